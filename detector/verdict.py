@@ -1,0 +1,37 @@
+"""What the detector says of one text."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    """Whether a text was scored, or why not."""
+
+    SCORED = "scored"
+    TOO_SHORT = "too_short"
+    UNSUPPORTED_LANGUAGE = "unsupported_language"
+    PARTIAL = "partial"
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """`text[start:end]` raised the score, by `weight` relative to the other passages."""
+
+    start: int
+    end: int
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A priority for review: how much a text resembles known misinformation, never that it is false."""
+
+    status: Status
+    model: str
+    score: float | None = None
+    flagged: bool = False
+    domain: str | None = None
+    domain_weights: dict[str, float] = field(default_factory=dict)
+    type: str | None = None
+    stages: dict[str, float] = field(default_factory=dict)
+    passages: tuple[Passage, ...] = ()

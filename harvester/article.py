@@ -1,0 +1,34 @@
+"""The normalised article."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    """What a page turned out to be."""
+
+    ARTICLE = "article"
+    PARTIAL = "partial"  # the opening of a story behind a paywall
+    LISTING = "listing"  # a front or section page, or any other page without a story
+    BLOCKED = "blocked"  # a consent wall or a bot check in place of the page
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """What one page says. A field that the page does not give is empty, never guessed.
+
+    Dates are ISO 8601 as the publisher wrote them: with an offset, without one, or the day alone.
+    `published_from` and `modified_from` name the place on the page that gave each.
+    """
+
+    url: str
+    kind: Kind
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    published: str | None = None
+    published_from: str | None = None
+    modified: str | None = None
+    modified_from: str | None = None
+    body: str = ""  # paragraphs, separated by a blank line
+    language: str | None = None
+    image: str | None = None

@@ -1,0 +1,41 @@
+"""What a caller tells the harvester."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from ipaddress import IPv4Network, IPv6Network
+from typing import Literal
+
+
+class Render(StrEnum):
+    """When a source's pages go through a browser."""
+
+    NEVER = "never"
+    AUTO = "auto"  # when the plain page holds no article and a renderer is configured
+    ALWAYS = "always"
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """An outlet, by its home page, feed or sitemap, and how to read it.
+
+    `include` and `exclude` are shell-style patterns (`*/sport/*`) for the addresses of articles.
+    """
+
+    url: str
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    body_selector: str | None = None
+    render: Render = Render.AUTO
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """Settings for every request of one harvester."""
+
+    crawl_delay: float = 1.0  # seconds between requests to a host
+    allow_networks: tuple[IPv4Network | IPv6Network, ...] = ()
+    contact: str | None = None  # a URL or e-mail address for the user agent
+    request_timeout: float = 30.0
+    renderer: Literal["splash", "chromium"] | None = None
+    splash_url: str | None = None
+    chromium_path: str | None = None  # None finds it on PATH
