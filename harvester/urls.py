@@ -1,0 +1,117 @@
+"""Web addresses: which are the same article, the same outlet, the same host."""
+
+import re
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit, urlunsplit
+
+from harvester.errors import HarvesterError
+
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
+
+MAX_URL_LENGTH = 2048
+
+# Vague names such as `ref` count only with a word as their value: `?ref=4711` may be the article's number.
+_TRACKING = re.compile(
+    r"(?:(?:utm|at|ns|pk|mtm|mc|hsa|itm|oly|wt)[_.][\w.]+|(?:fb|g|d|ms|y|tw|tt)clid|[gw]braid|igshid|mkt_tok"
+    r"|_ga|_gl|_hsenc|_hsmi|cmp|cmpid|ocid|icid|ncid|smid|smtyp|xtor|ito|emc|maca|ref_src|traffic_source"
+    r"|guccounter|guce_\w+|phpsessid|jsessionid)(?:=.*)?"
+    r"|(?:ref|referr?er|source|src|from|via|mod|partner|campaign|share|feed)=[a-z_.-]{3}.*",
+    re.IGNORECASE,
+)
+_AMP_PARAMETER = re.compile(r"_?amp(?:=.*)?|(?:output|outputtype|format|view)=amp", re.IGNORECASE)
+_AMP_PATH = re.compile(r"^/amp(?=/.)|(?<=.)/amp(?:\.html)?/?$|\.amp(?=(?:\.html?)?$)")
+_INDEX_FILE = re.compile(r"/index\.(?:html?|php)$")
+_SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
+_EDITION = re.compile(r"^(?:(?:www\d?|m|mobile|amp)\.)+(?=[^.]+\.)")
+_HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|[0-9a-f.]*:[0-9a-f:.]+")
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def clean_url(url: str) -> str:
+    """The address without its fragment and tracking parameters. It still fetches the same page."""
+    address, _, query = url.strip().partition("#")[0].partition("?")
+    kept = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.fullmatch(pair))
+    return _SESSION.sub("", address) + (f"?{kept}" if kept else "")
+
+
+def url_key(url: str) -> str:
+    """One string for all spellings of one article's address. It is for comparing, not for fetching."""
+    parts = urlsplit(clean_url(url))
+    path = _INDEX_FILE.sub("", _AMP_PATH.sub("", _requote(parts.path))).rstrip("/")
+    pairs = {_requote(pair) for pair in parts.query.split("&") if pair and not _AMP_PARAMETER.fullmatch(pair)}
+    return _EDITION.sub("", host_of(url)) + path + (f"?{'&'.join(sorted(pairs))}" if pairs else "")
+
+
+def host_of(url: str) -> str:
+    """The name under which requests take turns: the host without `www.`, and its port if that is unusual."""
+    parts = urlsplit(url)
+    host = _ascii(parts.hostname or "").removeprefix("www.")
+    if ":" in host:
+        host = f"[{host}]"
+    return host if parts.port in (None, _DEFAULT_PORTS.get(parts.scheme)) else f"{host}:{parts.port}"
+
+
+def site_of(url: str) -> str:
+    """The domain that an outlet registered: `example.co.uk` for `https://news.example.co.uk/a`."""
+    return _registered(urlsplit(url).hostname or "")
+
+
+def same_site(a: str, b: str) -> bool:
+    """Whether two addresses lie under one registered domain. Each blog on a blog host is a site of its own."""
+    return site_of(a) == site_of(b)
+
+
+def web_url(link: str, base: str = "") -> str | None:
+    """A link made absolute, or None unless it is a well-formed http(s) address."""
+    try:
+        url = urljoin(base, link.strip())
+        parts = urlsplit(url)
+        well_formed = parts.port != 0 and _HOST_NAME.fullmatch(_ascii(parts.hostname or ""))
+    except ValueError:
+        return None
+    fit = len(url) <= MAX_URL_LENGTH and url.isprintable()
+    return url if well_formed and fit and parts.scheme in _DEFAULT_PORTS else None
+
+
+def source_url(text: str) -> str:
+    """The http(s) address that a person means by `text`, which may be a bare domain."""
+    typed = re.sub(r"(?i)^feed:(?://)?|^//", "", text.strip().strip("<>\"'"))
+    bare = not re.match(r"(?i)[a-z][a-z0-9+-]*:(?!\d+(?:/|$))", typed)
+    url = web_url(f"https://{typed}" if bare else typed)
+    parts = urlsplit(url or "")
+    host = parts.hostname or ""
+    if not host or (bare and not parts.port and host != "localhost" and not re.search(r"\.|:", host)):
+        raise HarvesterError(f"{text.strip()[:100]!r} is not a web address such as https://example.com.")
+    if parts.username is not None:
+        raise HarvesterError("A source's address cannot hold a user name or a password.")
+    # A machine named by number or by port seldom has a certificate.
+    plain = bare and (parts.port not in (None, 443) or host == "localhost" or host[-1].isdigit())
+    return urlunsplit(
+        ("http" if plain else parts.scheme, parts.netloc.lower(), parts.path or "/", parts.query, "")
+    )
+
+
+def _ascii(host: str) -> str:
+    return (host if host.isascii() else host.encode("idna").decode()).rstrip(".")
+
+
+def _requote(text: str) -> str:
+    return quote(unquote_to_bytes(text), safe="/=:@,;+")
+
+
+@lru_cache(maxsize=4096)
+def _registered(host: str) -> str:
+    host = _ascii(host)
+    if "." not in host or host[-1].isdigit():
+        return host
+    return _suffix_list()(host).top_domain_under_public_suffix or ".".join(host.split(".")[-2:])
+
+
+@cache
+def _suffix_list() -> "TLDExtract":
+    """The public suffix list that ships with tldextract, which is slow to import."""
+    from tldextract import TLDExtract
+
+    return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
