@@ -25,6 +25,10 @@ class Box:
     parent: "Box | None"
     start: int
     end: int = 0
+    role: int = 0
+    score: float = 0.0
+    prose: float = 0.0
+    trust: float = 1.0
 
 
 @dataclass(slots=True, eq=False)
@@ -34,6 +38,7 @@ class Block:
     text: str
     linked: int
     box: Box
+    size: int
 
 
 @dataclass(slots=True)
@@ -42,6 +47,11 @@ class Layout:
 
     blocks: list[Block]
     boxes: list[Box]
+
+
+def size_of(text: str) -> int:
+    """The length of a text in Latin letters: a Chinese, Japanese or Korean character says as much as several."""
+    return len(text) * 5 // 2 if "\u2e80" <= text[len(text) // 2] <= "\ud7ff" else len(text)
 
 
 def lay_out(root: LexborNode) -> Layout:
@@ -56,7 +66,7 @@ def lay_out(root: LexborNode) -> Layout:
     def end_block() -> None:
         nonlocal linked
         if text := " ".join("".join(pieces).split()):
-            blocks.append(Block(text, min(linked, len(text)), box))
+            blocks.append(Block(text, min(linked, len(text)), box, size_of(text)))
         pieces.clear()
         linked = 0
 

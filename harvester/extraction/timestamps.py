@@ -1,0 +1,76 @@
+"""Read a date as publishers write it. Year, month and day must all be there."""
+
+import re
+from datetime import date, datetime, timedelta, timezone
+
+# The beginnings of each month's name in the commoner languages of the Latin, Cyrillic and Arabic scripts.
+_MONTH_STEMS = (
+    "jan jän ene gen sty ocak tammi ian янв січ يناير",
+    "feb fév fev lut şub helmi фев лют فبراير",
+    "mar mär mrz maa mrt мар бер مارس",
+    "apr avr abr kwi nis huhti апр кві أبريل",
+    "may mai mag mei maj touko мая май тра مايو",
+    "jun juin giu cze haz kesä iun июн чер يونيو",
+    "jul juil lug lip tem heinä iul июл лип يوليو",
+    "aug aoû ago agu sie ağu elo авг сер أغسطس",
+    "sep set wrz eyl syys сен вер سبتمبر",
+    "oct okt ott out paź eki loka окт жов أكتوبر",
+    "nov lis kas marras noi ноя лис نوفمبر",
+    "dec dez déc dic des gru ara joulu дек гру ديسمبر",
+)
+_MONTHS = {stem: number for number, stems in enumerate(_MONTH_STEMS, 1) for stem in stems.split()}
+_YEAR, _DAY, _NAME = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)", r"(?P<name>[^\W\d_]{3,12})"
+_DAYS = [
+    re.compile(rf"(?<!\d){pattern}(?!\d)")
+    for pattern in (
+        rf"{_YEAR} ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?{_DAY}",
+        rf"{_DAY}(?:st|nd|rd|th|er|\.)?[ -]?(?:de |of )?{_NAME}\.?,?[ -](?:del? )?{_YEAR}",
+        rf"\b{_NAME}\.? {_DAY}(?:st|nd|rd|th)?(?: ?, ?| ){_YEAR}",
+        rf"{_DAY}(?P<mark>[-/.]) ?(?P<month>\d\d?)[-/.] ?{_YEAR}",
+        rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
+    )
+]
+_TIME = re.compile(
+    r"[^\d]{1,7}(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?(?:(?P<half>[ap])\.?m\b\.?)? ?"
+    r"(?P<utc>Z\b|GMT|UTC)? ?(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?![\d:./]))?",
+    re.I,
+)
+
+
+def read_timestamp(text: str) -> date | datetime | None:
+    """The first date in `text`, with its time and offset where they are given."""
+    for found in sorted((m for pattern in _DAYS if (m := pattern.search(text))), key=re.Match.start):
+        if day := _day(found.groupdict()):
+            return _with_time(day, _TIME.match(text, found.end()))
+    return None
+
+
+def _day(parts: dict[str, str]) -> date | None:
+    day = int(parts["day"])
+    if name := parts.get("name", "").lower():
+        month = next((_MONTHS[name[:size]] for size in range(7, 2, -1) if name[:size] in _MONTHS), 0)
+    else:
+        month = int(parts["month"])
+    if parts.get("mark") in ("/", "-"):
+        if month > 12:
+            day, month = month, day
+        elif day <= 12 and day != month:
+            return None  # 03/04/2024 is in March or in April
+    try:
+        return date(int(parts["year"]), month, day)
+    except ValueError:
+        return None
+
+
+def _with_time(day: date, time: re.Match[str] | None) -> date | datetime:
+    if time is None:
+        return day
+    hour = int(time["hour"])
+    if time["half"]:
+        hour = hour % 12 + (12 if time["half"] in "pP" else 0)
+    offset = timedelta(hours=int(time["hours"] or 0), minutes=int(time["minutes"] or 0))
+    try:
+        zone = timezone(-offset if time["sign"] == "-" else offset) if time["sign"] or time["utc"] else None
+        return datetime(day.year, day.month, day.day, hour, int(time["minute"]), int(time["second"] or 0), 0, zone)
+    except ValueError:
+        return day
