@@ -1,0 +1,7 @@
+"""Frozen Hugging Face encoders: finding them, running them fast, and keeping their embeddings."""
+
+from detector.encoders.cache import EmbeddingCache
+from detector.encoders.encoder import Encoder
+from detector.encoders.spec import DISTILBERT, EncoderSpec
+
+__all__ = ["DISTILBERT", "EmbeddingCache", "Encoder", "EncoderSpec"]

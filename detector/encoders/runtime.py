@@ -1,0 +1,76 @@
+"""Choose a device and a precision, and make a transformers model fast on them."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AttentionInterface, AttentionMaskInterface, PreTrainedModel
+from transformers.integrations.sdpa_attention import sdpa_attention_forward
+from transformers.masking_utils import sdpa_mask
+
+from detector.errors import DetectorError
+
+_ATTENTION = "cache_sized"
+_SCORES_IN_CACHE = 3 * 512 * 512
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    """Return the device of that name; for `auto`, a CUDA device if there is one."""
+    name = name.strip().lower()
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    devices = ["cpu", *(f"cuda:{index}" for index in range(torch.cuda.device_count()))]
+    if (name := "cuda:0" if name == "cuda" else name) not in devices:
+        raise DetectorError(f"There is no device {name!r} here: choose auto, {', '.join(devices)}.")
+    return torch.device(name)
+
+
+def choose_precision(device: torch.device) -> torch.dtype:
+    """Return half precision where the hardware computes in it; emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return torch.float16
+    native = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+def accelerate(model: PreTrainedModel) -> None:
+    """On x86 processors, swap in faster forms of the two operations that take nearly all the time."""
+    if model.device.type != "cpu" or not torch.cpu._is_avx2_supported():
+        return
+    if torch.backends.mkldnn.is_available():
+        for parent in list(model.modules()):
+            for name, child in parent.named_children():
+                if type(child) is nn.Linear:
+                    setattr(parent, name, _PackedLinear(child))
+    if model.dtype == torch.bfloat16 and model.config._attn_implementation == "sdpa":
+        model.set_attn_implementation(_ATTENTION)
+
+
+class _PackedLinear(nn.Module):
+    """A linear layer whose weights are laid out for oneDNN once, as `torch.compile` would after minutes."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), 512)
+        self.bias = None if linear.bias is None else linear.bias.detach().clone()
+
+    def forward(self, values: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(values, self.weight, self.bias, "none", [], "")
+
+
+def _attend(
+    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, attention_mask: Tensor | None, **kwargs: Any
+) -> tuple[Tensor, None]:
+    """Attend a few heads at a time, so that their scores stay in the processor's cache."""
+    plain = attention_mask is None and kwargs.get("position_bias") is None and query.shape == key.shape
+    if not plain or getattr(module, "is_causal", True):
+        return sdpa_attention_forward(module, query, key, value, attention_mask, **kwargs)
+    scaled = query * (kwargs.get("scaling") or query.shape[-1] ** -0.5)
+    heads = max(1, _SCORES_IN_CACHE // query.shape[2] ** 2)
+    blocks = zip(*(part.flatten(0, 1).split(heads) for part in (scaled, key, value)), strict=True)
+    attended = torch.cat([(queries @ keys.mT).softmax(-1) @ values for queries, keys, values in blocks])
+    return attended.view(query.shape).transpose(1, 2).contiguous(), None
+
+
+AttentionInterface.register(_ATTENTION, _attend)
+AttentionMaskInterface.register(_ATTENTION, sdpa_mask)

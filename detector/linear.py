@@ -1,0 +1,43 @@
+"""Logistic regression, kept as plain arrays."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+
+DEFAULT_C = 0.01
+
+
+@dataclass(frozen=True)
+class Linear:
+    """A classifier of embeddings, with a row of `weights` for each class."""
+
+    weights: np.ndarray
+    bias: np.ndarray
+
+    @classmethod
+    def fit(cls, embeddings: np.ndarray, labels: np.ndarray, c: float = DEFAULT_C) -> Self:
+        """Fit on standardised embeddings, with the classes weighing the same. `c` is scikit-learn's `C`."""
+        if len(np.unique(labels)) == 1:
+            return cls(np.zeros((1, embeddings.shape[1]), np.float32), np.zeros(1, np.float32))
+        mean, scale = embeddings.mean(0), np.maximum(embeddings.std(0), 1e-4)
+        regression = LogisticRegression(C=c, class_weight="balanced", max_iter=200, tol=1e-3)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            regression.fit((embeddings - mean) / scale, labels)
+        weights = regression.coef_ / scale
+        bias = regression.intercept_ - weights @ mean
+        if len(weights) == 1:
+            weights, bias = np.vstack([0 * weights, weights]), np.append(0, bias)
+        return cls(weights.astype(np.float32), bias.astype(np.float32))
+
+    def probabilities(self, embeddings: np.ndarray) -> np.ndarray:
+        """A row of class probabilities for each embedding."""
+        return softmax((embeddings @ self.weights.T + self.bias).astype(np.float64), axis=1)
+
+    def log_odds(self, embeddings: np.ndarray) -> np.ndarray:
+        """The log odds of the second of two classes."""
+        return embeddings @ self.weights[1] + self.bias[1]
