@@ -9,6 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
+from detector.encoders.runtime import choose_precision
+
 # Row numbers in, the network's logits for those rows out.
 Forward = Callable[[np.ndarray], Tensor]
 
@@ -19,7 +21,7 @@ class Schedule:
 
     epochs: int = 100
     patience: int = 5
-    batch_size: int = 64
+    batch_size: int = 128
     learning_rate: float = 1e-3
 
 
@@ -48,13 +50,16 @@ def fit_network(
         losses = cross_entropy(logits, targets[rows].to(logits.device), reduction="none")
         return (losses * shares[rows].to(logits.device)).mean()
 
+    device = next(network.parameters()).device
     optimizer = torch.optim.Adam(network.parameters(), schedule.learning_rate, fused=True)
     best_loss, best_epoch, best_state = float("inf"), 0, network.state_dict()
     for epoch in range(schedule.epochs):
         network.train()
         for rows in _batches(train[torch.randperm(len(train)).numpy()], schedule.batch_size):
             optimizer.zero_grad()
-            loss(forward(rows), rows).backward()
+            with torch.autocast(device.type, torch.bfloat16, enabled=_computes_in_bfloat16(device)):
+                batch_loss = loss(forward(rows), rows)
+            batch_loss.backward()
             optimizer.step()
         network.eval()
         validation_loss = loss(_logits(forward, validation, schedule.batch_size), validation).item()
@@ -75,6 +80,12 @@ def probabilities(forward: Forward, rows: np.ndarray, batch_size: int) -> np.nda
 @torch.no_grad()
 def _logits(forward: Forward, rows: np.ndarray, batch_size: int) -> Tensor:
     return torch.cat([forward(batch).float().cpu() for batch in _batches(rows, batch_size)])
+
+
+def _computes_in_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return choose_precision(device) == torch.bfloat16
 
 
 def _batches(rows: np.ndarray, size: int) -> list[np.ndarray]:

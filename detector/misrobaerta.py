@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from detector.fitting import Forward, Schedule, fit_network, probabilities, seeded
 
@@ -24,6 +25,18 @@ class Architecture:
     ensemble_layers: int = 1
 
 
+class OneStepLSTM(nn.LSTM):
+    """An LSTM over a sequence of length 1, written out: the general kernel takes nearly twice as long."""
+
+    def forward(self, values: Tensor) -> Tensor:  # type: ignore[override]
+        directions = []
+        # The first step starts from a state of zeros, so recurrent weights and forget gate change nothing.
+        for weight, _, bias, recurrent_bias in self.all_weights:
+            input_gate, _, cell, output_gate = linear(values, weight, bias + recurrent_bias).chunk(4, dim=1)
+            directions.append(output_gate.sigmoid() * (input_gate.sigmoid() * cell.tanh()).tanh())
+        return torch.cat(directions, dim=1)
+
+
 class Branch(nn.Module):
     """[Bi]LSTM layers over a sequence of length 1, whose output is then convolved as one channel."""
 
@@ -33,7 +46,7 @@ class Branch(nn.Module):
         # Keras drops a layer's inputs. The `dropout=` of nn.LSTM would leave those of the first alone.
         self.dropout = nn.Dropout(DROPOUT)
         self.lstms = nn.ModuleList(
-            nn.LSTM(size, architecture.units, batch_first=True, bidirectional=architecture.bidirectional)
+            OneStepLSTM(size, architecture.units, bidirectional=architecture.bidirectional)
             for size in [width] + [recurrent] * (layers - 1)
         )
         # The paper's kernel of 128 is half of its 256 values, and would not fit in the ablation's 32.
@@ -43,10 +56,9 @@ class Branch(nn.Module):
         self.width = FILTERS * ((recurrent - kernel + 1) // 2)
 
     def forward(self, values: Tensor) -> Tensor:
-        sequence = values.unsqueeze(1)
         for lstm in self.lstms:
-            sequence, _ = lstm(self.dropout(sequence))
-        return self.pool(self.convolution(sequence).relu()).flatten(1)
+            values = lstm(self.dropout(values))
+        return self.pool(self.convolution(values.unsqueeze(1)).relu()).flatten(1)
 
 
 class Standardise(nn.Module):

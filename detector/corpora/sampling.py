@@ -2,8 +2,10 @@
 
 import heapq
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 
-from detector.corpora.corpus import Example, fingerprint
+from detector.corpora.corpus import Corpus, Example, fingerprint
 
 
 class Sample:
@@ -35,3 +37,14 @@ class Sample:
         labels = Counter(key for kept in self._kept.values() for key in kept)
         merged = {key: example for kept in self._kept.values() for key, example in kept.items()}
         return {key: merged[key] for key in sorted(merged) if labels[key] == 1}
+
+
+def sample_together(corpora: Sequence[Corpus], per_class: int, seed: int) -> list[Corpus]:
+    """Cut corpora down to `per_class` texts of each class among them all, dropping any that end up empty."""
+    sample = Sample(per_class, seed)
+    for corpus in corpora:
+        for example in corpus.examples:
+            sample.add(example)
+    kept = set(sample.examples().values())
+    cut = [replace(corpus, examples=[each for each in corpus.examples if each in kept]) for corpus in corpora]
+    return [corpus for corpus in cut if corpus.examples]
