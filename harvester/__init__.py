@@ -1,0 +1,45 @@
+"""A news source in, normalised articles out.
+
+Scrapy loads when a `Harvester` is first named, and the HTML parser when `extract` is.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from harvester.article import Article, Kind
+from harvester.errors import Closed, HarvesterError
+from harvester.ledger import HostLedger, MemoryLedger
+from harvester.options import Options, Render, Source
+from harvester.results import Discovery, Link, Outcome, Page, Problem
+
+if TYPE_CHECKING:
+    from harvester.crawling import Harvester, harvest
+    from harvester.extraction import extract
+
+__all__ = [
+    "Article",
+    "Closed",
+    "Discovery",
+    "Harvester",
+    "HarvesterError",
+    "HostLedger",
+    "Kind",
+    "Link",
+    "MemoryLedger",
+    "Options",
+    "Outcome",
+    "Page",
+    "Problem",
+    "Render",
+    "Source",
+    "extract",
+    "harvest",
+]
+
+_LAZY = {"Harvester": "crawling", "harvest": "crawling", "extract": "extraction"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)

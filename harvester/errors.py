@@ -3,3 +3,10 @@
 
 class HarvesterError(Exception):
     """A mistake of the caller's, in one sentence fit to show to a person."""
+
+
+class Closed(HarvesterError):
+    """The harvester was closed before or during the call."""
+
+    def __init__(self, message: str = "The harvester is closed.") -> None:
+        super().__init__(message)

@@ -59,33 +59,33 @@ def site_of(url: str) -> str:
 
 
 def same_site(a: str, b: str) -> bool:
-    """Whether two addresses lie under one registered domain. Each blog on a blog host is a site of its own."""
+    """Whether two addresses lie under one registered domain. Each blog of a blog host is its own site."""
     return site_of(a) == site_of(b)
 
 
 def web_url(link: str, base: str = "") -> str | None:
-    """A link made absolute, or None unless it is a well-formed http(s) address."""
+    """A link made absolute, or None unless it is a well-formed http(s) address without credentials."""
     try:
         url = urljoin(base, link.strip())
         parts = urlsplit(url)
         well_formed = parts.port != 0 and _HOST_NAME.fullmatch(_ascii(parts.hostname or ""))
     except ValueError:
         return None
-    fit = len(url) <= MAX_URL_LENGTH and url.isprintable()
+    fit = len(url) <= MAX_URL_LENGTH and url.isprintable() and parts.username is None
     return url if well_formed and fit and parts.scheme in _DEFAULT_PORTS else None
 
 
 def source_url(text: str) -> str:
     """The http(s) address that a person means by `text`, which may be a bare domain."""
     typed = re.sub(r"(?i)^feed:(?://)?|^//", "", text.strip().strip("<>\"'"))
+    if re.match(r"(?:\w+://)?[^/?#]*@", typed):
+        raise HarvesterError("A source's address cannot hold a user name or a password.")
     bare = not re.match(r"(?i)[a-z][a-z0-9+-]*:(?!\d+(?:/|$))", typed)
     url = web_url(f"https://{typed}" if bare else typed)
     parts = urlsplit(url or "")
     host = parts.hostname or ""
     if not host or (bare and not parts.port and host != "localhost" and not re.search(r"\.|:", host)):
         raise HarvesterError(f"{text.strip()[:100]!r} is not a web address such as https://example.com.")
-    if parts.username is not None:
-        raise HarvesterError("A source's address cannot hold a user name or a password.")
     # A machine named by number or by port seldom has a certificate.
     plain = bare and (parts.port not in (None, 443) or host == "localhost" or host[-1].isdigit())
     return urlunsplit(

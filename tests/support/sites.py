@@ -102,8 +102,9 @@ def story(number, *, published=None, paragraphs=6):
 
 def page(title, body, head=""):
     return (
-        f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>{head}</head>'
-        f'<body><nav><a href="/">Home</a></nav><main>{body}</main><footer>All rights reserved</footer></body></html>'
+        f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>'
+        f'{head}</head><body><nav><a href="/">Home</a></nav><main>{body}</main>'
+        "<footer>All rights reserved</footer></body></html>"
     )
 
 
@@ -177,7 +178,8 @@ class Site:
     def feed(self, items, path="/feed.xml", **reply):
         """Serve an RSS feed of stories, paths or URLs."""
         entries = "".join(
-            f"<item><link>{escape(url)}</link>{f'<pubDate>{format_datetime(date)}</pubDate>' if date else ''}</item>"
+            f"<item><link>{escape(url)}</link>"
+            f"{f'<pubDate>{format_datetime(date)}</pubDate>' if date else ''}</item>"
             for url, date in self._entries(items)
         )
         channel = f"<title>{escape(self.name)}</title><link>{self.url()}</link>{entries}"
@@ -188,7 +190,8 @@ class Site:
         """Serve a sitemap, or an index of sitemaps, of stories, paths, URLs or (path, date) pairs."""
         root, tag = ("sitemapindex", "sitemap") if index else ("urlset", "url")
         entries = "".join(
-            f"<{tag}><loc>{escape(url)}</loc>{f'<lastmod>{date.isoformat()}</lastmod>' if date else ''}</{tag}>"
+            f"<{tag}><loc>{escape(url)}</loc>"
+            f"{f'<lastmod>{date.isoformat()}</lastmod>' if date else ''}</{tag}>"
             for url, date in self._entries(items)
         )
         xml = f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>'

@@ -1,0 +1,78 @@
+"""What a front or section page links to: feeds, articles and other sections."""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from selectolax.lexbor import LexborNode
+
+from harvester.extraction.document import parse
+from harvester.fetching.reply import Reply
+from harvester.limits import MAX_PAGE_LINKS
+from harvester.urls import clean_url, host_of, same_site, web_url
+
+_MAX_ANCHORS = 5000
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json")
+_FEED_ADDRESS = re.compile(r"//(?:feeds?|rss)\d?\.|[/.=](?:feeds?|rss2?|atom)(?:\.xml|\.json|\.php)?(?:/|$)")
+_COMMENTS = re.compile(r"[/=]comments?\b")
+_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|pdf|zip|mp[34]|css|js|xml|json|rss|ics|docx?|xlsx?)$")
+_NOT_NEWS = re.compile(
+    r"/(?:tags?|authors?|profiles?|search|log-?in|sign-?(?:in|up)|register|account|subscribe|subscriptions?"
+    r"|newsletters?|about(?:-us)?|contact(?:-us)?|privacy(?:-policy)?|terms(?:-of-\w+|-and-conditions)?"
+    r"|cookies?(?:-policy)?|advertise|careers|imprint|impressum|help|faq|shop|cart|share|wp-admin|wp-login"
+    r"|cdn-cgi|page/\d+)(?:/|\.\w+$|$)|^/\d{4}(?:/\d\d?){0,2}/?$"
+)
+_OF_A_SECTION = re.compile(r"/(?:category|categories|sections?|topics?)/[^/]+/?$")
+_OF_A_STORY = re.compile(r"/(?:19|20)\d\d/\d\d?/.*[^\d/]|\d{5}|(?:[^\W_]+[-_]){3}[^/]+/?$|\?(?:p|\w*id)=\d")
+_HEADLINE_CHARACTERS = 25
+
+
+@dataclass(slots=True)
+class PageLinks:
+    name: str | None = None
+    feeds: list[str] = field(default_factory=list)  # named in the head
+    likely_feeds: list[str] = field(default_factory=list)  # ordinary links that look like one
+    articles: list[str] = field(default_factory=list)
+    sections: list[str] = field(default_factory=list)
+
+
+def read_links(page: Reply) -> PageLinks:
+    tree = parse(page.body, page.content_type)
+    base = web_url(_attribute(tree.css_first("base[href]"), "href"), page.url) or page.url
+    name = _attribute(tree.css_first('meta[property="og:site_name"]'), "content")
+    found = PageLinks(" ".join(name.split())[:200] or None)
+    for node in tree.css('link[rel~="alternate" i][href]'):
+        url = web_url(_attribute(node, "href"), base)
+        if url and _attribute(node, "type").lower().startswith(_FEED_TYPES) and not _COMMENTS.search(url):
+            found.feeds.append(url)
+
+    in_menus = {node.mem_id for node in tree.css("nav a, footer a")}
+    headlines = {node.mem_id for node in tree.css(":is(h1, h2, h3, h4, article) a")} - in_menus
+    is_story: dict[str, bool] = {}
+    for node in tree.css("a[href]")[:_MAX_ANCHORS]:
+        if not (url := web_url(clean_url(_attribute(node, "href")), base)) or url == page.url:
+            continue
+        parts = urlsplit(url.lower())
+        address = f"{parts.path}?{parts.query}" if parts.query else parts.path
+        if _FEED_ADDRESS.search(url) and not _COMMENTS.search(url):
+            found.likely_feeds.append(url)
+        elif address.strip("/") and same_site(url, page.url) and not _is_other(parts.path):
+            worded = node.mem_id not in in_menus and len(node.text(strip=True)) >= _HEADLINE_CHARACTERS
+            numbered = node.mem_id in headlines and any(map(str.isdigit, address))
+            story = worded or numbered or bool(_OF_A_STORY.search(address[-300:]))
+            is_story[url] = is_story.get(url) or (story and not _OF_A_SECTION.search(address))
+    found.articles = [url for url, story in is_story.items() if story][:MAX_PAGE_LINKS]
+    found.sections = [url for url, story in is_story.items() if not story and _may_be_section(url, page.url)]
+    return found
+
+
+def _is_other(path: str) -> bool:
+    return bool(_FILE.search(path) or _NOT_NEWS.search(path))
+
+
+def _may_be_section(url: str, page_url: str) -> bool:
+    return host_of(url) == host_of(page_url) and urlsplit(url).path.strip("/").count("/") <= 2
+
+
+def _attribute(node: LexborNode | None, name: str) -> str:
+    return (node.attrs.get(name) or "").strip() if node else ""

@@ -1,0 +1,103 @@
+"""Read a feed or a sitemap by its content, whatever its name or its declared type."""
+
+import json
+import re
+import zlib
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from itertools import chain, islice
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from w3lib.encoding import html_to_unicode
+
+from harvester.discovery.xml import Document, Record, read_xml
+from harvester.failure import Failure, too_large
+from harvester.limits import MAX_LISTING_BYTES, MAX_LISTING_ENTRIES
+from harvester.results import Outcome
+from harvester.stamps import read_stamp
+from harvester.urls import web_url
+
+Format = Literal["feed", "sitemap", "index"]
+T = TypeVar("T")
+
+LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+_FORMATS: dict[str, Format] = {"urlset": "sitemap", "sitemapindex": "index"}
+_TEXT_LINK = re.compile(r"^[ \t]*(https?://\S+)[ \t\r]*$", re.MULTILINE)
+
+
+class Entry(NamedTuple):
+    url: str
+    date: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    format: Format
+    entries: list[Entry] = field(default_factory=list)
+    title: str | None = None
+    home: str | None = None  # the page that a feed says it belongs to
+
+
+def read_listing(body: bytes, url: str, content_type: str | None = None) -> Listing | None:
+    """The entries of the document that was finally served at `url`, or None if it lists nothing."""
+    text = html_to_unicode(content_type, _unzipped(body, url))[1]
+    if re.match(r"\s*\{", text):
+        document = _read_json(text)
+    elif re.match(r"\s*https?://", text):
+        links = islice(_TEXT_LINK.finditer(text), MAX_LISTING_ENTRIES + 1)
+        document = Document("urlset", [Record(link[1], "") for link in links])
+    else:
+        document = read_xml(text, url)
+    if document is None:
+        return None
+    if len(document.records) > MAX_LISTING_ENTRIES:
+        raise Failure(Outcome.TOO_LARGE, f"{url} lists more than {MAX_LISTING_ENTRIES:,} entries.")
+    return Listing(
+        _FORMATS.get(document.root, "feed"),
+        [Entry(link, read_stamp(date)) for given, date in document.records if (link := web_url(given, url))],
+        " ".join(document.title.split())[:200] or None,
+        web_url(document.home, url) if document.home else None,
+    )
+
+
+def newest(entries: list[Entry], limit: int) -> list[Entry]:
+    """The latest entries first. Without dates, those that must give way are the ones in the middle."""
+    candidates = ends_first(entries) if len(entries) > limit else entries
+    return sorted(candidates, key=lambda entry: entry.date or LONG_AGO, reverse=True)[:limit]
+
+
+def ends_first(items: list[T]) -> list[T]:
+    """Last, first, last but one and so on, for a list that may grow at either end."""
+    return list(islice(chain.from_iterable(zip(reversed(items), items, strict=True)), len(items)))
+
+
+def _unzipped(body: bytes, url: str) -> bytes:
+    if not body.startswith(b"\x1f\x8b"):
+        return body
+    try:
+        plain = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16).decompress(body, MAX_LISTING_BYTES + 1)
+    except zlib.error:
+        return b""
+    if len(plain) > MAX_LISTING_BYTES:
+        raise too_large(url, MAX_LISTING_BYTES)
+    return plain
+
+
+def _read_json(text: str) -> Document | None:
+    try:
+        feed = json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None
+    if "jsonfeed.org" not in _first(feed, "version") or not isinstance(feed.get("items"), list):
+        return None
+    records = [
+        Record(link, _first(item, "date_published", "date_modified"))
+        for item in feed["items"]
+        if isinstance(item, dict) and (link := _first(item, "url") or web_url(_first(item, "id")))
+    ]
+    return Document("feed", records, _first(feed, "title"), _first(feed, "home_page_url"))
+
+
+def _first(values: dict[str, Any], *names: str) -> str:
+    return next((value for name in names if isinstance(value := values.get(name), str) and value), "")

@@ -1,0 +1,176 @@
+"""One poll of a source: its budget, what it has read and what it has found."""
+
+import time
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+
+from harvester import limits
+from harvester.discovery.links import PageLinks, read_links
+from harvester.discovery.listing import Entry, Listing, newest, read_listing
+from harvester.discovery.memory import Known, Memory
+from harvester.discovery.scope import ruled_out
+from harvester.discovery.sitemaps import holds_stories, newest_sitemaps
+from harvester.failure import Failure
+from harvester.fetching.client import Client
+from harvester.fetching.reply import Reply
+from harvester.options import Render, Source
+from harvester.pages import page_limits
+from harvester.results import Link, Outcome
+from harvester.urls import clean_url, host_of, url_key
+
+_UNCONDITIONAL_EVERY = 5  # polls; some servers keep a validator while the content changes
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_MAX_VALIDATOR_LENGTH = 200
+_ABANDONED = timedelta(days=90)
+
+
+class Poll:
+    def __init__(self, client: Client, source: Source, memory: Memory) -> None:
+        self.client = client
+        self.source = source
+        self.memory = memory
+        self.known: dict[str, Known] = {}
+        self.links: dict[str, Link] = {}
+        self.failures: dict[str, Failure] = {}  # by the address that was asked for
+        self._conditional = memory.polls % _UNCONDITIONAL_EVERY != 0
+        self._now = datetime.now(UTC)
+        self._deadline = time.monotonic() + limits.POLL_SECONDS
+        self._requests = 0
+        self._from_sitemaps: list[Entry] = []
+
+    @property
+    def named(self) -> bool:
+        """Whether the user gave the very feed or sitemap, as opposed to a page that leads to some."""
+        return self.memory.listings == [self.source.url]
+
+    @property
+    def has_news(self) -> bool:
+        """Whether what has been read so far looks like a place where new articles will appear."""
+        cutoff = self._now - _ABANDONED
+        links = (link for link in self.links.values() if link.ruled_out is not Outcome.OFF_SITE)
+        return any(not link.date or link.date > cutoff for link in links) or any(
+            self._is_recent(entry.date) for entry in self._from_sitemaps
+        )
+
+    @property
+    def has_read(self) -> bool:
+        """Whether any listing has answered. An index counts only through its sitemaps."""
+        return bool(self.links) or any(not known.children for known in self.known.values())
+
+    def restart(self) -> None:
+        """Read everything afresh from here on, for a survey must see what each listing holds."""
+        self._conditional = False
+        self.known = {}
+
+    def host_failure(self, url: str) -> Failure | None:
+        return next((failure for failure in self.failures.values() if failure.host == host_of(url)), None)
+
+    def get(self, url: str, headers: dict[str, str] | None = None) -> Reply:
+        """Fetch within the budget, and without asking again what has just failed."""
+        if failure := self.failures.get(url) or self.host_failure(url):
+            raise failure
+        if self._requests >= limits.POLL_REQUESTS or time.monotonic() > self._deadline:
+            raise Failure(Outcome.TIMEOUT, f"Reading {self.source.url} takes more than one poll allows.")
+        self._requests += 1
+        return self.client.get(url, limits.MAX_LISTING_BYTES, headers)
+
+    def read(self, url: str, depth: int = 0) -> bool:
+        """Take the links of a feed, a sitemap or a page known as a listing. A failure is only noted."""
+        if url in self.known:
+            return True
+        before = self.memory.known.get(url)
+        try:
+            reply = self.get(url, before.validators if before and self._conditional else None)
+            if reply.status == 304 and before:
+                self.known[url] = before
+                self._read_children(before, depth)
+            elif listing := read_listing(reply.body, reply.url, reply.content_type):
+                self.take_listing(url, reply, listing, depth)
+            elif before and before.is_page and reply.is_html:
+                return self.take_page(url, reply, self.links_of(reply))
+            else:
+                raise Failure(Outcome.NO_ARTICLES, f"{url} is not a feed or a sitemap.")
+        except Failure as failure:
+            self.failures[url] = failure
+            return False
+        return True
+
+    def take_listing(self, url: str, reply: Reply, listing: Listing, depth: int = 0) -> None:
+        known = self.known[url] = Known(_validators(reply))
+        self.memory.name = self.memory.name or listing.title
+        if listing.format == "feed":
+            self.add(listing.entries)
+        elif listing.format == "sitemap":
+            self._from_sitemaps = newest(self._from_sitemaps + listing.entries, self._sitemap_links)
+        elif depth < limits.MAX_INDEX_DEPTH:
+            entries = [entry for entry in listing.entries if self.named or holds_stories(entry.url)]
+            limit = limits.NAMED_SITEMAP_CHILDREN if self.named else limits.FOUND_SITEMAP_CHILDREN
+            chosen = newest_sitemaps(entries, limit)
+            known.children = {child: date.isoformat() if date else None for child, date in chosen}
+            self._read_children(known, depth)
+
+    def take_page(self, url: str, reply: Reply, found: PageLinks) -> bool:
+        articles = found.articles
+        if self.memory.section:
+            inside = [link for link in articles if is_under(link, self.memory.section)]
+            # Where the section's name is in its stories' addresses, the other links are side columns.
+            articles = inside if 3 * len(inside) >= len(articles) else articles
+        if not articles:
+            self.failures.setdefault(url, Failure(Outcome.NO_ARTICLES, f"{url} links to no articles."))
+            return False
+        self.known[url] = Known(_validators(reply), is_page=True)
+        self.add(Entry(link, None) for link in articles)
+        return True
+
+    def links_of(self, page: Reply) -> PageLinks:
+        """The links of a page, rendered if the source asks for that or if it has none without."""
+        with page_limits(page.url):
+            found = read_links(page)
+            empty = self.client.can_render and not found.articles and not found.feeds
+            if self.source.render is Render.ALWAYS or (self.source.render is Render.AUTO and empty):
+                try:
+                    return read_links(self.client.render(page))
+                except Failure as failure:
+                    self.failures[page.url] = failure
+            return found
+
+    def add(self, entries: Iterable[Entry], *, found_sitemap: bool = False) -> None:
+        for url, date in entries:
+            archive = found_sitemap and not self._is_recent(date)
+            link = Link(clean_url(url), date, archive, ruled_out(url, self.source, self.memory.sites))
+            self.links.setdefault(url_key(url), link)
+
+    def finish(self) -> tuple[Link, ...]:
+        """All the links. Sitemaps come last, so that no link of a feed or a page counts as archive."""
+        self.add(self._from_sitemaps, found_sitemap=not self.named)
+        return tuple(self.links.values())
+
+    @property
+    def _sitemap_links(self) -> int:
+        return limits.NAMED_SITEMAP_LINKS if self.named else limits.FOUND_SITEMAP_LINKS
+
+    def _read_children(self, index: Known, depth: int) -> None:
+        for rank, (url, date) in enumerate(index.children.items()):
+            before = self.memory.known.get(url)
+            if before and self._conditional and before.read_as_of == date and self._is_settled(rank, date):
+                self.known[url] = before
+            elif self.read(url, depth + 1):
+                self.known[url].read_as_of = date
+
+    def _is_settled(self, rank: int, date: str | None) -> bool:
+        """A recent date may be the day alone, which stays the same while the sitemap grows."""
+        if date:
+            return not self._is_recent(datetime.fromisoformat(date))
+        return rank >= limits.FOUND_SITEMAP_CHILDREN
+
+    def _is_recent(self, date: datetime | None) -> bool:
+        return date is not None and date > self._now - limits.RECENT
+
+
+def is_under(url: str, section: str) -> bool:
+    return url_key(url).startswith(url_key(section).removesuffix(".html") + "/")
+
+
+def _validators(reply: Reply) -> dict[str, str]:
+    given = {request: reply.header(response) for response, request in _VALIDATORS.items()}
+    return {name: value for name, value in given.items() if 0 < len(value) <= _MAX_VALIDATOR_LENGTH}

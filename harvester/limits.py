@@ -1,0 +1,32 @@
+"""The bounds on crawling. Sizes count bytes after decompression, and times are seconds."""
+
+from datetime import timedelta
+
+MAX_LISTING_BYTES = 50 << 20  # what the sitemap protocol allows
+MAX_LISTING_ENTRIES = 250_000
+MAX_XML_DEPTH = 1000
+MAX_ROBOTS_BYTES = 512 << 10  # RFC 9309 asks for at least 500 KiB
+MAX_REDIRECTS = 10
+MAX_CONNECTIONS = 400
+
+MAX_HOLD = 40.0  # so that a killed worker frees its hosts within a minute
+MAX_WAIT = 45.0
+MAX_CRAWL_DELAY = 40.0  # below MAX_WAIT, or a poll could never make its second request
+MAX_RETRY_AFTER = 3600.0
+
+POLL_REQUESTS = 60
+POLL_SECONDS = 180.0
+MAX_FEEDS = 5
+MAX_SITEMAPS = 4
+MAX_SECTIONS = 10
+MAX_SECTION_DEPTH = 2
+MAX_PAGE_LINKS = 500
+FOUND_SITEMAP_CHILDREN = 5
+FOUND_SITEMAP_LINKS = 2000
+NAMED_SITEMAP_CHILDREN = 50
+NAMED_SITEMAP_LINKS = 50_000
+MAX_INDEX_DEPTH = 3
+RECENT = timedelta(days=2)  # how long a news sitemap keeps an article
+
+MAX_RENDERS = 4
+MAX_RENDER_REQUESTS = 100

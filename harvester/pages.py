@@ -1,0 +1,89 @@
+"""From an address to the article there, or to the reason why there is none."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from harvester.article import Article, Kind
+from harvester.discovery.links import read_links
+from harvester.discovery.scope import is_wanted, matches, ruled_out
+from harvester.extraction import MAX_PAGE_BYTES, PageTooDeep, PageTooLarge, extract
+from harvester.failure import Failure, too_large
+from harvester.fetching.client import Client
+from harvester.fetching.reply import Reply
+from harvester.options import Render, Source
+from harvester.results import Link, Outcome, Page, Problem
+from harvester.urls import clean_url, host_of, site_of
+
+_STORIES = (Kind.ARTICLE, Kind.PARTIAL)
+
+
+def fetch(client: Client, url: str, source: Source | None) -> Page:
+    served = url
+    try:
+        if source and not is_wanted(url, source):
+            raise _excluded(url)
+        reply = client.get(url)
+        served = clean_url(reply.url)
+        if source:
+            _check_destination(url, served, source)
+        if not reply.is_html:
+            raise Failure(Outcome.NOT_HTML, f"{served} is not a web page.")
+        return _read(client, reply, source or Source(served))
+    except Failure as failure:
+        return Page(served, problem=failure.problem)
+
+
+def extract_reply(reply: Reply, body_selector: str | None = None) -> Article:
+    with page_limits(reply.url):
+        return extract(
+            reply.body,
+            clean_url(reply.url),
+            content_type=reply.content_type,
+            body_selector=body_selector,
+            fetched=datetime.now(UTC),
+        )
+
+
+@contextmanager
+def page_limits(url: str) -> Iterator[None]:
+    """Turn the parser's refusals into failures."""
+    try:
+        yield
+    except PageTooLarge:
+        raise too_large(url, MAX_PAGE_BYTES) from None
+    except PageTooDeep:
+        raise Failure(Outcome.TOO_DEEP, f"The markup of {url} is nested too deeply to read.") from None
+
+
+def blocked(url: str) -> Failure:
+    return Failure(Outcome.BLOCKED, f"{url} shows a consent wall or a bot check in place of the page.")
+
+
+def _read(client: Client, reply: Reply, source: Source) -> Page:
+    served = clean_url(reply.url)
+    if source.render is Render.ALWAYS:
+        reply = client.render(reply)
+    article = extract_reply(reply, source.body_selector)
+    if article.kind not in _STORIES and source.render is Render.AUTO and client.can_render:
+        reply = client.render(reply)
+        article = extract_reply(reply, source.body_selector)
+    if article.kind in _STORIES:
+        return Page(served, article)
+    if article.kind is Kind.BLOCKED:
+        raise blocked(served)
+    sites = {site_of(served)}
+    links = tuple(Link(url, ruled_out=ruled_out(url, source, sites)) for url in read_links(reply).articles)
+    return Page(served, problem=Problem(Outcome.LISTING, f"{served} holds no article."), links=links)
+
+
+def _check_destination(asked: str, served: str, source: Source) -> None:
+    """Discovery vouched for the site of `asked`, which for a feed service is not the source's own."""
+    if site_of(served) not in (site_of(asked), site_of(source.url)):
+        raise Failure(Outcome.OFF_SITE, f"{asked} redirects to another site, {host_of(served)}.")
+    if matches(served, source.exclude):
+        raise _excluded(served)
+
+
+def _excluded(url: str) -> Failure:
+    return Failure(Outcome.EXCLUDED, f"The source's patterns leave out {url}.")

@@ -1,0 +1,156 @@
+"""Rendering by Chromium, through scrapy-playwright.
+
+The browser has no network of its own. What a page asks for, Scrapy fetches, through the address guard.
+"""
+
+import asyncio
+import logging
+import shutil
+from contextlib import suppress
+from typing import Any
+from uuid import uuid4
+
+from playwright.async_api import Browser, Error, Page, Route
+from playwright.async_api import TimeoutError as BrowserTimeout
+from scrapy import Request
+from scrapy.core.engine import ExecutionEngine
+from scrapy.http import Response
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from scrapy_playwright.page import PageMethod
+from scrapy_playwright.provider import PlaywrightBrowserProvider
+
+from harvester.errors import HarvesterError
+from harvester.failure import Failure
+from harvester.fetching.engine import user_agent
+from harvester.fetching.reply import UTF8_HTML, Reply
+from harvester.limits import MAX_HOLD, MAX_RENDER_REQUESTS, MAX_RENDERS
+from harvester.options import Options
+from harvester.rendering import Download
+from harvester.results import Outcome
+from harvester.urls import web_url
+
+_NO_NETWORK = [
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+]
+_NEEDED = {"script", "xhr", "fetch"}
+_OF_THE_TRANSFER = {b"content-encoding", b"content-length", b"transfer-encoding"}
+_PARALLEL_REQUESTS = 6
+_SETTLE_MILLISECONDS = 10_000
+
+logger = logging.getLogger(__name__)
+for name in (__name__, "scrapy-playwright"):
+    logging.getLogger(name).addHandler(logging.NullHandler())
+
+
+class Chromium:
+    def __init__(self, options: Options) -> None:
+        names = [options.chromium_path] if options.chromium_path else ["chromium", "chromium-browser"]
+        if not (path := next(filter(None, map(shutil.which, names)), None)):
+            raise HarvesterError(f"Rendering needs Chromium, and there is no program {names[0]!r}.")
+        self._timeout = min(options.request_timeout, MAX_HOLD)
+        self._context = {
+            "user_agent": user_agent(options),
+            "service_workers": "block",
+            "accept_downloads": False,
+        }
+        self.settings: dict[str, Any] = {
+            "DOWNLOAD_HANDLERS_BY_NAME": {"chromium": _Handler},
+            "PLAYWRIGHT_BROWSER_PROVIDER": _Launcher,
+            "PLAYWRIGHT_LAUNCH_OPTIONS": {"executable_path": path, "args": _NO_NETWORK},
+            "PLAYWRIGHT_MAX_CONTEXTS": MAX_RENDERS,
+            "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1,
+        }
+
+    def render(self, page: Reply, download: Download) -> Reply:
+        meta = {
+            "download_handler": "chromium",
+            "download_timeout": self._timeout,
+            "fetched_html": page.text,
+            "playwright": True,
+            "playwright_context": uuid4().hex,  # no page sees another's cookies or storage
+            "playwright_context_kwargs": self._context,
+            "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded"},
+            "playwright_page_methods": [PageMethod(_settle)],
+        }
+        return page.rendered(download(Request(page.url, meta=meta)).text)
+
+
+class _Launcher(PlaywrightBrowserProvider):
+    async def launch_browser(self) -> Browser:
+        """Playwright leaves Chromium's sandbox off, as root and most containers cannot start it."""
+        assert self.browser_type
+        try:
+            return await self.browser_type.launch(**self.config.launch_options, chromium_sandbox=True)
+        except Error:
+            browser = await super().launch_browser()
+            logger.warning("Chromium's sandbox cannot start here, so pages are rendered without it.")
+            return browser
+
+
+class _Handler(ScrapyPlaywrightDownloadHandler):
+    async def download_request(self, request: Request) -> Response:
+        network = _PageNetwork(self.crawler.engine, request.meta["fetched_html"])
+        request.meta["playwright_page_init_callback"] = network.attach
+        try:
+            async with asyncio.timeout(request.meta["download_timeout"]):
+                return await super().download_request(request)
+        except (TimeoutError, BrowserTimeout):
+            raise Failure(
+                Outcome.TIMEOUT, f"Chromium did not finish rendering {request.url} in time."
+            ) from None
+        except Error as error:
+            reason = error.message.partition("\n")[0].rstrip(".")
+            raise Failure(Outcome.RENDERER_DOWN, f"Chromium is down: {reason}.") from None
+        finally:
+            if wrapper := self.context_wrappers.get(request.meta["playwright_context"]):
+                with suppress(Error):
+                    await wrapper.context.close()
+
+
+class _PageNetwork:
+    """Answers the requests of one page."""
+
+    def __init__(self, engine: ExecutionEngine, html: str) -> None:
+        self._engine = engine
+        self._html: str | None = html
+        self._requests = 0
+        self._parallel = asyncio.Semaphore(_PARALLEL_REQUESTS)
+
+    async def attach(self, page: Page, request: Request) -> None:
+        await page.route("**", self._answer)
+
+    async def _answer(self, route: Route) -> None:
+        with suppress(Error):  # the page may close first
+            if route.request.is_navigation_request() and self._html is not None:
+                html, self._html = self._html, None
+                await route.fulfill(body=html, content_type=UTF8_HTML)
+            elif route.request.resource_type in _NEEDED:
+                await self._fetch(route)
+            else:
+                await route.fulfill(status=204)  # which also leaves a page that navigates where it is
+
+    async def _fetch(self, route: Route) -> None:
+        asked = route.request
+        self._requests += 1
+        if self._requests > MAX_RENDER_REQUESTS or not web_url(asked.url):
+            return await route.abort()
+        request = Request(asked.url, method=asked.method, headers=asked.headers, body=asked.post_data_buffer)
+        try:
+            async with self._parallel:
+                response = await self._engine.download_async(request)
+        except Exception:  # whatever the cause, the page sees a request that failed
+            return await route.abort()
+        headers = {
+            name.decode(errors="replace"): values[0].decode(errors="replace")
+            for name, values in response.headers.items()
+            if name.lower() not in _OF_THE_TRANSFER
+        }
+        return await route.fulfill(status=response.status, headers=headers, body=response.body)
+
+
+async def _settle(page: Page) -> None:
+    """Wait for the page to stop loading. One that never does is read as it stands."""
+    with suppress(BrowserTimeout):
+        await page.wait_for_load_state("networkidle", timeout=_SETTLE_MILLISECONDS)
