@@ -35,18 +35,21 @@ def normalise(label: str) -> str:
     return label.strip().lower().removesuffix(".0")
 
 
-def classify(label: str, rules: Mapping[str, str], *, types: bool) -> str:
-    """The class of a label, or `SKIP`. With `types`, any word that is not ambiguous names a class."""
-    known = (CREDIBLE, MISLEADING)
-    name = rules.get(label, label if label in known else rules.get(ANY_OTHER, label))
+def classify(label: str, rules: Mapping[str, str]) -> str:
+    """The class of a label, or `SKIP`."""
+    return rules.get(label, label if label in (CREDIBLE, MISLEADING) else rules.get(ANY_OTHER, label))
+
+
+def check_class(name: str, *, types: bool) -> str:
+    """Return `name` if a model can learn it. With `types`, any word that is not ambiguous names a class."""
     if name in _AMBIGUOUS:
         raise DetectorError(
             f'the label "{name}" is ambiguous: corpora disagree on which of 0 and 1, or true and false, '
-            f"is misleading. Say which with --label {label}={MISLEADING} or --label {label}={CREDIBLE}."
+            f"is misleading. Say which with --label {name}={MISLEADING} or --label {name}={CREDIBLE}."
         )
-    if not types and name not in (*known, SKIP):
+    if not types and name not in (CREDIBLE, MISLEADING, SKIP):
         raise DetectorError(
-            f'unknown label "{name[:60]}". Map it with --label "{label[:60]}={MISLEADING}", '
+            f'unknown label "{name[:60]}". Map it with --label "{name[:60]}={MISLEADING}", '
             f"or to {CREDIBLE}, or to {SKIP} to leave its rows out."
         )
     return name

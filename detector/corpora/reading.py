@@ -2,29 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from detector.corpora.corpus import Corpus, Example
 from detector.corpora.formats import TABLE, Format, format_of
-from detector.corpora.labels import SKIP, classify, normalise, rules_for
+from detector.corpora.labels import SKIP, check_class, classify, normalise, rules_for
 from detector.corpora.sampling import Sample
 from detector.errors import DetectorError
 
+SMALLEST_CLASS = 5
 _TABLE_SUFFIX = re.compile(r"\.(csv|tsv|jsonl?|ndjson|xlsx)(\.gz)?$", re.IGNORECASE)
 _HOST = re.compile(r"(?:https?://)?(?:www\.)?([^/]*)")
 
 
-def read_corpus(
-    path: Path | str,
-    labels: Mapping[str, str] | None = None,
-    *,
-    types: bool = False,
-    per_class: int | None = None,
-    seed: int = 0,
-) -> Corpus:
-    """Read one file, or the tables of one folder. See `read_corpora`."""
-    return read_corpora([path], labels, types=types, per_class=per_class, seed=seed)[0]
+def read_corpus(path: Path | str, labels: Mapping[str, str] | None = None, **options: Any) -> Corpus:
+    """Read one file, or the tables of one folder, with the options of `read_corpora`."""
+    return read_corpora([path], labels, **options)[0]
 
 
 def read_corpora(
@@ -32,27 +27,31 @@ def read_corpora(
     labels: Mapping[str, str] | None = None,
     *,
     types: bool = False,
+    as_written: bool = False,
     per_class: int | None = None,
     seed: int = 0,
 ) -> list[Corpus]:
     """Read a corpus from each path, named after it. A text stays only in the first corpus that has it.
 
     `labels` maps the files' own labels to `misleading`, `credible` or `skip`. With `types`, other classes
-    are kept too. At most `per_class` texts of each class of each corpus are kept, drawn by `seed`.
+    are kept too; with `as_written`, even those that no model should learn, such as 0 and 1. At most
+    `per_class` texts of each class of each corpus are kept, drawn by `seed`.
     """
     corpora: dict[str, Corpus] = {}
     seen: set[int] = set()
+    first_rows: dict[str, str] = {}
     for path in map(Path, paths):
         name = _TABLE_SUFFIX.sub("", path.absolute().name)
         if name in corpora:
             raise DetectorError(f'Two corpora would be named "{name}". Rename {path}, or give its folder.')
         files = _files(path)
+        sample = Sample(per_class or files[0][1].per_class, seed)
         reader = _Reader(
-            rules_for(name, labels or {}), types, Sample(per_class or files[0][1].per_class, seed)
+            rules_for(name, labels or {}), sample, types=types or as_written, as_written=as_written
         )
         for file, layout in files:
             reader.read(file, layout)
-        examples = reader.sample.examples()
+        examples = sample.examples()
         fresh = [example for key, example in examples.items() if key not in seen]
         seen.update(examples)
         notes = reader.notes(len(examples))
@@ -61,7 +60,20 @@ def read_corpora(
         if not fresh:
             raise DetectorError(f"{path} has no labelled text to use ({'; '.join(notes) or 'no rows'}).")
         corpora[name] = Corpus(name, fresh, tuple(notes))
+        first_rows = reader.first_rows | first_rows
+    if types:
+        _refuse_stray_labels(corpora.values(), first_rows)
     return list(corpora.values())
+
+
+def _refuse_stray_labels(corpora: Iterable[Corpus], first_rows: Mapping[str, str]) -> None:
+    """Where any word may name a class, a slip of the keyboard shows as a class too small to learn."""
+    for label, count in Counter(label for corpus in corpora for label in corpus.labels).items():
+        if count < SMALLEST_CLASS:
+            raise DetectorError(
+                f'{first_rows[label]}: a class needs {SMALLEST_CLASS} texts, and "{label[:60]}" has {count}. '
+                f'Add more, or leave it out with --label "{label[:60]}={SKIP}".'
+            )
 
 
 def _files(path: Path) -> list[tuple[Path, Format]]:
@@ -79,10 +91,12 @@ def _files(path: Path) -> list[tuple[Path, Format]]:
 class _Reader:
     """Feeds a sample from files, and accounts for every row."""
 
-    def __init__(self, rules: dict[str, str], types: bool, sample: Sample) -> None:
+    def __init__(self, rules: dict[str, str], sample: Sample, *, types: bool, as_written: bool) -> None:
         self.rules = rules
         self.types = types
+        self.as_written = as_written
         self.sample = sample
+        self.first_rows: dict[str, str] = {}
         self.native_files: list[str] = []
         self.usable = 0
         self.left_out: Counter[str] = Counter()
@@ -90,7 +104,6 @@ class _Reader:
 
     def read(self, path: Path, layout: Format) -> None:
         native = layout.types if self.types and layout.types else layout.binary
-        # What the format knows by name comes before the user's rule for all other labels.
         rules = {**native, **self.rules}
         if layout is not TABLE:
             self.native_files.append(f"{path.name} read as {layout.title}")
@@ -105,6 +118,7 @@ class _Reader:
                 self._leave_out("for their label", path, row.line)
             else:
                 self.usable += 1
+                self.first_rows.setdefault(name, f"{path}, line {row.line}")
                 self.sample.add(Example(text, name, _publisher(row.values, layout)))
 
     def notes(self, kept: int) -> list[str]:
@@ -119,8 +133,9 @@ class _Reader:
         return notes
 
     def _classify(self, label: str, rules: dict[str, str], path: Path, line: int) -> str:
+        name = classify(label, rules)
         try:
-            return classify(label, rules, types=self.types)
+            return name if self.as_written else check_class(name, types=self.types)
         except DetectorError as error:
             raise DetectorError(f"{path}, line {line}: {error}") from None
 

@@ -138,3 +138,22 @@ def test_an_endless_line_is_refused(read, monkeypatch):
 def test_a_file_that_is_not_there(tmp_path):
     with pytest.raises(DetectorError, match=r"gone\.csv cannot be read"):
         list(read_table(tmp_path / "gone.csv", REQUIRED))
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(read, monkeypatch):
+    monkeypatch.setattr(tables, "MAX_WORKBOOK_BYTES", 1000)
+    with pytest.raises(DetectorError, match="unpacks to more than 1,000 bytes"):
+        read(workbook([["text", "label"]]))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b'text,label\na,1\nx,y,z\n"open,x\n\xe9,x\nb,2\n',
+        b'{"text": "a", "label": 1}\n{"text":\n[]\n{"text": "\xe9"}\n{"text": "b", "label": 2}\n',
+    ],
+)
+def test_keep_going_loses_no_good_row_to_a_bad_one(read, content):
+    rows = read(content, keep_going=True)
+    assert [bool(row.problem) for row in rows] == [False, True, True, True, False]
+    assert pairs([rows[0], rows[-1]]) == [("a", "1"), ("b", "2")]
