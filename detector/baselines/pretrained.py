@@ -1,0 +1,44 @@
+"""A checkpoint's parts, for the baselines that train on tokens and not on cached embeddings."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from detector.encoders import EncoderSpec
+from detector.encoders.checkpoints import locate
+from detector.errors import DetectorError
+
+MAX_TOKENS = 512
+
+
+class Pretrained:
+    """Found and tried at once, so that a wrong name stops a run before its hours of training."""
+
+    def __init__(self, spec: EncoderSpec, encoders: Path | None = None) -> None:
+        self._folder = locate(spec, encoders)
+        self._tokenizer = self.load(transformers.AutoTokenizer)
+        self.max_tokens: int = min(spec.max_tokens, self._tokenizer.model_max_length, MAX_TOKENS)
+
+    def load(self, auto_class: Any, **options: Any) -> Any:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        try:
+            return auto_class.from_pretrained(self._folder, **options)
+        except Exception as error:  # Each file format has exceptions of its own.
+            reason = str(error).strip().partition("\n")[0].rstrip(".")
+            raise DetectorError(f"The checkpoint in {self._folder} could not be loaded: {reason}.") from error
+
+    def tokenise(self, texts: Sequence[str], device: torch.device) -> dict[str, torch.Tensor]:
+        """One padded batch. A "</s>" in an article stays text: BART's head counts the real ones."""
+        batch = self._tokenizer(
+            list(texts),
+            truncation=True,
+            max_length=self.max_tokens,
+            padding=True,
+            split_special_tokens=True,
+            return_tensors="pt",
+        )
+        return {name: batch[name].to(device) for name in ("input_ids", "attention_mask")}

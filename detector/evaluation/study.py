@@ -1,0 +1,75 @@
+"""The texts of an evaluation, numbered once for every split and model."""
+
+from collections.abc import Callable, Iterator, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from detector.cleaning import clean
+from detector.corpora import CREDIBLE, Corpus
+from detector.encoders import EmbeddingCache, Encoder, EncoderSpec
+from detector.encoders.runtime import choose_device
+from detector.errors import DetectorError
+
+Step = TypeVar("Step")
+
+
+class Protocol(StrEnum):
+    RANDOM = "random split"
+    PUBLISHERS = "unseen publishers"
+    CORPUS = "corpus left out"
+
+
+class Study:
+    """Corpora joined row by row. Texts are cleaned as for training, or left `raw` as in the papers.
+
+    `progress` hears a task's name, the steps done and the steps in all.
+    """
+
+    def __init__(
+        self,
+        corpora: Sequence[Corpus],
+        *,
+        raw: bool = False,
+        random_only: bool = False,
+        seed: int = 0,
+        device: str = "auto",
+        encoders: Path | None = None,
+        progress: Callable[[str, int, int], None] = lambda task, done, total: None,
+    ) -> None:
+        self.corpora = corpora
+        self.protocols = [Protocol.RANDOM] if random_only else list(Protocol)
+        self.seed = seed
+        self.device = choose_device(device)
+        self.encoders = encoders
+        self.progress = progress
+        examples = [example for corpus in corpora for example in corpus.examples]
+        self.classes = sorted({each.label for each in examples}, key=lambda name: (name != CREDIBLE, name))
+        if len(self.classes) < 2:
+            raise DetectorError(f"Every text is {self.classes[0]}: add a corpus that has another class.")
+        self.labels = np.array([self.classes.index(each.label) for each in examples])
+        self.domains = np.repeat(np.arange(len(corpora)), [len(corpus) for corpus in corpora])
+        self.publishers = np.array([each.publisher for each in examples], dtype=object)
+        self.texts = [each.text if raw else clean(each.text) for each in self.track("cleaning", examples)]
+        self.settings = {"texts": "raw" if raw else "cleaned", "seed": str(seed), "device": str(self.device)}
+
+    def embed(self, role: str, spec: EncoderSpec) -> np.ndarray:
+        encoder = Encoder(spec, device=str(self.device), encoders=self.encoders)
+        revision = encoder.spec.revision or encoder.spec.fingerprint
+        self.settings[role] = f"{spec.name} at {revision}, {encoder.spec.max_tokens} tokens"
+        done = 0
+
+        def advance(count: int) -> None:
+            nonlocal done
+            done += count
+            self.progress(spec.name, done, len(self.texts))
+
+        return EmbeddingCache().embed(encoder, self.texts, advance)
+
+    def track(self, task: str, steps: Sequence[Step]) -> Iterator[Step]:
+        for done, step in enumerate(steps):
+            self.progress(task, done, len(steps))
+            yield step
+            self.progress(task, done + 1, len(steps))
