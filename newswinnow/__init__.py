@@ -1,0 +1,1 @@
+"""The platform that joins the harvester and the detector."""

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: install run test test-cluster lint requirements
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "newswinnow needs Python 3.11 or later: name one, as in `make run PYTHON=python3.12`.")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint requirements.txt --editable '.[dev]'
+	touch $@
+
+run: install
+	$(BIN)/newswinnow serve $(ARGS)
+
+test: install
+	$(BIN)/pytest -m 'not cluster' $(ARGS)
+
+test-cluster: install
+	$(BIN)/pytest -m cluster $(ARGS)
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports

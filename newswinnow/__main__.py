@@ -1,0 +1,3 @@
+from newswinnow.cli import main
+
+main()

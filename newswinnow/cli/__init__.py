@@ -1,0 +1,75 @@
+"""The `newswinnow` command. Each command imports what it needs when it runs, so `--help` is quick."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from detector.errors import DetectorError
+from harvester.errors import HarvesterError
+from newswinnow.cli import extract, lifetime, maintenance, scan, score, search, serve, sources, status
+from newswinnow.cli.output import say
+from newswinnow.errors import NewswinnowError
+
+app = typer.Typer(
+    help="Watch news sources, and flag the articles that resemble known misinformation.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(scan.scan)
+app.command()(serve.serve)
+app.command(context_settings={"ignore_unknown_options": True})(search.search)  # a query may start with `-`
+app.command()(status.status)
+app.command()(extract.extract)
+app.command()(score.score)
+app.command()(serve.web)
+app.command()(serve.scheduler)
+app.command()(serve.worker)
+app.command()(maintenance.reindex)
+app.command()(maintenance.rescore)
+app.add_typer(sources.app, name="sources")
+app.add_typer(status.jobs, name="jobs")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"newswinnow {version('newswinnow')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    home: Annotated[Path | None, typer.Option(metavar="DIR", help="The data folder.")] = None,
+    config: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file of settings.")] = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any setting; can be repeated.")
+    ] = None,
+    supervised: Annotated[bool, typer.Option(hidden=True)] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    from newswinnow.settings import override
+
+    logging.basicConfig(level=logging.ERROR)  # a command says for itself what went wrong
+    paths = [f"{name}={path}" for name, path in (("home", home), ("config", config)) if path]
+    for assignment in [*paths, *(settings or [])]:
+        override(assignment)
+    if supervised:
+        lifetime.end_with_supervisor()
+
+
+def main() -> None:
+    try:
+        app(prog_name="newswinnow")
+    except (NewswinnowError, DetectorError, HarvesterError) as error:
+        say(error)
+        lifetime.exit_now(1)
+    except SystemExit as ending:
+        lifetime.exit_now(ending.code if isinstance(ending.code, int) else 0)

@@ -1,0 +1,54 @@
+"""Results go to standard output; progress bars and messages to standard error."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Table
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_UNWRAPPED = 100_000  # a width for pipes, where a folded line would defeat grep
+
+# Markup is off: what is printed here is often text from the web.
+out = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _UNWRAPPED)
+err = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def plain(text: object) -> str:
+    """`text` without the control characters that would drive a terminal."""
+    return _CONTROL.sub("", str(text))
+
+
+def say(message: object) -> None:
+    err.print(plain(message))
+
+
+def progress(transient: bool = False) -> Progress:
+    """`transient` bars go with results that stream, and make way for them on a terminal."""
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        console=err,
+        redirect_stdout=False,
+        transient=transient,
+        disable=transient and (sys.stdout.isatty() or not err.is_terminal),
+    )
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*("" if cell is None else plain(cell) for cell in row))
+    out.print(table)
+
+
+def print_json(record: Mapping[str, Any]) -> None:
+    print(json.dumps(record, ensure_ascii=False, default=str), flush=True)

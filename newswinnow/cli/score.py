@@ -1,0 +1,27 @@
+"""`newswinnow score`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from newswinnow.cli.output import print_json, progress
+
+
+def score(
+    file: Annotated[Path, typer.Argument(help="CSV, JSON Lines or xlsx, with a `text` column.")],
+    model: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A model folder. [default: the shipped one]")
+    ] = None,
+) -> None:
+    """Print one JSON line with a verdict for each row, in order. Nothing is stored."""
+    from newswinnow.settings import load_settings
+    from newswinnow.texts import count_rows, score_file
+
+    settings = load_settings()
+    if model:
+        settings = settings.model_copy(update={"model": model})
+    total = count_rows(file)
+    with progress(transient=True) as bars:
+        for record in bars.track(score_file(file, settings), total, description="Scoring"):
+            print_json(record)

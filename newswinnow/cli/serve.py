@@ -1,0 +1,65 @@
+"""The long-running processes: all together, or one by one for a cluster."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from newswinnow.cli.lifetime import Stop, interrupt_on_sigterm
+
+if TYPE_CHECKING:
+    from newswinnow.installation import Installation
+
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
+
+
+def _logged_installation() -> "Installation":
+    from newswinnow.installation import Installation
+    from newswinnow.logs import configure_logs
+
+    installation = Installation()
+    configure_logs(installation.settings)
+    return installation
+
+
+def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
+    """Run the web front end, the scheduler and the workers, until Ctrl-C."""
+    stop = Stop()
+    from newswinnow.pipeline.supervisor import supervise
+    from newswinnow.web import listen
+
+    with _logged_installation():  # what would stop every process is reported here, once
+        listen(host, port).close()
+    workers = [["worker", "--queue", queue] for queue in ("harvest", "detect")]
+    supervise([["web", "--host", host, "--port", str(port)], ["scheduler"], *workers], stop)
+
+
+def web(port: Port = 8000, host: Host = "127.0.0.1") -> None:
+    """Run the web front end alone."""
+    from newswinnow.web import serve_web
+
+    interrupt_on_sigterm()
+    with _logged_installation() as installation:
+        serve_web(installation, host, port)
+
+
+def scheduler() -> None:
+    """Run the scheduler alone. Two at once do no harm."""
+    stop = Stop()
+    from newswinnow.pipeline.scheduler import schedule
+
+    with _logged_installation() as installation:
+        schedule(installation, stop)
+
+
+def worker(queue: Annotated[Literal["harvest", "detect"], typer.Option(help="Which jobs to run.")]) -> None:
+    """Run one worker alone."""
+    stop = Stop()
+    from newswinnow.pipeline.drain import drain
+    from newswinnow.pipeline.queues import Queue
+    from newswinnow.pipeline.worker import Worker
+
+    with _logged_installation() as installation, Worker(installation, Queue(queue), stopping=stop) as running:
+        drain(running, eager=True)
+        stop.wait()
+    raise typer.Exit(0 if stop.asked else 1)

@@ -1,0 +1,25 @@
+"""The platform's exceptions. Each message is one sentence fit to show to a person."""
+
+
+class NewswinnowError(Exception):
+    """Something that a user or an operator can put right."""
+
+
+class InvalidInput(NewswinnowError):
+    """A setting, value or file that cannot be used as it is."""
+
+
+class NotFound(NewswinnowError):
+    """No such source, article or other record."""
+
+
+class Unavailable(NewswinnowError):
+    """The database, the search server, the broker or the model is out of reach, so the work has to wait."""
+
+
+class QueryError(InvalidInput):
+    """A query that does not parse. `position` is the offset of the fault in its text."""
+
+    def __init__(self, problem: str, position: int) -> None:
+        super().__init__(f"{problem} (at character {position + 1} of the query).")
+        self.position = position

@@ -1,0 +1,1 @@
+"""The jobs that move an article forward, and the processes that run them."""

@@ -1,0 +1,54 @@
+"""Working off the backlog inside one command, for `scan` and `rescore`."""
+
+import time
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack
+from datetime import timedelta
+
+from newswinnow.errors import NewswinnowError, Unavailable
+from newswinnow.installation import Installation
+from newswinnow.moments import now
+from newswinnow.pipeline import scheduler
+from newswinnow.pipeline.drain import IDLE_SECONDS, drain
+from newswinnow.pipeline.queues import Queue
+from newswinnow.pipeline.worker import Worker
+from newswinnow.storage import backlog, workers
+from newswinnow.storage.jobs import Kind
+
+_PATIENCE = timedelta(seconds=10)  # a retry that is further off is left for the next run
+
+
+def catch_up(
+    installation: Installation,
+    kinds: Collection[Kind] = tuple(Kind),
+    source_ids: Collection[int] | None = None,
+) -> Iterator[dict[Kind, int]]:
+    """Run jobs of `kinds` until none is left, yielding the number left a few times a second.
+
+    That includes what an interrupted run left behind. Beside a running scheduler there is always more, so
+    there only the jobs of `source_ids` are waited for. If one kind cannot run, the others are finished
+    before `Unavailable` says why.
+    """
+    with ExitStack() as stack:
+        crew = [stack.enter_context(Worker(installation, queue, kinds)) for queue in Queue]
+        for worker in crew:
+            drain(worker, eager=False)
+        while True:
+            with installation.database.read() as connection:
+                monitored = any(each.role == scheduler.ROLE for each in workers.present(connection))
+                left = backlog.unfinished(
+                    connection, kinds, now() + _PATIENCE, source_ids if monitored else None
+                )
+            yield left
+            held_up = {
+                kind: problem for worker in crew for kind, problem in worker.heartbeat.problems.items()
+            }
+            if not any(count for kind, count in left.items() if kind not in held_up):
+                if problem := next((held_up[kind] for kind, count in left.items() if count), None):
+                    raise Unavailable(problem)
+                return
+            if any(worker.stopping.is_set() for worker in crew):
+                raise NewswinnowError(
+                    "A worker stopped; the work that is left will be taken up by the next run."
+                )
+            time.sleep(IDLE_SECONDS)

@@ -1,0 +1,62 @@
+"""Whether a fetched page is a new article, an edit of one, or one more address for one."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from harvester.article import Article, Kind
+from harvester.urls import clean_url
+from newswinnow.search.words import words
+from newswinnow.storage import articles, intake
+from newswinnow.storage.articles import StoredArticle
+from newswinnow.storage.jobs import Priority
+from newswinnow.storage.keys import address_key, digest
+from newswinnow.storage.links import DueLink
+
+_SHARED_PAIRS = 0.5  # of the shorter text's word pairs, for two texts to be one story
+
+
+class Filed(NamedTuple):
+    article_id: int
+    new: bool
+
+
+def file_article(
+    connection: Connection, source_id: int, link: DueLink, served_at: str, article: Article
+) -> Filed:
+    """Store what the page adds to the record, if anything."""
+    if link.article_id:
+        for stored in articles.load(connection, [link.article_id]):
+            # An article that has been taken down often redirects to another, which is no edit of it.
+            if address_key(served_at) == address_key(link.url) or _same_story(stored, article):
+                _keep_edit(connection, stored, article)
+        return Filed(link.article_id, new=False)
+    if twin := intake.with_text(connection, article):
+        return Filed(twin, new=False)
+
+    key = address_key(article.url)
+    if stored_there := intake.with_key(connection, key):
+        if _same_story(stored_there, article):
+            if address_key(served_at) == key:  # a twin's text differs by its layout, not by an edit
+                _keep_edit(connection, stored_there, article)
+            return Filed(stored_there.id, new=False)
+        # Some sites give many stories one canonical address. None of them may replace another.
+        article = replace(article, url=clean_url(served_at))
+        key = digest(served_at, article.body)
+    priority = Priority.BACKGROUND if link.backfill else Priority.NEW
+    return Filed(intake.add(connection, source_id, key, article, priority), new=True)
+
+
+def _keep_edit(connection: Connection, stored: StoredArticle, article: Article) -> None:
+    changed = (stored.title, stored.body) != (article.title, article.body)
+    newly_paywalled = article.kind is Kind.PARTIAL and stored.kind == Kind.ARTICLE
+    if changed and not newly_paywalled:
+        intake.revise(connection, stored, article)
+
+
+def _same_story(stored: StoredArticle, article: Article) -> bool:
+    old, new = (set(pairwise(words(body))) for body in (stored.body, article.body))
+    needed = _SHARED_PAIRS / 2 if stored.title == article.title else _SHARED_PAIRS
+    return len(old & new) >= needed * min(len(old), len(new))

@@ -1,0 +1,20 @@
+"""Which worker runs which jobs."""
+
+from enum import StrEnum
+
+from newswinnow.pipeline.harvesting import Harvesting
+from newswinnow.pipeline.indexing import Indexing
+from newswinnow.pipeline.scoring import Scoring
+from newswinnow.pipeline.task import Task
+
+
+class Queue(StrEnum):
+    HARVEST = "harvest"
+    DETECT = "detect"
+
+
+# Only scoring needs the model, so everything else goes on while that is missing or behind.
+TASKS: dict[Queue, tuple[type[Task], ...]] = {
+    Queue.HARVEST: (Harvesting, Indexing),
+    Queue.DETECT: (Scoring,),
+}

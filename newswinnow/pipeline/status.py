@@ -1,0 +1,62 @@
+"""The state of an installation, by its progress and not only by signs of life."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import case, func, select
+
+from newswinnow.installation import Installation
+from newswinnow.moments import now
+from newswinnow.pipeline import scheduler
+from newswinnow.pipeline.queues import Queue
+from newswinnow.search.query import And
+from newswinnow.storage import backlog, tables, workers
+from newswinnow.storage.backlog import Backlog
+from newswinnow.storage.database import Database
+from newswinnow.storage.jobs import Kind
+from newswinnow.storage.workers import Presence
+
+STALLED = timedelta(minutes=5)
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """`problems` is empty when every role has a process and every kind of job that waits is being done."""
+
+    backlogs: list[Backlog]
+    processes: list[Presence]
+    problems: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Holdings:
+    sources: dict[str, int]  # by health, or `paused`
+    articles: dict[str, int]  # by status
+    flagged: int
+
+
+def progress(database: Database) -> Progress:
+    with database.read() as connection:
+        backlogs = [backlog.backlog(connection, kind) for kind in Kind]
+        processes = workers.present(connection)
+    roles = {process.role for process in processes}
+    problems = [f"No {role} process is running." for role in (scheduler.ROLE, *Queue) if role not in roles]
+    problems += dict.fromkeys(process.problem for process in processes if process.problem)
+    long_ago = now() - STALLED
+    problems += [
+        f"{each.waiting} {each.kind} jobs wait, and none has finished for {STALLED.seconds // 60} minutes."
+        for each in backlogs
+        if each.oldest and max(each.oldest, each.last_success or each.oldest) < long_ago
+    ]
+    return Progress(backlogs, processes, problems)
+
+
+def holdings(installation: Installation) -> Holdings:
+    source = tables.sources.c
+    state = case((source.paused, "paused"), else_=source.health).label("state")
+    with installation.database.read() as connection:
+        by_state = connection.execute(select(state, func.count()).where(~source.removed).group_by(state))
+        sources = dict(by_state.all())
+    tallies = installation.index.tally(And(), ["status", "flagged"])
+    return Holdings(sources, dict(Counter(tallies["status"]).most_common()), tallies["flagged"].get(True, 0))

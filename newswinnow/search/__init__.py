@@ -1,0 +1,1 @@
+"""One query language over an index that can be rebuilt from SQL."""

@@ -1,0 +1,15 @@
+"""Articles as lines of a file."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from newswinnow.spreadsheet import csv_lines
+from newswinnow.storage.articles import JSON_KEYS, StoredArticle
+
+
+def as_jsonl(articles: Iterable[StoredArticle]) -> Iterator[str]:
+    return (json.dumps(article.to_json(), ensure_ascii=False) + "\n" for article in articles)
+
+
+def as_csv(articles: Iterable[StoredArticle]) -> Iterator[str]:
+    return csv_lines(JSON_KEYS, (article.to_json().values() for article in articles))

@@ -1,0 +1,102 @@
+"""Searching, as the pages, the API, the command line and alerts all do it."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from itertools import islice
+
+from sqlalchemy import select
+
+from newswinnow.errors import InvalidInput
+from newswinnow.search.index import DAY, Hit, Index, Order
+from newswinnow.search.lookup import Names
+from newswinnow.search.parser import parse
+from newswinnow.search.query import Query
+from newswinnow.storage import articles
+from newswinnow.storage.articles import StoredArticle
+from newswinnow.storage.database import Database
+from newswinnow.storage.tables import sources
+
+MAX_PAGE = 1000
+FACETS = ("flagged", "status", "language", "domain", "type", "review", "source")
+_BATCH = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """One page of hits. `cursor` leads to the next, if there is one."""
+
+    articles: list[StoredArticle]
+    cursor: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """All the hits, counted. A facet maps each value, as a query spells it, to its count, largest first."""
+
+    total: int
+    facets: dict[str, dict[str, int]]
+    days: dict[date, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Finder:
+    database: Database
+    index: Index
+
+    def parse(self, text: str) -> Query:
+        return parse(text, Names(self.database))
+
+    def page(
+        self, query: Query, order: Order = Order.NEWEST, limit: int = 25, cursor: str | None = None
+    ) -> Results:
+        if not 1 <= limit <= MAX_PAGE:
+            raise InvalidInput(f"A page holds from 1 to {MAX_PAGE} articles.")
+        hits = self.index.find(query, order, limit + 1, _hit(cursor) if cursor else None)
+        last = hits[limit - 1] if len(hits) > limit else None
+        return Results(self._load([hit.id for hit in hits[:limit]]), last and f"{last.rank!r}_{last.id}")
+
+    def every(self, query: Query, order: Order = Order.NEWEST) -> Iterator[StoredArticle]:
+        """Stream all the hits."""
+        ids = self.index.every_id(query, order)
+        while batch := list(islice(ids, _BATCH)):
+            yield from self._load(batch)
+
+    def count(self, query: Query) -> int:
+        return self.index.count(query)
+
+    def overview(self, query: Query) -> Overview:
+        tallies = self.index.tally(query, [*FACETS[:-1], "source_id", "day"])
+        with self.database.read() as connection:
+            names = {row.id: row.name for row in connection.execute(select(sources.c.id, sources.c.name))}
+        by_source: Counter[str] = Counter()
+        for source_id, count in tallies["source_id"].items():
+            by_source[names[source_id]] += count
+        tallies["source"] = by_source
+        tallies["flagged"] = {
+            "true" if flagged else "false": count for flagged, count in tallies["flagged"].items()
+        }
+        return Overview(
+            total=sum(tallies["flagged"].values()),
+            facets={field: dict(Counter(tallies[field]).most_common()) for field in FACETS},
+            days={
+                datetime.fromtimestamp(day * DAY, UTC).date(): n for day, n in sorted(tallies["day"].items())
+            },
+        )
+
+    def _load(self, ids: Sequence[int]) -> list[StoredArticle]:
+        with self.database.read() as connection:
+            return articles.load(connection, ids)
+
+
+def _hit(cursor: str) -> Hit:
+    rank, _, article_id = cursor.partition("_")
+    try:
+        hit = Hit(float(rank), int(article_id))
+        if math.isfinite(hit.rank) and abs(hit.rank) < 2**53 and 0 < hit.id < 2**53:
+            return hit
+    except ValueError:
+        pass
+    raise InvalidInput("That cursor did not come from a page of results.")

@@ -1,0 +1,59 @@
+"""Highlights: the stretch of a text that shows why it was found."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from newswinnow.search.query import Query, sought_phrases
+from newswinnow.search.words import located_words
+
+SNIPPET_LENGTH = 240
+_LEAD_IN = 60
+_SEARCHED = 30_000  # characters of a text
+
+
+class Piece(NamedTuple):
+    text: str
+    matched: bool
+
+
+def highlight(text: str, query: Query, field: str) -> list[Piece]:
+    """The whole text, in pieces."""
+    return _pieces(text, _matches(text, query, field), 0, len(text))
+
+
+def snippet(body: str, query: Query) -> list[Piece]:
+    """The words around the first match, or the opening where there is none."""
+    spans = _matches(body[:_SEARCHED], query, "body")
+    start = max(spans[0][0] - _LEAD_IN, 0) if spans else 0
+    if start:
+        start = body.find(" ", start, spans[0][0]) + 1 or start
+    end = start + SNIPPET_LENGTH
+    if end < len(body):
+        end = max(body.rfind(" ", end - _LEAD_IN, end), 0) or end
+    pieces = _pieces(body, spans, start, end)
+    return [Piece("… ", False)] * (start > 0) + pieces + [Piece(" …", False)] * (end < len(body))
+
+
+def _matches(text: str, query: Query, field: str) -> list[tuple[int, int]]:
+    phrases = [phrase for phrase in sought_phrases(query) if field in phrase.fields]
+    if not phrases:
+        return []
+    located = list(located_words(text))
+    found = tuple(word for word, _, _ in located)
+    return sorted(
+        (located[first][1], located[first + len(phrase.words) - 1][2])
+        for phrase in phrases
+        for first, word in enumerate(found)
+        if word.startswith(phrase.words[0])
+        and (phrase.prefix or found[first : first + len(phrase.words)] == phrase.words)
+    )
+
+
+def _pieces(text: str, spans: Sequence[tuple[int, int]], start: int, end: int) -> list[Piece]:
+    pieces = []
+    for first, last in spans:
+        first, last = max(first, start), min(last, end)
+        if first < last:
+            pieces += [Piece(text[start:first], False), Piece(text[first:last], True)]
+            start = last
+    return [piece for piece in [*pieces, Piece(text[start:end], False)] if piece.text]

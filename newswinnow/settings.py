@@ -1,0 +1,135 @@
+"""Settings, from `NEWSWINNOW_*` variables or one TOML file. The environment wins."""
+
+import os
+import tomllib
+from datetime import timedelta
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, BeforeValidator, Field, IPvAnyNetwork, ValidationError, model_validator
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from harvester.options import Options
+from newswinnow.errors import InvalidInput
+from newswinnow.moments import parse_duration
+
+PREFIX = "NEWSWINNOW_"
+
+
+def _duration(value: Any) -> timedelta:
+    duration = parse_duration(str(value))
+    if not duration:
+        raise ValueError("it takes a duration such as 90s, 15m, 2h or 30d")
+    return duration
+
+
+def _split(value: Any) -> Any:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Duration = Annotated[timedelta, BeforeValidator(_duration)]
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Network = Annotated[IPvAnyNetwork, BeforeValidator(lambda text: ip_network(str(text), strict=False))]
+
+
+class Settings(BaseSettings):
+    """Each setting is described in docs/settings.md."""
+
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, validate_default=False)
+
+    home: Folder = Field(default_factory=lambda: user_data_path("newswinnow"))
+    # URLs can hold passwords, so none of these is ever shown.
+    database_url: str | None = Field(None, repr=False)
+    broker_url: str | None = Field(None, repr=False)
+    search_url: str | None = Field(None, repr=False)
+    search_api_key: str | None = Field(None, repr=False)
+    search_ca_file: Folder | None = None
+    retention: Duration | None = None
+
+    crawl_delay: float = Field(1.0, ge=0, le=30)
+    request_timeout: float = Field(30.0, gt=0, le=30)
+    allow_networks: Annotated[tuple[Network, ...], NoDecode, BeforeValidator(_split)] = ()
+    contact: str | None = None
+    renderer: Literal["splash", "chromium"] | None = None
+    splash_url: str | None = Field(None, repr=False)
+    chromium_path: str | None = None
+    min_interval: Duration = timedelta(minutes=2)
+    max_interval: Duration = timedelta(minutes=30)
+    reread_after: Annotated[tuple[Duration, ...], NoDecode, BeforeValidator(_split)] = (
+        timedelta(hours=1),
+        timedelta(hours=12),
+    )
+    concurrent_sources: int = Field(256, ge=1, le=1000)
+
+    model: Folder | None = None
+    encoders: Folder | None = None
+    device: str = "auto"
+    false_alarm_rate: float | None = Field(None, gt=0, lt=1)
+    every_stage: bool = False
+
+    public_url: str | None = None
+    secret_key: str | None = Field(None, min_length=32, repr=False)
+    trusted_proxy: str | None = None
+    log_format: Literal["text", "json"] = "text"
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings  # the file's values arrive as arguments
+
+    @model_validator(mode="after")
+    def _agree(self) -> Self:
+        if self.min_interval > self.max_interval:
+            raise ValueError("min_interval is longer than max_interval")
+        if self.renderer == "splash" and not self.splash_url:
+            raise ValueError(f"the Splash renderer needs {PREFIX}SPLASH_URL")
+        return self
+
+    def harvester_options(self) -> Options:
+        return Options(
+            crawl_delay=self.crawl_delay,
+            allow_networks=self.allow_networks,
+            contact=self.contact,
+            request_timeout=self.request_timeout,
+            renderer=self.renderer or ("splash" if self.splash_url else None),
+            splash_url=self.splash_url,
+            chromium_path=self.chromium_path,
+        )
+
+
+def load_settings() -> Settings:
+    """Read the environment, and the file that `NEWSWINNOW_CONFIG` names or the one in the data folder."""
+    named = os.environ.get(f"{PREFIX}CONFIG")
+    home = Path(os.environ.get(f"{PREFIX}HOME") or user_data_path("newswinnow"))
+    file = Path(named or home / "newswinnow.toml").expanduser()
+    try:
+        values = tomllib.loads(file.read_text("utf-8-sig")) if named or file.exists() else {}
+        return Settings(**{name.lower().replace("-", "_"): value for name, value in values.items()})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        reason = fault["msg"].removeprefix("Value error, ")
+        if not fault["loc"]:
+            raise InvalidInput(f"The settings disagree: {reason}.") from None
+        name = str(fault["loc"][0])
+        if fault["type"] == "extra_forbidden":
+            raise InvalidInput(f"{file} has an unknown setting, {name}.") from None
+        raise InvalidInput(f"The setting {name} ({PREFIX}{name.upper()}) is not valid: {reason}.") from None
+    except (OSError, ValueError) as error:
+        raise InvalidInput(f"The settings file {file} cannot be read: {error}.") from None
+
+
+def override(assignment: str) -> None:
+    """Apply `name=value` from the command line to the environment, where child processes find it too."""
+    name, equals, value = assignment.partition("=")
+    name = name.strip().lower().replace("-", "_").removeprefix(PREFIX.lower())
+    if not equals or name not in (*Settings.model_fields, "config"):
+        raise InvalidInput(f"--set takes NAME=VALUE, with the name of a setting, and {name} is not one.")
+    os.environ[PREFIX + name.upper()] = value

@@ -1,0 +1,34 @@
+"""OPML, the subscription lists of feed readers. Its folders are crawl lists."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+from xml.etree import ElementTree
+
+import listparser
+
+from newswinnow.errors import InvalidInput
+from newswinnow.storage.sources import StoredSource
+
+
+def read_opml(content: bytes) -> Iterator[dict[str, Any]]:
+    if b"<!ENTITY" in content:
+        raise InvalidInput("OPML that declares XML entities is not read.")
+    for feed in listparser.parse(content).feeds:
+        folder = feed.categories[0][-1] if feed.categories else next(iter(feed.tags), None)
+        yield {"url": feed.url, "name": feed.title[:200]} | ({"list_name": folder} if folder else {})
+
+
+def as_opml(sources: Iterable[StoredSource]) -> str:
+    root = ElementTree.Element("opml", version="2.0")
+    ElementTree.SubElement(ElementTree.SubElement(root, "head"), "title").text = "newswinnow sources"
+    folders: dict[str | None, ElementTree.Element] = {None: ElementTree.SubElement(root, "body")}
+    for source in sources:
+        if source.list_name and source.list_name not in folders:
+            folders[source.list_name] = ElementTree.SubElement(
+                folders[None], "outline", text=source.list_name
+            )
+        ElementTree.SubElement(
+            folders[source.list_name], "outline", type="rss", text=source.name, xmlUrl=source.url
+        )
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, "utf-8", xml_declaration=True).decode() + "\n"

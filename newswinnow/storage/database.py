@@ -1,0 +1,110 @@
+"""Connections and transactions, on SQLite or PostgreSQL."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, Executable, Table, create_engine, event, exc, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+
+from newswinnow.errors import InvalidInput, Unavailable
+
+WAIT_SECONDS = 60  # for a connection, or for SQLite's one write lock
+
+Upsert = sqlite.Insert | postgresql.Insert
+
+
+class Database:
+    """Hands out transactions, and reports a driver's trouble as `Unavailable`."""
+
+    def __init__(self, url: str | URL) -> None:
+        try:
+            self.url = make_url(url)
+        except (exc.ArgumentError, ValueError):
+            raise InvalidInput("NEWSWINNOW_DATABASE_URL is not a database URL.") from None
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        if self.is_sqlite:
+            self._readers = _sqlite_engine(self.url, connections=8, begin="BEGIN")
+            # One writing connection: threads queue for it in turn, in place of polling the file's lock.
+            self._writers = _sqlite_engine(self.url, connections=1, begin="BEGIN IMMEDIATE")
+        elif self.url.get_backend_name() in ("postgresql", "postgres"):
+            self._readers = self._writers = _postgresql_engine(self.url)
+        else:
+            raise InvalidInput("NEWSWINNOW_DATABASE_URL must start with sqlite:// or postgresql://.")
+
+    def read(self) -> AbstractContextManager[Connection]:
+        return self._transaction(self._readers)
+
+    def write(self) -> AbstractContextManager[Connection]:
+        """A transaction that commits at the end of its block. Never open one inside another."""
+        return self._transaction(self._writers)
+
+    def close(self) -> None:
+        self._readers.dispose()
+        self._writers.dispose()
+
+    @contextmanager
+    def _transaction(self, engine: Engine) -> Iterator[Connection]:
+        try:
+            with engine.begin() as connection:
+                yield connection
+        except exc.TimeoutError as error:
+            raise Unavailable("The database is too busy to answer.") from error
+        except exc.DatabaseError as error:
+            if type(error) not in (exc.OperationalError, exc.DatabaseError):
+                raise
+            reason = str(error.orig).partition("\n")[0]
+            raise Unavailable(f"The database {self.url.database} cannot be used: {reason}.") from error
+
+
+def upsert(
+    connection: Connection, table: Table, on_conflict: Callable[[Upsert], Executable] | None = None
+) -> Executable:
+    """An INSERT in the connection's dialect that skips conflicting rows, or does what `on_conflict` adds."""
+    return _upsert(connection.dialect.name, table, on_conflict)
+
+
+@cache  # building a statement costs more than running it
+def _upsert(dialect: str, table: Table, on_conflict: Callable[[Upsert], Executable] | None) -> Executable:
+    insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    return on_conflict(insert) if on_conflict else insert.on_conflict_do_nothing()
+
+
+def _sqlite_engine(url: URL, connections: int, begin: str) -> Engine:
+    if url.database in (None, "", ":memory:"):
+        raise InvalidInput("NEWSWINNOW_DATABASE_URL must name a file, as in sqlite:////data/newswinnow.db.")
+    engine = create_engine(
+        url,
+        pool_size=connections,
+        max_overflow=0,
+        pool_timeout=WAIT_SECONDS,
+        hide_parameters=True,
+        connect_args={"timeout": WAIT_SECONDS, "isolation_level": None},
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: Any) -> None:
+        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON")
+
+    @event.listens_for(engine, "begin")
+    def start(connection: Connection) -> None:
+        connection.exec_driver_sql(begin)
+
+    return engine
+
+
+def _postgresql_engine(url: URL) -> Engine:
+    try:
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            pool_size=8,
+            max_overflow=0,
+            pool_timeout=WAIT_SECONDS,
+            pool_pre_ping=True,
+            hide_parameters=True,
+            connect_args={"connect_timeout": 10},
+        )
+    except ImportError:
+        raise InvalidInput("PostgreSQL needs the cluster extra: pip install '.[cluster]'.") from None

@@ -1,0 +1,163 @@
+"""Work is a row with a lease: one row for each kind and subject, which may run twice without harm."""
+
+import secrets
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import IntEnum, StrEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Text, case, exists, literal, literal_column, select, update
+
+from newswinnow.moments import now
+from newswinnow.storage.database import Upsert, upsert
+from newswinnow.storage.tables import Moment, jobs
+
+LEASE = timedelta(seconds=30)
+MAX_ATTEMPTS = 5
+SUSPECT_ATTEMPTS = (
+    2  # from here on a job runs alone, so that one which kills its worker takes no others along
+)
+
+
+class Kind(StrEnum):
+    HARVEST = "harvest"  # of a source
+    SCORE = "score"  # an article
+    INDEX = "index"  # an article
+
+
+class Priority(IntEnum):
+    NEW = 0
+    BACKGROUND = 1  # backfills, rescoring
+
+
+class State(StrEnum):
+    WAITING = "waiting"
+    RUNNING = "running"
+    DONE = "done"
+    SKIPPED = "skipped"
+    DEAD = "dead"
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: int
+    subject: int
+    attempts: int
+    lease: str
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """How a run of a job ended. `WAITING` asks for another, at `due_at`."""
+
+    state: State = State.DONE
+    detail: str | None = None
+    due_at: datetime | None = None
+    attempts: int = 0
+    priority: Priority | None = None
+
+
+_RUNNING = literal_column(
+    "'running'", Text
+)  # spelled out, or SQLite would not use the partial index of lanes
+
+
+def enqueue(
+    connection: Connection,
+    kind: Kind,
+    subjects: Iterable[int],
+    priority: Priority = Priority.NEW,
+    lanes: Mapping[int, str] | None = None,
+) -> None:
+    """Ask for work, in the transaction that causes it. Jobs of one lane run one at a time."""
+    fresh = {"kind": kind, "priority": priority, "state": State.WAITING, "due_at": now(), "again": False}
+    rows = [
+        {**fresh, "subject": subject, "attempts": 0, "lane": lanes[subject] if lanes else None}
+        for subject in sorted(subjects)  # one order of locks for everyone
+    ]
+    if rows:
+        connection.execute(upsert(connection, jobs, _asked_again), rows)
+
+
+def _asked_again(insert: Upsert) -> Upsert:
+    new, running, ended = insert.excluded, jobs.c.state == _RUNNING, jobs.c.due_at.is_(None)
+    return insert.on_conflict_do_update(
+        index_elements=["kind", "subject"],
+        set_={
+            "again": running,
+            "state": case((running, jobs.c.state), else_=new.state),
+            "lane": case((running, jobs.c.lane), else_=new.lane),
+            "due_at": case((running | (jobs.c.due_at < new.due_at), jobs.c.due_at), else_=new.due_at),
+            "priority": case((ended | (new.priority < jobs.c.priority), new.priority), else_=jobs.c.priority),
+            "attempts": case((ended, 0), else_=jobs.c.attempts),
+        },
+    )
+
+
+def due(
+    connection: Connection, kind: Kind, batch: int, batches: int, *only: ColumnElement[bool]
+) -> list[list[int]]:
+    """The ids of the most urgent jobs that can start, in at most `batches` batches."""
+    other = jobs.alias()
+    lane_taken = exists().where(
+        other.c.lane == jobs.c.lane, other.c.state == _RUNNING, other.c.id != jobs.c.id
+    )
+    rows = connection.execute(
+        select(jobs.c.id, jobs.c.lane, jobs.c.attempts)
+        .where(jobs.c.kind == kind, jobs.c.due_at <= now(), ~lane_taken, *only)
+        .order_by(jobs.c.priority, jobs.c.due_at)
+        .limit(batch * batches)
+    )
+    firsts: dict[object, Any] = {}
+    for row in rows:
+        firsts.setdefault(row.lane or row.id, row)
+    trusted = [row.id for row in firsts.values() if row.attempts < SUSPECT_ATTEMPTS]
+    suspects = [[row.id] for row in firsts.values() if row.attempts >= SUSPECT_ATTEMPTS]
+    return [*suspects, *(trusted[start : start + batch] for start in range(0, len(trusted), batch))][:batches]
+
+
+def claim(connection: Connection, ids: Collection[int]) -> list[Job]:
+    """Lease those of the jobs that are still due. The attempt counts now, in case it never returns."""
+    moment = now()
+    rows = connection.execute(
+        update(jobs)
+        .where(jobs.c.id.in_(ids), jobs.c.due_at <= moment)
+        .values(
+            state=State.RUNNING,
+            due_at=moment + LEASE,
+            lease=secrets.token_hex(8),
+            attempts=jobs.c.attempts + 1,
+            again=False,
+            sent_at=None,
+        )
+        .returning(jobs.c.id, jobs.c.subject, jobs.c.attempts, jobs.c.lease)
+    )
+    return [Job(*row) for row in rows]
+
+
+def _held(held: Collection[Job]) -> ColumnElement[bool]:
+    return jobs.c.id.in_([job.id for job in held]) & jobs.c.lease.in_({job.lease for job in held})
+
+
+def renew(connection: Connection, held: Collection[Job]) -> None:
+    connection.execute(update(jobs).where(_held(held)).values(due_at=now() + LEASE))
+
+
+def finish(connection: Connection, held: Collection[Job], ending: Ending) -> None:
+    """Record how jobs ended, unless their leases have passed to another worker."""
+    moment = now()
+    priority = jobs.c.priority if ending.priority is None else ending.priority
+    connection.execute(
+        update(jobs)
+        .where(_held(held))
+        .values(
+            state=case((jobs.c.again, State.WAITING.value), else_=ending.state.value),
+            due_at=case((jobs.c.again, literal(moment, Moment)), else_=literal(ending.due_at, Moment)),
+            priority=case((jobs.c.again, jobs.c.priority), else_=priority),
+            attempts=case((jobs.c.again, 0), else_=ending.attempts),
+            detail=ending.detail,
+            ended_at=moment,
+            lease=None,
+        )
+    )
