@@ -1,0 +1,44 @@
+"""The real `newswinnow` command, in a process of its own."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+
+COMMAND = [sys.executable, "-m", "newswinnow"]
+
+
+def run(*arguments, env, **options):
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(
+        command, env=os.environ | env, capture_output=True, text=True, timeout=200, **options
+    )
+
+
+def start(*arguments, env, log):
+    """Start a command that writes all it says to the file `log`."""
+    with log.open("a") as file:
+        command = [*COMMAND, *map(str, arguments)]
+        return subprocess.Popen(
+            command, env=os.environ | env, stdin=subprocess.DEVNULL, stdout=file, stderr=file
+        )
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.split("\n") if line]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def eventually(condition, seconds=120):
+    """Wait until `condition()` is true, and return its value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still not so after {seconds} s"
+        time.sleep(0.1)
+    return value

@@ -1,0 +1,92 @@
+"""An installation in a temporary folder, and ways to fill it."""
+
+import itertools
+
+import pytest
+
+from detector.verdict import Status, Verdict
+from harvester import Article
+from harvester import Kind as PageKind
+from newswinnow.installation import Installation
+from newswinnow.pipeline.queues import Queue
+from newswinnow.pipeline.worker import Worker
+from newswinnow.settings import Settings
+from newswinnow.sources import manage
+from newswinnow.sources.spec import validate
+from newswinnow.storage import articles, intake, jobs
+from newswinnow.storage.jobs import Kind, Priority
+from newswinnow.storage.keys import address_key
+from tests.support.sites import story
+
+_numbers = itertools.count(1)
+
+
+@pytest.fixture
+def installation(tmp_path):
+    settings = Settings(
+        home=tmp_path / "home", allow_networks="127.0.0.0/8", crawl_delay=0, request_timeout=5
+    )
+    with Installation(settings) as opened:
+        yield opened
+
+
+def environment(installation):
+    """The variables under which a `newswinnow` process opens the same installation."""
+    given = installation.settings.model_dump(
+        include={"home", "crawl_delay", "database_url", "search_url", "search_index", "broker_url"},
+        exclude_none=True,
+    )
+    return {f"NEWSWINNOW_{name.upper()}": str(value) for name, value in given.items()} | {
+        "NEWSWINNOW_ALLOW_NETWORKS": "127.0.0.0/8"
+    }
+
+
+def add_source(installation, url="https://gazette.example/", **spec):
+    """Returns its id. Never run the harvest of an address that is not on loopback."""
+    return manage.add(installation.database, [validate(url=url, **spec)])[0].id
+
+
+def add_article(installation, source="https://gazette.example/", *, score=None, verdict=None, **fields):
+    """Store an article of `source` (an address or an id), and return its id. `work_off` makes it searchable.
+
+    A `score` gives it a verdict, flagged from 0.5 up.
+    """
+    number = next(_numbers)
+    made = story(number)
+    source_id = source if isinstance(source, int) else add_source(installation, source)
+    origin = manage.get(installation.database, source_id).url.rstrip("/")
+    defaults = {"url": origin + made.path, "title": made.title, "body": made.body, "language": "en"}
+    article = Article(**{"kind": PageKind.ARTICLE, **defaults, **fields})
+    if score is not None:
+        verdict = Verdict(Status.SCORED, "test-model", score, score >= 0.5, "general", {"general": 1.0})
+    with installation.database.write() as connection:
+        article_id = intake.add(connection, source_id, address_key(article.url), article, Priority.NEW)
+        if verdict:
+            articles.save_verdicts(connection, [(articles.load(connection, [article_id])[0], verdict)])
+    return article_id
+
+
+def load_article(installation, article_id):
+    with installation.database.read() as connection:
+        return articles.load(connection, [article_id])[0]
+
+
+def work_off(installation, *kinds):
+    """Run the due jobs of `kinds` (by default, indexing) in this thread, until none is due."""
+    kinds = kinds or (Kind.INDEX,)
+    with (
+        Worker(installation, Queue.HARVEST, kinds) as harvest,
+        Worker(installation, Queue.DETECT, kinds) as detect,
+    ):
+        while sum(_run_due(worker, task) for worker in (harvest, detect) for task in worker.tasks.values()):
+            pass
+
+
+def _run_due(worker, task):
+    with worker.database.read() as connection:
+        due = jobs.due(connection, task.kind, task.batch, 1)
+    if due:
+        worker.prepare(task)
+        for batch in worker.claim(due):
+            worker.run(task, batch)
+    return len(due)
