@@ -109,7 +109,7 @@ def _table_4(study: Study, models: dict[str, list[Outcome]]) -> Table:
 
     return Table.of(
         "Table 4: the committee and its baselines",
-        f'{_METHOD} "Within domains" is the mean of their balanced accuracies, which knowing a text\'s '
-        "corpus cannot raise.",
+        f'{_METHOD} "Within domains" is the mean of their balanced accuracies, which gives no credit for '
+        "knowing that a corpus is mostly of one class.",
         ((model, scores(outcome)) for model, rounds in models.items() for outcome in rounds),
     )
