@@ -4,7 +4,8 @@ from datetime import timedelta
 
 MAX_LISTING_BYTES = 50 << 20  # what the sitemap protocol allows
 MAX_LISTING_ENTRIES = 250_000
-MAX_XML_DEPTH = 1000
+MAX_XML_TAGS = 5_000_000
+MAX_XML_DEPTH = 100
 MAX_ROBOTS_BYTES = 512 << 10  # RFC 9309 asks for at least 500 KiB
 MAX_REDIRECTS = 10
 MAX_CONNECTIONS = 400

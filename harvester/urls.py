@@ -17,7 +17,7 @@ _TRACKING = re.compile(
     r"(?:(?:utm|at|ns|pk|mtm|mc|hsa|itm|oly|wt)[_.][\w.]+|(?:fb|g|d|ms|y|tw|tt)clid|[gw]braid|igshid|mkt_tok"
     r"|_ga|_gl|_hsenc|_hsmi|cmp|cmpid|ocid|icid|ncid|smid|smtyp|xtor|ito|emc|maca|ref_src|traffic_source"
     r"|guccounter|guce_\w+|phpsessid|jsessionid)(?:=.*)?"
-    r"|(?:ref|referr?er|source|src|from|via|mod|partner|campaign|share|feed)=[a-z_.-]{3}.*",
+    r"|(?:ref|referr?er|source|src|from|via|mod|partner|campaign|share|feed)=(?:[a-z_.-]{3,}|rss.*|feed.*)",
     re.IGNORECASE,
 )
 _AMP_PARAMETER = re.compile(r"_?amp(?:=.*)?|(?:output|outputtype|format|view)=amp", re.IGNORECASE)

@@ -1,5 +1,6 @@
 """Read a feed or a sitemap by its content, whatever its name or its declared type."""
 
+import html
 import json
 import re
 import zlib
@@ -96,7 +97,7 @@ def _read_json(text: str) -> Document | None:
         for item in feed["items"]
         if isinstance(item, dict) and (link := _first(item, "url") or web_url(_first(item, "id")))
     ]
-    return Document("feed", records, _first(feed, "title"), _first(feed, "home_page_url"))
+    return Document("feed", records, html.unescape(_first(feed, "title")), _first(feed, "home_page_url"))
 
 
 def _first(values: dict[str, Any], *names: str) -> str:

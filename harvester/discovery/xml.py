@@ -1,37 +1,39 @@
-"""One streaming pass over RSS, Atom, RDF or a sitemap, well-formed or not."""
+"""One pass over the tags of RSS, Atom, RDF or a sitemap.
+
+Feeds are often not well-formed, and an XML parser, even a recovering one, drops the links after the damage.
+This reader builds no tree and knows no DTD, so no entity can expand.
+"""
 
 import html
 import re
-from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lxml import etree
-
 from harvester.failure import Failure
-from harvester.limits import MAX_LISTING_ENTRIES, MAX_XML_DEPTH
+from harvester.limits import MAX_LISTING_ENTRIES, MAX_XML_DEPTH, MAX_XML_TAGS
 from harvester.results import Outcome
-from harvester.urls import web_url
+from harvester.urls import MAX_URL_LENGTH, web_url
 
 _ROOT = re.compile(
     r"<(?:[\w-]{1,30}:)?(rss|feed|RDF|urlset|sitemapindex)[\s>/]|<(?i:html|body|!doctype html)"
 )
 _PROLOG = 64 << 10
-_CHUNK = 64 << 10
+_MARKUP = re.compile(
+    r"<(?:(?P<closing>/?)(?P<tag>[\w:.-]++)(?P<attributes>[^<>]*+)>"
+    r"|!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)|!--.*?(?:-->|\Z))",
+    re.DOTALL,
+)
+_ATTRIBUTE = re.compile(r"""\s([\w:]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
+_REFERENCE = re.compile(r"&#?\w{1,30};")  # with its semicolon: `&copy=1` in a link is no character
+
 _RECORDS = {"urlset": ("url",), "sitemapindex": ("sitemap",)}
 _FEED_RECORDS = ("item", "entry")
-_LINKS = ("origLink", "link", "loc", "about", "guid", "id", "text")
+# Best first. Some indexes leave <loc> out, and have the address in <sitemap> itself.
+_LINKS = ("loc", "origLink", "link", "href", "about", "guid", "id", "sitemap")
+_MAY_BE_NO_LINK = ("about", "guid", "id", "sitemap")
 _DATES = ("publication_date", "pubDate", "pubdate", "published", "issued", "date", "lastmod", "updated")
 _WANTED = {*_LINKS, *_DATES, "title"}
-_NESTED = {"image", "video", "source", "author", "textInput", "textinput", "content", "description"}
-_BASE = "{http://www.w3.org/XML/1998/namespace}base"
-_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
-
-# The parser is shown no ampersand. So no entity can expand, and the bare `&` of many feeds breaks nothing.
-_AMPERSAND = "\ue000"
-_REFERENCE = re.compile(r"&#?\w{1,30};")
-_CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
+_SKIPPED = {"description", "encoded", "content", "summary", "image", "video", "source", "textInput"}
 
 
 class Record(NamedTuple):
@@ -50,88 +52,99 @@ class Document:
 
 
 def read_xml(text: str, url: str) -> Document | None:
-    """Starts at the root element, so a DTD, or the stray output of a script before it, is never read."""
+    """None unless a known root element comes before any of HTML's. What stands before it is not read."""
     root = _ROOT.search(text, 0, _PROLOG)
     if not root or not root[1]:
         return None
     reader = _Reader(root[1], url)
-    parser = etree.XMLParser(target=reader, recover=True, huge_tree=True, resolve_entities=False)
-    with suppress(etree.XMLSyntaxError):  # keep what came before the damage
-        for start in range(root.start(), len(text), _CHUNK):
-            chunk = text[start : start + _CHUNK].replace("&", _AMPERSAND)
-            parser.feed(chunk.encode(errors="replace").translate(None, _CONTROLS))
-            if len(reader.document.records) > MAX_LISTING_ENTRIES:
-                break
-        parser.close()
-    return reader.finish()
+    position = root.start()
+    for count, markup in enumerate(_MARKUP.finditer(text, position)):
+        if count > MAX_XML_TAGS:
+            raise Failure(Outcome.TOO_LARGE, f"{url} has more than {MAX_XML_TAGS:,} tags.")
+        if len(reader.records) > MAX_LISTING_ENTRIES:
+            break
+        closing, tag, attributes, cdata = markup.groups()
+        if reader.text is not None:
+            reader.text += (text[position : markup.start()], cdata or "")
+        position = markup.end()
+        if closing:
+            reader.end(tag)
+        elif tag:
+            reader.start(tag, attributes)
+    reader.end_record()
+    home = reader.channel.get("link") or reader.channel.get("href", "")
+    return Document(root[1], reader.records, reader.channel.get("title", ""), home)
 
 
 class _Reader:
-    """An lxml parser target. It builds no tree, so memory grows only with the entries."""
-
     def __init__(self, root: str, url: str) -> None:
-        self.document = Document(root)
+        self.records: list[Record] = []
+        self.channel: dict[str, str] = {}
+        self.text: list[str] | None = None  # gathered only inside an element that is wanted
         self._url = url
         self._record_names = _RECORDS.get(root, _FEED_RECORDS)
-        self._open: list[tuple[str, str]] = [("", "")]  # each open element, with its xml:base
-        self._channel: dict[str, str] = {}
-        self._fields = self._channel
-        self._text: list[str] = []
+        self._fields = self.channel
+        self._open: list[str] = []
+        self._bases = [""]  # the xml:base outside the root and in each open element
+        self._skipping = False
 
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if len(self._open) > MAX_XML_DEPTH:
-            raise Failure(Outcome.TOO_DEEP, f"{self._url} nests more than {MAX_XML_DEPTH:,} elements deep.")
-        name = tag.rpartition("}")[2].rpartition(":")[2]
-        base = self._open[-1][1]
-        if _BASE in attributes:
-            base = web_url(_unescaped(attributes[_BASE]), base or self._url) or base
+    def start(self, tag: str, raw_attributes: str) -> None:
+        if self._skipping:
+            return
+        if len(self._open) >= MAX_XML_DEPTH:
+            raise Failure(Outcome.TOO_DEEP, f"{self._url} nests more than {MAX_XML_DEPTH} elements deep.")
+        name = tag.rpartition(":")[2]
+        given = _attributes(raw_attributes) if raw_attributes else {}
+        base = self._bases[-1]
+        if "xml:base" in given:
+            base = web_url(_unescaped(given["xml:base"]), base or self._url) or base
         if name in self._record_names:
-            self._end_record()  # unclosed markup in the last one may have left it open
+            self.end_record()
             self._fields = {}
-            self._keep("about", attributes.get(_ABOUT, ""), base)
-        elif name == "link" and attributes.get("rel", "alternate") == "alternate":
-            self._keep(name, attributes.get("href", ""), base)
-        elif name == "guid" and attributes.get("isPermaLink") == "false":
-            name = "opaque"
-        self._open.append((name, base))
-        self._text.clear()
-
-    def data(self, text: str) -> None:
-        if self._open[-1][0] in _WANTED or self._open[-1][0] in self._record_names:
-            self._text.append(text)
+            self._keep("about", given.get("rdf:about", ""), base)
+        elif (
+            name == "link"
+            and given.get("rel", "alternate") == "alternate"
+            and "html" in given.get("type", "html")
+        ):
+            self._keep("href", given.get("href", ""), base)
+        if not raw_attributes.endswith("/"):
+            self._open.append(tag)
+            self._bases.append(base)
+            self._skipping = name in _SKIPPED
+            self.text = [] if name in _WANTED and given.get("isPermaLink") != "false" else None
 
     def end(self, tag: str) -> None:
-        name, base = self._open.pop()
+        """Close the element, and whatever was left open in it. An end tag that matches none is ignored."""
+        if tag not in reversed(self._open):
+            return
+        while self._open.pop() != tag:
+            self._bases.pop()
+        name, base = tag.rpartition(":")[2], self._bases.pop()
+        if self.text:
+            self._keep(name, "".join(self.text), base)
         if name in self._record_names:
-            self._keep("text", "".join(self._text), base)  # some indexes leave <loc> out
-            self._end_record()
-        elif name in _WANTED:
-            self._keep(name, "".join(self._text), base)
-        self._text.clear()
+            self.end_record()
+        self.text, self._skipping = None, False
 
-    def close(self) -> None:
-        """lxml asks a target for this."""
-
-    def finish(self) -> Document:
-        self._end_record()
-        self.document.title = self._channel.get("title", "")
-        self.document.home = self._channel.get("link", "")
-        return self.document
+    def end_record(self) -> None:
+        fields, self._fields = self._fields, self.channel
+        if fields is not self.channel and (link := next(filter(None, map(fields.get, _LINKS)), None)):
+            self.records.append(Record(link, next(filter(None, map(fields.get, _DATES)), "")))
 
     def _keep(self, name: str, value: str, base: str) -> None:
-        if name in self._fields or self._open[-1][0] in _NESTED or not (value := _unescaped(value).strip()):
+        value = value.strip()
+        if not value or name in self._fields or len(value) > 2 * MAX_URL_LENGTH:
             return
-        if name in ("about", "guid", "id", "text") and not value.startswith(("http://", "https://")):
+        if name in _MAY_BE_NO_LINK and not value.startswith(("http://", "https://")):
             return
+        value = _unescaped(value)
         self._fields[name] = (web_url(value, base) or value) if base and name in _LINKS else value
 
-    def _end_record(self) -> None:
-        fields, self._fields = self._fields, self._channel
-        if fields is not self._channel and (link := next(filter(None, map(fields.get, _LINKS)), None)):
-            self.document.records.append(Record(link, next(filter(None, map(fields.get, _DATES)), "")))
+
+def _attributes(raw: str) -> dict[str, str]:
+    return {name: double or single for name, double, single in _ATTRIBUTE.findall(raw, 0, _PROLOG)}
 
 
 def _unescaped(text: str) -> str:
-    if _AMPERSAND not in text:
-        return text
-    return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text.replace(_AMPERSAND, "&"))
+    return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text) if "&" in text else text

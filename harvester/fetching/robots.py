@@ -1,5 +1,6 @@
 """robots.txt, as RFC 9309 reads it."""
 
+import re
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -15,9 +16,16 @@ from harvester.limits import MAX_CRAWL_DELAY, MAX_ROBOTS_BYTES
 _KEEP_SECONDS = 6 * 3600
 _KEEP_CHARACTERS = 32 << 20
 _ENTRY_OVERHEAD = 1000
+_NAMED_AGENT = re.compile(r"^[ \t]*user-agent[ \t]*:[ \t]*([a-z_-]+).*", re.IGNORECASE | re.MULTILINE)
 
-# Parsed rules take many times the memory of their text, so only the files in use stay parsed.
-_parse = lru_cache(maxsize=256)(Protego.parse)
+
+@lru_cache(maxsize=256)  # parsed rules take many times the memory of their text
+def _parse(text: str) -> Protego:
+    """Protego matches agents by prefix, and would give us the rules for "news". The RFC compares tokens."""
+    lines = "\n".join(text.splitlines())
+    return Protego.parse(
+        _NAMED_AGENT.sub(lambda line: f"user-agent: {AGENT if line[1].lower() == AGENT else 'other'}", lines)
+    )
 
 
 @dataclass(frozen=True, slots=True)

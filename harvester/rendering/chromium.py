@@ -37,7 +37,10 @@ _NO_NETWORK = [
 _NEEDED = {"script", "xhr", "fetch"}
 _OF_THE_TRANSFER = {b"content-encoding", b"content-length", b"transfer-encoding"}
 _PARALLEL_REQUESTS = 6
+_REQUEST_SECONDS = 8
 _SETTLE_MILLISECONDS = 10_000
+# Even a navigation that leads nowhere would stop the page from loading.
+_STAY = 'navigation.addEventListener("navigate", e => e.destination.sameDocument || e.preventDefault())'
 
 logger = logging.getLogger(__name__)
 for name in (__name__, "scrapy-playwright"):
@@ -78,8 +81,13 @@ class Chromium:
 
 
 class _Launcher(PlaywrightBrowserProvider):
+    async def start(self) -> None:
+        """Playwright's driver is a process of its own, which can wait until a page needs it."""
+
     async def launch_browser(self) -> Browser:
         """Playwright leaves Chromium's sandbox off, as root and most containers cannot start it."""
+        if not self.browser_type:
+            await super().start()
         assert self.browser_type
         try:
             return await self.browser_type.launch(**self.config.launch_options, chromium_sandbox=True)
@@ -119,6 +127,7 @@ class _PageNetwork:
         self._parallel = asyncio.Semaphore(_PARALLEL_REQUESTS)
 
     async def attach(self, page: Page, request: Request) -> None:
+        await page.add_init_script(_STAY)
         await page.route("**", self._answer)
 
     async def _answer(self, route: Route) -> None:
@@ -129,7 +138,7 @@ class _PageNetwork:
             elif route.request.resource_type in _NEEDED:
                 await self._fetch(route)
             else:
-                await route.fulfill(status=204)  # which also leaves a page that navigates where it is
+                await route.fulfill(status=204)
 
     async def _fetch(self, route: Route) -> None:
         asked = route.request
@@ -137,6 +146,7 @@ class _PageNetwork:
         if self._requests > MAX_RENDER_REQUESTS or not web_url(asked.url):
             return await route.abort()
         request = Request(asked.url, method=asked.method, headers=asked.headers, body=asked.post_data_buffer)
+        request.meta["download_timeout"] = _REQUEST_SECONDS
         try:
             async with self._parallel:
                 response = await self._engine.download_async(request)

@@ -1,0 +1,216 @@
+import gzip
+import json
+from datetime import UTC, datetime
+from html import escape
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harvester import Outcome
+from harvester.discovery import listing, xml
+from harvester.discovery.listing import Entry, ends_first, read_listing
+from harvester.discovery.sitemaps import holds_stories, newest_sitemaps
+from harvester.failure import Failure
+
+URL = "https://example.com/feeds/all"
+A = "https://example.com/a"
+NOON = datetime(2024, 3, 1, 12, tzinfo=UTC)
+ATOM = 'xmlns="http://www.w3.org/2005/Atom"'
+SITEMAP = f"<urlset><url><loc>{A}</loc><lastmod>2024-03-01T12:00:00Z</lastmod></url></urlset>"
+
+
+def rss(*items):
+    entries = "".join(f"<item>{item}</item>" for item in items)
+    return f"<rss><channel><title>News</title>{entries}</channel></rss>"
+
+
+def links(document):
+    body = document.encode() if isinstance(document, str) else document
+    return [entry.url for entry in read_listing(body, URL).entries]
+
+
+@pytest.mark.parametrize(
+    ("form", "document"),
+    [
+        ("feed", rss(f"<link>{A}</link><pubDate>Fri, 01 Mar 2024 07:00:00 EST</pubDate>")),
+        ("feed", rss(f"<guid>{A}</guid><pubDate>2024/3/1 12:00:00</pubDate>")),
+        (
+            "feed",
+            f'<feed {ATOM}><entry><source><link href="/b"/></source><link rel="enclosure" href="/a.mp3"/>'
+            '<link href="/a"/><updated>2025-01-01T00:00:00Z</updated>'
+            "<published>2024-03-01T13:00:00+01:00</published></entry></feed>",
+        ),
+        (
+            "feed",
+            '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><channel/>'
+            f'<item rdf:about="{A}"><dc:date>2024-03-01T12:00Z</dc:date></item></rdf:RDF>',
+        ),
+        (
+            "feed",
+            json.dumps(
+                {
+                    "version": "https://jsonfeed.org/version/1.1",
+                    "items": [
+                        {"id": 1, "url": A, "date_published": "2024-03-01T12:00:00Z"},
+                        {"id": "2"},
+                        None,
+                    ],
+                }
+            ),
+        ),
+        ("sitemap", SITEMAP),
+        (
+            "sitemap",
+            '<s:urlset xmlns:s="x"><s:url><image:image><image:loc>/a.jpg</image:loc></image:image>'
+            f'<xhtml:link rel="alternate" hreflang="de" href="/de/a"/><s:loc>\n <![CDATA[{A}]]>\n</s:loc>'
+            "<s:lastmod>2025-01-01</s:lastmod><news:news>"
+            "<news:publication_date>2024-03-01T12:00:00Z</news:publication_date></news:news></s:url></s:urlset>",
+        ),
+        ("index", SITEMAP.replace("urlset", "sitemapindex").replace("url>", "sitemap>")),
+    ],
+)
+def test_each_format_plain_and_zipped(form, document):
+    for body in (document.encode(), document.encode("utf-16"), gzip.compress(document.encode())):
+        read = read_listing(body, URL, "text/html")
+        assert (read.format, read.entries) == (form, [Entry(A, NOON)])
+
+
+def test_a_text_sitemap():
+    assert links(f"\ufeff{A}\r\n\r\nnot a link\r\n{A}?b=1") == [A, f"{A}?b=1"]
+
+
+def test_an_index_without_loc_elements():
+    assert links(f"<sitemapindex><sitemap>\n{A}?b=1&amp;c=2\n</sitemap></sitemapindex>") == [f"{A}?b=1&c=2"]
+
+
+def test_relative_links_follow_xml_base_and_else_the_feeds_address():
+    entries = '<entry xml:base="2024/"><link href="a"/></entry><entry><link href="b"/></entry>'
+    assert links(f'<feed {ATOM} xml:base="/news/">{entries}</feed>') == [
+        "https://example.com/news/2024/a",
+        "https://example.com/news/b",
+    ]
+    assert links(rss("<link>c</link>")) == ["https://example.com/feeds/c"]
+
+
+def test_items_that_share_a_guid_stay_apart():
+    assert len(set(links(rss(*(f"<guid>{A}</guid><link>{A}{n}</link>" for n in range(10)))))) == 10
+
+
+def test_a_feed_services_counting_link_gives_way_to_the_original():
+    assert links(
+        rss(f"<link>https://example.net/~r/1</link><feedburner:origLink>{A}</feedburner:origLink>")
+    ) == [A]
+
+
+def test_what_is_no_web_address_is_left_out():
+    items = [
+        "<link>javascript:go()</link>",
+        "<guid>123</guid>",
+        f'<guid isPermaLink="false">{A}</guid>',
+        "<link/>",
+    ]
+    assert links(rss(*items)) == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "R&D &nbsp; &#0;",
+        "\x00\x0b",
+        "<br><img src='a'>",
+        "<p>a < b</p>",
+        "<img src=a b=c>",
+        "</div>",
+        "<b><i></b></i>",
+    ],
+)
+def test_damage_in_one_item_loses_no_link(damage):
+    items = [f"<description>{damage}</description><link>{A}?n={n}&copy=1</link>" for n in range(5)]
+    assert links("Warning: on line 3\n<?xml version='1.0'?>" + rss(*items)) == [
+        f"{A}?n={n}&copy=1" for n in range(5)
+    ]
+
+
+def test_a_feed_that_was_cut_off_gives_what_came():
+    assert links(rss(f"<link>{A}</link>", f"<link>{A}/long-address</link>")[:-35]) == [A]
+
+
+def test_the_title_is_read_in_the_declared_encoding():
+    body = f"<?xml version='1.0' encoding='windows-1251'?>{rss()}".replace("News", "Мир &amp; люди")
+    assert read_listing(body.encode("cp1251"), URL).title == "Мир & люди"
+
+
+def test_entities_are_never_expanded(tmp_path):
+    (tmp_path / "secret").write_text("secret")
+    declared = f'<!DOCTYPE rss [<!ENTITY a "expanded"><!ENTITY b SYSTEM "{(tmp_path / "secret").as_uri()}">]>'
+    assert links(declared + rss(f"<link>{A}/&a;&b;</link>")) == [f"{A}/&a;&b;"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"", b"<html><body><rss>", b'{"items": []}', b'{"a":' * 100_000, b"<opml/>", b"\x1f\x8b.."],
+    ids=range(6),
+)
+def test_other_documents_are_not_listings(body):
+    assert read_listing(body, URL) is None
+
+
+@pytest.mark.parametrize(
+    ("body", "outcome"),
+    [
+        (lambda: gzip.compress(b"<urlset>" + b" " * (50 << 20), 1), Outcome.TOO_LARGE),
+        (lambda: b"<urlset>" + b"<url><loc>a</loc></url>" * 101, Outcome.TOO_LARGE),
+        (lambda: b"<rss>" + b"<a>" * 100_000, Outcome.TOO_DEEP),
+    ],
+)
+def test_limits(body, outcome, monkeypatch):
+    for module in (listing, xml):
+        monkeypatch.setattr(module, "MAX_LISTING_ENTRIES", 100)
+    with pytest.raises(Failure) as refusal:
+        read_listing(body(), URL)
+    assert refusal.value.problem.outcome is outcome
+
+
+@given(st.lists(st.text("ab/&=;<>'é", max_size=8).map(lambda text: f"{A}?q={text}")))
+def test_every_link_written_into_a_feed_comes_back(urls):
+    assert links(rss(*(f"<link>{escape(url)}</link>" for url in urls))) == urls
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"<>/&\"' ", "<item>", "</item>", "<link>", "</link>", "</rss>", "<![CDATA[", A])
+    )
+)
+def test_any_soup_gives_only_web_addresses(pieces):
+    assert all(link.startswith("https://") for link in links("<rss>" + "".join(pieces)))
+
+
+@given(st.lists(st.integers()))
+def test_taking_from_both_ends_loses_nothing(items):
+    assert sorted(ends_first(items)) == sorted(items)
+
+
+@pytest.mark.parametrize(
+    ("names", "chosen"),
+    [
+        (["s-2023-12-31", "s-2024-01-02", "s-2024-01-01", "s-2019-05-05"], ["s-2024-01-02", "s-2024-01-01"]),
+        (["s?y=2023&m=11", "s?y=2024&m=02", "s-news", "s?y=2022&m=12"], ["s-news", "s?y=2024&m=02"]),
+        (["posts1", "posts2", "posts3", "posts4"], ["posts4", "posts1"]),
+    ],
+)
+@pytest.mark.parametrize("date", [None, NOON])
+def test_the_newest_sitemaps_when_their_dates_do_not_tell(names, chosen, date):
+    entries = [Entry(f"{A}/{name}", date) for name in names]
+    assert [entry.url for entry in newest_sitemaps(entries, 2)] == [f"{A}/{name}" for name in chosen]
+
+
+def test_sitemaps_of_tags_and_authors_hold_no_stories():
+    names = [
+        "post-sitemap.xml",
+        "sitemap.xml?page=2",
+        "post_tag-sitemap.xml",
+        "sitemap-authors.xml",
+        "page-sitemap.xml",
+    ]
+    assert [holds_stories(f"{A}/{name}") for name in names] == [True, True, False, False, False]
