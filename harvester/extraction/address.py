@@ -1,32 +1,62 @@
 """The article's own address, and its lead image's."""
 
-from urllib.parse import urljoin, urlsplit
+import re
+from urllib.parse import urlsplit
 
 from harvester.extraction.declared import Declared, listed, tidy
-from harvester.urls import clean_url, same_site
+from harvester.urls import clean_url, same_site, url_key, web_url
+
+_NUMBER = re.compile(r"\d{3}[^/]*$")
+_ARCHIVE = re.compile(r"\D(?:19|20)\d\d(?:[/-]\d\d?){0,2}$")
 
 
 def own_address(url: str, declared: Declared) -> str:
     """The canonical address where it can be trusted, else the one that served the page."""
-    canonical = _resolve(url, declared.canonical)
-    if canonical and (not url or (same_site(url, canonical) and not _is_above(canonical, url))):
-        return clean_url(canonical)
-    return clean_url(url)
-
-
-def _is_above(canonical, url):
-    a, b = urlsplit(canonical), urlsplit(url)
-    return not a.path.strip("/") or b.path.rstrip("/").removesuffix("/amp").startswith(a.path.rstrip("/") + "/")
+    canonical = declared.canonical and web_url(declared.canonical, url)
+    return clean_url(canonical if canonical and _is_trusted(canonical, url) else url)
 
 
 def lead_image(url: str, declared: Declared) -> str | None:
-    images = [image.get("url") if isinstance(image, dict) else image for image in listed(declared.linked("image"))[:1]]
-    return _resolve(url, declared.first("og:image", "twitter:image") or tidy(next(iter(images), None)))
+    image = next(iter(listed(declared.linked("image"))), None)
+    link = declared.first("og:image", "twitter:image") or tidy(
+        image.get("url") if isinstance(image, dict) else image
+    )
+    return web_url(link, url or declared.canonical) if link else None
 
 
-def _resolve(base: str, reference: str) -> str | None:
-    try:
-        parts = urlsplit(address := urljoin(base, reference))
-    except ValueError:
-        return None
-    return address if reference and parts.scheme in ("http", "https") and parts.hostname else None
+def is_home(url: str) -> bool:
+    """Whether the address is that of a site's front page."""
+    return bool(web_url(url)) and _place(url) == ("", "")
+
+
+def _is_trusted(canonical: str, url: str) -> bool:
+    if is_home(canonical) or "@" in urlsplit(canonical).netloc:
+        return False
+    if not web_url(url):
+        return not url
+    if not same_site(url, canonical):
+        return False
+    (path, query), (served_path, served_query) = _place(canonical), _place(url)
+    if path == served_path:
+        # `story.php?id=7` is not `story.php`, but `/ferry-strike-ends?page=all` is `/ferry-strike-ends`.
+        return bool(query) or not served_query or _names_a_story(path)
+    if served_path.startswith(path + "/"):
+        is_view = not _names_a_story(served_path) and _names_a_story(path)  # such as `/2` or `/print`
+        return is_view or bool(query) or _has_number(path)
+    return bool(query) or _names_a_story(path) or not _names_a_story(served_path)
+
+
+def _names_a_story(path: str) -> bool:
+    """Whether a path ends in a slug or a number, as a section's seldom does."""
+    last = path.rpartition("/")[2]
+    return last.count("-") + last.count("_") >= 2 or _has_number(path)
+
+
+def _has_number(path: str) -> bool:
+    return bool(_NUMBER.search(path)) and not _ARCHIVE.search(path)
+
+
+def _place(url: str) -> tuple[str, str]:
+    """The path and query that remain of all spellings of an address, AMP's among them."""
+    parts = urlsplit(f"//{url_key(url)}")
+    return parts.path, parts.query

@@ -3,48 +3,113 @@
 import re
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode
 
-from harvester.extraction.blocks import Block
+from harvester.extraction.blocks import Block, Box
+from harvester.extraction.credits import Credits
 from harvester.extraction.declared import Declared, listed, tidy
+from harvester.extraction.timestamps import before_date
 
-_META = ("author", "article:author", "parsely-author", "sailthru.author", "citation_author", "dc.creator", "dcterms.creator", "byl", "og:article:author", "cxenseparse:author")
-_BY = r"(?:(?:written|posted|published|story|words|reported|text|geschrieben|ein artikel|veröffentlicht) )?(?:by|von|par|por|door|av|af|di)\b:?|(?:author|autor|autorin|auteur|text|автор) ?:"
-_LEADING = re.compile(rf"^(?:{_BY})\s*", re.I)
-_BYLINE = re.compile(rf"(?:^|[|·•] ?|\d,? )(?:{_BY})\s*(.+)", re.I)
-_BETWEEN = re.compile(r"\s*(?:[,;&、]|\s(?:and|und|et|y|e|og|och|en|и|with)\s)\s*")
-_AFTER = re.compile(r"\s(?:[-–—/]|on|am|in|for|at)\s|[|·•(]|\s\d|\b(?:updated|published|posted)\b", re.I)
-_NOT_A_NAME = re.compile(r"https?:|www\.|@|^\W*$|^\d+$|\d{4}|^(?:authors?|autor(?:in)?|by|von|unknown|null|none)$", re.I)
-_JOB = re.compile(r"\b(?:correspondent|reporter|editor|writer|columnist|contributor|ph\.?d|m\.?d|jr)\b", re.I)
+_META = (
+    "author article:author og:article:author parsely-author sailthru.author citation_author dc.creator"
+    " dcterms.creator byl cxenseparse:author dable:author"
+).split()
+_BY = (
+    r"(?:(?:written|posted|published|story|words|reported|interview|text|geschrieben|ein artikel|veröffentlicht|écrit|escrito) )?"
+    r"(?:by|von|par|por|door|av|af|di)\b:?|(?:authors?|autor(?:in|en)?|auteur|автор) ?:|text:"
+)
+_LEADING_BY = re.compile(rf"^(?:{_BY}) ?", re.I)
+_BYLINE = re.compile(rf"(?:^|[|·•] ?|\d[,.]? |[ap]\.?m\.? )(?:{_BY}) ?(.+)", re.I)
+_BETWEEN_NAMES = re.compile(r" ?(?:(?:,? (?:and|und|et|y|e|og|och|en|и|with) )|[,;&、]) ?")
+_AFTER_NAMES = re.compile(
+    r" (?:[-–—/]|on|am|in|for|at) |[|·•⋅(]| \d|\b(?i:(?:last )?updated|published|posted|stand(?=:))\b| 기자"
+)
+_NOT_A_NAME = re.compile(
+    r"https?:|www\.|@|^[\W\d]*$|\d{4}|^(?:authors?|autor(?:in)?|by|von|unknown|null|none|undefined|admin(?:istrator)?)$",
+    re.I,
+)
+_JOB = re.compile(
+    r"\b(?:correspondent|reporter|editor|writer|columnist|contributor|founder|ph\.?d|m\.?d|jr)\b", re.I
+)
+_AUTHOR_BOX = re.compile(r"author|byline|autor|auteur|writer", re.I)
+_AUTHOR_MARKS = '[rel~="author"], [itemprop~="author"], [class*="author" i], a[href*="/author"], a[href*="/autor"], a[href*="/auteur"], a[href*="/profile/"], a[href*="/staff/"]'
+_PARTICLES = frozenset(
+    "al bin da das de del della den der di do dos du el la le ten ter van von y zu".split()
+)
+_MOST_NAMES = 50
 
 
-def find_authors(tree: LexborHTMLParser, declared: Declared, credits: list[Block]) -> tuple[str, ...]:
-    for bylines in _bylines(tree, declared, credits):
-        names = {name.casefold(): name for byline in bylines[:50] for name in _names(byline)}
-        if names:
-            return tuple(names.values())
-    return ()
+def find_authors(declared: Declared, credits: Credits) -> tuple[str, ...]:
+    """The names in the best byline. The outlet's own name counts only where the page names nobody else."""
+    outlet: list[str] = []
+    for names in _candidates(declared, credits):
+        names = list({name.casefold(): name for name in reversed(names[:_MOST_NAMES])}.values())[::-1]
+        if people := [name for name in names if not declared.is_site(name)]:
+            return tuple(people)
+        outlet = outlet or names
+    return tuple(outlet)
 
 
-def _names(byline):
-    byline = _AFTER.split(_LEADING.sub("", byline), maxsplit=1)[0]
-    parts = [part.strip(" :") for part in _BETWEEN.split(byline)]
-    return [p for i, p in enumerate(parts) if not _NOT_A_NAME.search(p) and len(p.split()) <= 5 and len(p) > 1 and not (i and _JOB.search(p))]
+def _candidates(declared: Declared, credits: Credits) -> Iterator[list[str]]:
+    yield [name for byline in _linked_authors(declared) for name in _names(byline)]
+    for key in _META:
+        yield [name for byline in declared.meta.get(key, [])[:_MOST_NAMES] for name in _names(tidy(byline))]
+    for lines in (credits.above, credits.below):
+        for line in lines:
+            if found := _BYLINE.search(line.text):
+                yield _people(tidy(found[1]), alone=found.start() == 0 and len(found[1].split()) == 1)
+        for line in lines:
+            yield _marked(line)
 
 
-def _bylines(tree, declared, credits):
-    by_id = {t["@id"]: t for t in declared.things if isinstance(t.get("@id"), str) and "name" in t}
-    names = []
-    for author in listed(declared.linked("author"))[:50]:
+def _linked_authors(declared: Declared) -> Iterator[str]:
+    by_id = {tidy(thing["@id"]): thing for thing in declared.things if "@id" in thing and "name" in thing}
+    for author in listed(declared.linked("author"))[:_MOST_NAMES]:
         if isinstance(author, dict):
             author = author.get("name") or by_id.get(tidy(author.get("@id")), {}).get("name")
-        names += map(tidy, listed(author)[:50])
-    yield names
-    for name in _META:
-        yield [tidy(v) for v in declared.meta.get(name, [])[:50]]
-    for selector in ('[itemprop~=author] [itemprop~=name]', '[rel~=author]', '[itemprop~=author]', '[class*=author-name i],[class*=authorname i],[class*=author__name i],.author a,.byline a[href*=author]', '.author,.byline'):
-        if node := tree.css_first(selector):
-            yield [tidy(node.attrs.get("content") or node.text(separator=" "))]
-    for block in credits:
-        if found := _BYLINE.search(block.text):
-            yield [found[1]]
+        yield from map(tidy, listed(author)[:_MOST_NAMES])
+
+
+def _marked(line: Block) -> list[str]:
+    """The people in a line that the markup calls an author's."""
+    box = line.box
+    if box.end - box.start <= 3 and box.parent:
+        marks: list[LexborNode] = box.node.css(_AUTHOR_MARKS)[:_MOST_NAMES]
+        links = [name for mark in marks if mark.tag == "a" for name in _names(_first_text(mark))]
+        if people := links or [name for mark in marks for name in _people(_first_text(mark))]:
+            return people
+    around: list[Box | None] = [box, box.parent, box.parent and box.parent.parent]
+    is_marked = any(b and b.end - b.start <= 6 and _AUTHOR_BOX.search(b.classes) for b in around)
+    return _people(tidy(line.text)) if is_marked else []
+
+
+def _first_text(node: LexborNode) -> str:
+    """The first piece of text that is more than "By": a job title or a date often follows with no space."""
+    pieces = (_LEADING_BY.sub("", tidy(piece)) for piece in node.text(separator="\0").split("\0", 20))
+    return next(filter(None, pieces), "")
+
+
+def _names(byline: str) -> list[str]:
+    byline = _AFTER_NAMES.split(_LEADING_BY.sub("", byline), maxsplit=1)[0]
+    parts = [part.strip(" :") for part in _BETWEEN_NAMES.split(byline)]
+    return [
+        part
+        for place, part in enumerate(parts)
+        if 1 < len(part) < 80 and len(part.split()) <= 5
+        if not _NOT_A_NAME.search(part) and not (place and _JOB.search(part))
+    ]
+
+
+def _people(byline: str, *, alone: bool = False) -> list[str]:
+    """Like `_names`, for text that may be no byline at all: "By the time help came".
+
+    With `alone`, the first name may be a single word, as an agency's is.
+    """
+    people = []
+    for name in _names(before_date(byline)):
+        words = [word for word in name.split() if word not in _PARTICLES]
+        is_name = all(word[0].isalpha() and not word[0].islower() for word in words)
+        if not is_name or ":" in name or _JOB.search(name) or (len(words) < 2 and (people or not alone)):
+            break
+        people.append(name)
+    return people

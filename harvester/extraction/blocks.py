@@ -1,19 +1,38 @@
 """Flatten the tree into blocks of text, each inside a chain of boxes."""
 
+import re
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from harvester.extraction.limits import MAX_DEPTH, PageTooDeep
+from harvester.extraction.roles import APART, HIDDEN, LONGEST_NAMES, role_of
 
-_UNREAD = frozenset(
-    "-comment audio button canvas datalist embed head iframe img input link map meta nav noscript object option"
-    " picture rp rt script select source style svg template textarea title video".split()
-)
-_INLINE = frozenset(
-    "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q ruby s samp small"
-    " span strike strong sub sup time tt u var wbr".split()
-)
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+
+_BOX, _TEXT, _INLINE, _LINK, _SPAN, _TIME, _WIDGET, _UNREAD = range(8)
+_TAGS = {
+    _INLINE: "abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q ruby s samp"
+    " small strike strong sub sup tt u var",
+    _LINK: "a",
+    _SPAN: "span",
+    _TIME: "time",
+    _WIDGET: "audio button canvas embed iframe img input object picture select textarea video",
+    _UNREAD: "datalist link map meta nav noembed noframes noscript rp rt script source style svg template title wbr",
+}
+_EXHIBITS = frozenset({"table", "blockquote", "pre"})
+_WIDE = re.compile("[\u2e80-\ud7ff]")
+
+
+def _treatments() -> dict[int, int]:
+    """How to treat each kind of node, by the parser's number for it, which is quicker to get than its name."""
+    tree = LexborHTMLParser("<p>text<!-- comment -->")
+    text, comment = tree.css("p")[0].iter(include_text=True)
+    named = {tree.create_node(tag).tag_id: how for how, tags in _TAGS.items() for tag in tags.split()}
+    return named | {text.tag_id: _TEXT, comment.tag_id: _UNREAD}
+
+
+_TREATMENTS = _treatments()
 
 
 @dataclass(slots=True, eq=False)
@@ -21,24 +40,48 @@ class Box:
     """An element that holds the blocks from `start` up to `end`."""
 
     node: LexborNode
-    tag: str
     parent: "Box | None"
     start: int
     end: int = 0
-    role: int = 0
-    score: float = 0.0
-    prose: float = 0.0
-    trust: float = 1.0
+    tag: str = ""
+    has_widget: bool = False  # an image, a player or a control
+    has_exhibit: bool = False  # a table, a quotation or code
+    _role: int | None = None
+    _classes: str | None = None
+
+    @property
+    def role(self) -> int:
+        """Worked out on demand: most boxes are menu items that nothing asks about."""
+        if self._role is None:
+            self._role = role_of(self.tag, self.node.attributes) if self.parent else 0
+        return self._role
+
+    @role.setter
+    def role(self, role: int) -> None:
+        self._role = role
+
+    @property
+    def classes(self) -> str:
+        if self._classes is None:
+            self._classes = (self.node.attrs.get("class") or "")[:LONGEST_NAMES]
+        return self._classes
+
+    def holds(self, index: int | None) -> bool:
+        return index is not None and self.start <= index < self.end
 
 
 @dataclass(slots=True, eq=False)
 class Block:
-    """A run of text that a browser would set apart, of which `linked` characters are links."""
+    """A run of text that a browser would set apart.
+
+    `linked` is the share of it that lies in links, and `aside` the share in spans named as extras.
+    """
 
     text: str
-    linked: int
     box: Box
     size: int
+    linked: float
+    aside: float
 
 
 @dataclass(slots=True)
@@ -50,59 +93,93 @@ class Layout:
 
 
 def size_of(text: str) -> int:
-    """The length of a text in Latin letters: a Chinese, Japanese or Korean character says as much as several."""
-    return len(text) * 5 // 2 if "\u2e80" <= text[len(text) // 2] <= "\ud7ff" else len(text)
+    """A text's length in Latin letters: one Chinese, Japanese or Korean character is worth several."""
+    size = len(text)
+    return size if text.isascii() or not _WIDE.search(text, size // 2, size // 2 + 8) else size * 5 // 2
 
 
 def lay_out(root: LexborNode) -> Layout:
-    """Walk the tree under `root` once."""
+    """Walk the tree under `root` once. This is the hot loop of an extraction, and is kept flat for that."""
     blocks: list[Block] = []
     boxes: list[Box] = []
     pieces: list[str] = []
-    linked = links_open = 0
-    box = Box(root, "body", None, 0)
-    trail: list[tuple[LexborNode, str]] = []
+    linked = aside = links_open = 0
+    aside_from: tuple[int, int] | None = None  # the block and the piece at which the open aside began
+    box = Box(root, None, 0, tag="body")
+    trail: list[tuple[LexborNode, int]] = []
+    treatment = _TREATMENTS.get
 
     def end_block() -> None:
-        nonlocal linked
+        nonlocal linked, aside
         if text := " ".join("".join(pieces).split()):
-            blocks.append(Block(text, min(linked, len(text)), box, size_of(text)))
+            length = len(text)
+            blocks.append(Block(text, box, size_of(text), linked / length, aside / length))
         pieces.clear()
-        linked = 0
+        linked = aside = 0
 
     node = root.first_child
-    while node is not None or trail:
+    while True:
         if node is None:
-            node, tag = trail.pop()
-            if tag == "a":
-                links_open -= 1
-            elif tag not in _INLINE:
+            if not trail:
+                break
+            node, how = trail.pop()
+            if how == _BOX:
                 if pieces:
                     end_block()
-                box.end = len(blocks)
-                if box.end > box.start:
-                    boxes.append(box)
-                box = box.parent or box
-        elif (tag := node.tag or "") == "-text":
-            text = node.text_content or ""
-            if pieces or not text.isspace():
-                pieces.append(text)
+                inner, box = box, box.parent or box
+                if inner.has_widget:
+                    box.has_widget = True
+                if (end := len(blocks)) > inner.start:
+                    inner.end, inner.tag = end, node.tag or ""
+                    if inner.has_exhibit or inner.tag in _EXHIBITS:
+                        inner.has_exhibit = box.has_exhibit = True
+                    boxes.append(inner)
+            elif how == _LINK:
+                links_open -= 1
+            elif how == _SPAN:
+                if aside_from and aside_from[0] == len(blocks):
+                    aside += len("".join(pieces[aside_from[1] :]).strip())
+                aside_from = None
+        elif (how := treatment(node.tag_id, _BOX)) == _TEXT:
+            if not node.is_empty_text_node:
+                pieces.append(text := node.text_content or "")
                 if links_open:
                     linked += len(text.strip())
-        elif tag not in _UNREAD:
-            child = node.first_child
-            if tag not in _INLINE:
+            elif pieces:
+                pieces.append(" ")
+        elif how >= _WIDGET:
+            if how == _WIDGET:
+                box.has_widget = True
+        elif (child := node.first_child) is None:
+            if pieces and how == _BOX:
+                end_block()
+        else:
+            if how == _BOX:
                 if pieces:
                     end_block()
-                if child is not None:
-                    box = Box(node, tag, box, len(blocks))
-            if child is not None:
-                links_open += tag == "a"
-                trail.append((node, tag))
-                if len(trail) > MAX_DEPTH:
-                    raise PageTooDeep
-                node = child
-                continue
+                box = Box(node, box, len(blocks))
+            elif how == _LINK:
+                if "href" in node.attrs:
+                    links_open += 1
+                else:
+                    how = _INLINE
+            elif how == _SPAN:
+                role = 0 if links_open or aside_from else role_of("span", node.attributes)
+                if role & HIDDEN:
+                    node = node.next
+                    continue
+                if role & APART:
+                    aside_from = len(blocks), len(pieces)
+                    pieces.append(" ")
+                else:
+                    how = _INLINE
+            elif how == _TIME:
+                pieces.append(" ")
+            trail.append((node, how))
+            if len(trail) > MAX_DEPTH:
+                raise PageTooDeep
+            node = child
+            continue
         node = node.next
     end_block()
     box.end = len(blocks)

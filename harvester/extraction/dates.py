@@ -5,21 +5,38 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
 from harvester.extraction.blocks import Block
+from harvester.extraction.credits import Credits
 from harvester.extraction.declared import Declared, tidy
 from harvester.extraction.timestamps import read_timestamp
-from selectolax.lexbor import LexborHTMLParser
 
 _PUBLISHED_META = (
-    "article:published_time", "og:article:published_time", "og:published_time", "datepublished", "article:published",
-    "parsely-pub-date", "sailthru.date", "pubdate", "publishdate", "publish-date", "publish_date", "published_time",
-    "publication_date", "citation_publication_date", "citation_date", "cxenseparse:publishtime", "cxenseparse:recs:publishtime",
-    "dc.date.issued", "dcterms.issued", "dcterms.created", "dc.date.created", "dcterms.date", "dc.date", "date",
-)  # fmt: skip
-_MODIFIED_META = ("article:modified_time", "datemodified", "og:updated_time", "dcterms.modified", "dc.date.modified")
-_UPDATED = re.compile(r"updat|modif|aktualis|geändert|mis à jour|actualiz|atualiz|aggiorn|bijgewerkt|обновл|更新|수정", re.I)
+    "article:published_time og:article:published_time og:published_time article:published parsely-pub-date"
+    " sailthru.date pubdate publishdate publish-date publish_date published_time published_at publication_date"
+    " citation_publication_date citation_date cxenseparse:publishtime cxenseparse:recs:publishtime"
+    " dc.date.issued dcterms.issued dcterms.created dc.date.created"
+).split()
+_VAGUE_META = ("dcterms.date", "dc.date", "date")
+_MODIFIED_META = (
+    "article:modified_time",
+    "datemodified",
+    "og:updated_time",
+    "dcterms.modified",
+    "dc.date.modified",
+)
+_UPDATED = re.compile(
+    r"updat|modif|edited|aktualis|geändert|mis à jour|actualiz|atualiz|aggiorn|bijgewerkt|обновл|更新|수정",
+    re.I,
+)
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _URL_DAY = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)(?!\d)")
-_EARLIEST = date(1990, 1, 1)
+_EARLIEST = date(1971, 1, 1)  # unset clocks and empty fields give 1970 or the year 1
+_CLOCK_SKEW = timedelta(minutes=5)
+
+Candidates = Iterator[tuple[str, str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,47 +47,81 @@ class Dated:
     place: str | None = None
 
 
-def find_dates(tree: LexborHTMLParser, declared: Declared, credits: list[Block], url: str, fetched: datetime | None) -> tuple[Dated, Dated]:
+def find_dates(
+    tree: LexborHTMLParser, declared: Declared, credits: Credits, url: str, fetched: datetime | None
+) -> tuple[Dated, Dated]:
     """The first believable date of publication, and of the last change."""
     now = (fetched or datetime.now(UTC)).astimezone(UTC)
-    return (_first(_published(tree, declared, credits, url), now), _first(_modified(declared), now))
+    published = _first(_published(tree, declared, credits, url), now)
+    modified = _first(_modified(declared, credits), now)
+    if modified.value and not published.value:
+        # Many outlets label a story's only date "updated", even when it is new.
+        published = Dated(modified.value, "modified")
+    return published, modified
 
 
-def _first(candidates, now):
+def _first(candidates: Candidates, now: datetime) -> Dated:
     for text, place in candidates:
-        if (moment := read_timestamp(text)) and _believable(moment, now):
+        if text and (moment := read_timestamp(text)) and _is_believable(moment, now):
             return Dated(moment.isoformat(), place)
     return Dated()
 
 
-def _believable(moment, now):
-    if isinstance(moment, datetime) and moment.tzinfo:
-        return moment.date() >= _EARLIEST and moment <= now + timedelta(minutes=10)
+def _is_believable(moment: date | datetime, now: datetime) -> bool:
     day = moment.date() if isinstance(moment, datetime) else moment
+    if isinstance(moment, datetime) and moment.tzinfo:
+        return day >= _EARLIEST and moment <= now + _CLOCK_SKEW
+    # With no offset, the publisher may be in the earliest time zone.
     return _EARLIEST <= day <= (now + timedelta(hours=14)).date()
 
 
-def _published(tree, declared, credits, url):
+def _published(tree: LexborHTMLParser, declared: Declared, credits: Credits, url: str) -> Candidates:
     for story in declared.stories[:2]:
         yield tidy(story.get("datePublished")), "json-ld"
     for name in _PUBLISHED_META:
-        if name in declared.meta:
-            yield declared.first(name), f"meta {name}"
+        yield declared.first(name), f"meta {name}"
     yield tidy(declared.linked("datePublished")), "json-ld"
+    yield declared.first("datepublished"), "microdata"
+    marked = tree.css('[itemprop~="datePublished"], time[pubdate], time.published, abbr.published')
+    if len(marked) == 1:  # more than one are likely those of teasers or comments
+        yield _stamp(marked[0]), "microdata"
     yield tidy(declared.linked("dateCreated")), "json-ld"
-    if node := tree.css_first('[itemprop~="datePublished"], time[pubdate], time.published, abbr.published'):
-        yield node.attrs.get("datetime") or node.attrs.get("content") or node.attrs.get("title") or tidy(node.text()), "microdata"
-    for block in credits:
-        if block.box.end - block.box.start < 8:
-            for node in block.box.node.css("time[datetime]")[:1]:
-                yield node.attrs.get("datetime") or "", "time element"
-        yield block.text, "text"
+    for name in _VAGUE_META:
+        yield declared.first(name), f"meta {name}"
+    yield from _shown(credits.above, updates=False)
     if day := _URL_DAY.search(url):
         yield "-".join(day.groups()), "url"
+    yield from _shown(credits.below, updates=False)
 
 
-def _modified(declared):
+def _modified(declared: Declared, credits: Credits) -> Candidates:
     yield tidy(declared.linked("dateModified")), "json-ld"
     for name in _MODIFIED_META:
-        if name in declared.meta:
-            yield declared.first(name), f"meta {name}"
+        yield declared.first(name), f"meta {name}"
+    yield from _shown(credits.above + credits.below, updates=True)
+
+
+def _shown(lines: list[Block], *, updates: bool) -> Candidates:
+    """The dates in the credit lines: those that follow a word such as "updated", or those that do not."""
+    for line in lines:
+        update = _UPDATED.search(line.text)
+        cut = update.start() if update else len(line.text)
+        text = line.text[cut:] if updates else line.text[:cut]
+        if not text or (not updates and update and not any(map(str.isdigit, text))):
+            continue
+        times = line.box.node.css("time[datetime]") if line.box.end - line.box.start <= 3 else []
+        if times:
+            yield _stamp(times[-1 if updates else 0]), "time element"
+        # A date in a sentence or a caption is that of an event.
+        is_sentence = len(_WORD.findall(text)) > (
+            4 if text.endswith(".") and not text.lower().endswith("m.") else 12
+        )
+        if _YEAR.search(text) and not is_sentence and line.box.tag != "figcaption":
+            yield text, "text"
+
+
+def _stamp(node: LexborNode) -> str:
+    attributes = node.attributes
+    return tidy(
+        attributes.get("datetime") or attributes.get("content") or attributes.get("title") or node.text()
+    )

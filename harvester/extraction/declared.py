@@ -9,17 +9,29 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-_STORY_TYPE = re.compile(r"article|posting|report|review$|recipe|blog$", re.I)
+_STORY_TYPE = re.compile(r"article|posting|report|review$|recipe", re.I)
 _PAGE_TYPE = re.compile(r"page$", re.I)
-_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufeff]")
+_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ud800-\udfff\ufeff]")
+_HOST = re.compile(r"https?://(?:www\d?\.)?([^/:]+)")
+_NOT_LETTERS = re.compile(r"\W+")
 _LONGEST_VALUE = 2000
+
+
+def storable(text: str) -> str:
+    """The text without control characters, lone surrogates, and the invisible marks that split words."""
+    return _UNSTORABLE.sub("", text)
 
 
 def tidy(value: object) -> str:
     """A declared value as one line of plain text; empty if it is not text."""
     if not isinstance(value, str):
         return ""
-    return " ".join(_UNSTORABLE.sub("", unescape(value[:_LONGEST_VALUE])).split())
+    return " ".join(storable(unescape(value[:_LONGEST_VALUE])).split())
+
+
+def letters(text: str) -> str:
+    """A form of a text for comparing it with other spellings."""
+    return _NOT_LETTERS.sub("", text.casefold())
 
 
 def listed(value: Any) -> list[Any]:
@@ -41,6 +53,12 @@ class Declared:
     things: list[dict[str, Any]] = field(default_factory=list)
     stories: list[dict[str, Any]] = field(default_factory=list)
     pages: list[dict[str, Any]] = field(default_factory=list)
+    site_names: set[str] = field(default_factory=set)
+
+    @property
+    def claims_story(self) -> bool:
+        """Whether the metadata describes one story, not many or none."""
+        return 0 < len(self.stories) <= 3 or "article:published_time" in self.meta
 
     def first(self, *names: str) -> str:
         """The value of the first of these meta tags that the page has."""
@@ -48,17 +66,18 @@ class Declared:
 
     def linked(self, key: str) -> Any:
         """A JSON-LD property of the story, else of the page."""
-        return next((thing[key] for thing in self.stories[:2] + self.pages[:1] if thing.get(key)), None)
+        things = self.stories[:2] + self.pages[:1]
+        return next((thing[key] for thing in things if thing.get(key) not in (None, "", [])), None)
 
-    def site_names(self) -> list[str]:
-        publishers = [thing for thing in listed(self.linked("publisher")) if isinstance(thing, dict)]
-        names = [self.first("og:site_name"), *(tidy(thing.get("name")) for thing in publishers[:1])]
-        return [name for name in names if name]
+    def is_site(self, name: str) -> bool:
+        """Whether `name` is the outlet's own."""
+        return letters(name) in self.site_names
 
 
-def read_declared(tree: LexborHTMLParser) -> Declared:
+def read_declared(tree: LexborHTMLParser, url: str) -> Declared:
+    """Gather the declarations of the page served at `url`."""
     declared = Declared()
-    for node in tree.css('meta, link[rel~="canonical" i], script[type*="ld+json" i], head title'):
+    for node in tree.css('meta, link[rel~="canonical" i], script[type*="ld+json" i], title'):
         if node.tag == "meta":
             attributes = node.attributes
             if content := attributes.get("content"):
@@ -68,7 +87,8 @@ def read_declared(tree: LexborHTMLParser) -> Declared:
         elif node.tag == "link":
             declared.canonical = declared.canonical or (node.attrs.get("href") or "").strip()
         elif node.tag == "title":
-            declared.page_title = declared.page_title or tidy(node.text())
+            if not declared.page_title and node.parent and node.parent.tag in ("head", "body"):
+                declared.page_title = tidy(node.text())
         else:
             declared.things += _things(node.text())
     for thing in declared.things:
@@ -76,12 +96,21 @@ def read_declared(tree: LexborHTMLParser) -> Declared:
             declared.stories.append(thing)
         elif any(map(_PAGE_TYPE.search, types_of(thing))):
             declared.pages.append(thing)
+    declared.site_names = _site_names(declared, url or declared.canonical)
     return declared
+
+
+def _site_names(declared: Declared, url: str) -> set[str]:
+    publishers = [thing for thing in listed(declared.linked("publisher")) if isinstance(thing, dict)]
+    names = [declared.first("og:site_name"), *(tidy(thing.get("name")) for thing in publishers[:1])]
+    if host := _HOST.match(url):
+        names += [host[1], host[1].partition(".")[0]]
+    return {letters(name) for name in names} - {""}
 
 
 def _things(script: str) -> Iterator[dict[str, Any]]:
     # Publishers wrap the JSON in comments and CDATA, and leave raw newlines in its strings.
-    start = re.search(r'\{|\[\s*\{', script)
+    start = re.search(r"\{|\[\s*\{", script)
     try:
         pending = [json.JSONDecoder(strict=False).raw_decode(script, start.start())[0]] if start else []
     except (ValueError, RecursionError):

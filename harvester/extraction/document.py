@@ -1,25 +1,43 @@
 """Turn a page's bytes into a tree."""
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
-from w3lib.encoding import html_to_unicode
+from codecs import BOM_UTF8
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
+from w3lib.encoding import html_encoding, html_to_unicode
 
 from harvester.errors import HarvesterError
-from harvester.extraction.limits import MAX_PAGE_BYTES, PageTooLarge
+from harvester.extraction.limits import check_shape, check_size
 
 
 def parse(html: bytes | str, content_type: str | None) -> LexborHTMLParser:
     """Decode and parse a page as a browser would, once it has passed the limits."""
-    if len(html) > MAX_PAGE_BYTES:
-        raise PageTooLarge(f"The page is larger than {MAX_PAGE_BYTES >> 20} MB.")
-    text = html if isinstance(html, str) else html_to_unicode(content_type, html)[1]
-    markup = text.encode(errors="ignore")
+    check_size(html)
+    if isinstance(html, bytes) and html_encoding(content_type, html) == "utf-8":
+        markup = html.removeprefix(BOM_UTF8)  # the parser's own encoding
+    else:
+        text = html if isinstance(html, str) else html_to_unicode(content_type, html)[1]
+        markup = text.removeprefix("\ufeff").encode(errors="ignore")  # drops lone surrogates
+    check_shape(markup)
     # With mutation events on, the parser takes quadratic time over the options of a <select>.
     return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def check_selector(selector: str) -> None:
-    """Raise HarvesterError unless `selector` is CSS that `extract` can use."""
+def select(tree: LexborHTMLParser, selector: str) -> list[LexborNode]:
+    """The elements that match, less those that lie inside another match."""
     try:
-        LexborHTMLParser("").css(selector)
+        matches = {node.mem_id: node for node in tree.css(selector)}
     except (SelectolaxError, UnicodeError):
         raise HarvesterError(f"{selector!r} is not a valid CSS selector.") from None
+    outermost = []
+    for node in matches.values():
+        outer = node.parent
+        while outer is not None and outer.mem_id not in matches:
+            outer = outer.parent
+        if outer is None:
+            outermost.append(node)
+    return outermost
+
+
+def check_selector(selector: str) -> None:
+    """Raise HarvesterError unless `selector` is CSS that `extract` can use."""
+    select(LexborHTMLParser(""), selector)

@@ -1,9 +1,30 @@
 """The language of a text."""
 
+import re
+
 import py3langid
 
-_SAMPLE = 400
+_GLANCE, _SAMPLE = 40, 200  # characters, from each of three places in the text
+_SHORT = 120
+_CLOSE = 12.0  # in log-likelihood
+_NO_LANGUAGE = "zxx"
 
 
-def language_of(text: str, declared: str | None) -> str | None:
-    return py3langid.classify(text[:_SAMPLE])[0] if text else None
+def language_of(text: str, declared: str) -> str | None:
+    """The ISO 639 code that the text suggests. The page's own claim, often a template's, settles close calls."""
+    if not any(map(str.isalpha, text)):
+        return None
+    claimed = re.split("[-_]", declared.strip().lower())[0]
+    if py3langid.classify(_sample(text, _GLANCE))[0] == claimed:
+        return claimed
+    ranking = py3langid.rank(_sample(text, _SAMPLE))
+    language, best = ranking[0]
+    if len(text) < _SHORT and best - dict(ranking).get(claimed, float("-inf")) < _CLOSE:
+        return claimed
+    return None if language == _NO_LANGUAGE else language
+
+
+def _sample(text: str, size: int) -> str:
+    if len(text) <= 3 * size:
+        return text
+    return " ".join(text[start : start + size] for start in (0, len(text) // 3, 2 * len(text) // 3))

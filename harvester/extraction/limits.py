@@ -1,13 +1,55 @@
-"""The limits on a page's size and shape."""
+"""The limits on a page's size and shape.
+
+An HTML parser takes quadratic time over deep nesting and over many names, and it copies each unclosed
+formatting element into every later paragraph. So the markup is measured before it is parsed.
+"""
+
+import re
 
 from harvester.errors import HarvesterError
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024
 MAX_DEPTH = 1000
+MAX_TAGS = 500_000
+MAX_NAMES = 5000
+_MAX_COPIED_BYTES = 400 * 1024 * 1024
+_ELEMENT_BYTES = 200
+
+# Under these sizes the parser is quick at any depth and with any names, and most pages are spared the scan.
+_MANY_TAGS, _MANY_BYTES = 8000, 768 * 1024
+
+_ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+"""
+_TAG = re.compile(
+    rb"<(?:!--(?:-?>|.*?(?:--!?>|\Z))|(?:script|style)[\s>](?:[^<]++|<(?!/(?:script|style)))*+"
+    rb"|(/?[a-z][^\s/>]*+)(%s))" % _ATTRIBUTES,
+    re.DOTALL,
+)
+_CROWDED_TAG = re.compile(
+    rb"<[a-zA-Z](?:[^>]{2000}|ody|tml|ODY|TML)[^>]*+"
+)  # a second <body> adds to the first
+_VALUE_OR_GAP = re.compile(rb"""=\s*+(?:"[^"]*+"|'[^']*+'|\S*+)|[\s/]++""")
+_UNCLOSED_FORMATTING = re.compile(
+    rb"<(?=[abcefinstu])(a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])(%s)"
+    rb"(?!(?:[^<]*+<(?!/?\1[\s>])){0,30}+[^<]*+</\1>)" % _ATTRIBUTES,
+    re.IGNORECASE,
+)
+
+_VOID = frozenset(
+    b"area base br col embed hr img input link meta param source track wbr html head body".split()
+)
+_SELF_CLOSING = frozenset(b"circle ellipse g image line path polygon polyline rect stop use".split())
+_CLOSES_ITS_LIKE = frozenset(b"a dd dt form li option p td th tr".split())
+_TABLE_PARTS = frozenset(b"table tbody td tfoot th thead tr".split())
+_SCOPES = frozenset(b"applet marquee object table td template th".split())
+_BLOCKS = _TABLE_PARTS | frozenset(
+    b"article aside blockquote button center dd div dl dt figure footer form h1 h2 h3 h4 h5 h6 header li main nav"
+    b" ol p pre section select ul".split()
+)
+_LOOK_BACK = 100
 
 
 class PageTooLarge(HarvesterError):
-    """The page has more bytes, tags or attributes than any article needs."""
+    """The page has more bytes, tags or names than any article needs."""
 
 
 class PageTooDeep(HarvesterError):
@@ -15,3 +57,62 @@ class PageTooDeep(HarvesterError):
 
     def __init__(self, message: str = f"The page nests elements more than {MAX_DEPTH:,} deep.") -> None:
         super().__init__(message)
+
+
+def check_size(html: bytes | str) -> None:
+    if len(html) > MAX_PAGE_BYTES:
+        raise PageTooLarge(f"The page is larger than {MAX_PAGE_BYTES >> 20} MB.")
+
+
+def check_shape(markup: bytes) -> None:
+    """Refuse UTF-8 markup that the parser could not read in linear time and memory."""
+    tag_count = markup.count(b"<")
+    if tag_count > MAX_TAGS:
+        raise PageTooLarge(f"The page has more than {MAX_TAGS:,} tags.")
+    if tag_count > _MANY_TAGS or len(markup) > _MANY_BYTES:
+        tags = _TAG.findall(markup.lower())
+        _check_nesting(tags)
+        _check_names([b" ".join(tag) for tag in set(tags)])
+    else:
+        _check_names(_CROWDED_TAG.findall(markup))
+    _check_formatting(markup, tag_count)
+
+
+def _check_names(tags: list[bytes]) -> None:
+    if len(set(_VALUE_OR_GAP.sub(b" ", b" ".join(tags)).split())) > MAX_NAMES:
+        raise PageTooLarge(f"The page has more than {MAX_NAMES:,} different names of tags and attributes.")
+
+
+def _check_formatting(markup: bytes, tag_count: int) -> None:
+    links, others = [0], [0]
+    for name, attributes in set(_UNCLOSED_FORMATTING.findall(markup)):
+        (links if name in b"aA" else others).append(len(attributes) + _ELEMENT_BYTES)
+    if (max(links) + sum(others)) * tag_count > _MAX_COPIED_BYTES:  # a link ends where the next begins
+        raise PageTooDeep("The page leaves too many formatting elements open.")
+
+
+def _check_nesting(tags: list[tuple[bytes, bytes]]) -> None:
+    """Follow the parser's stack of open elements roughly. The tree's true depth is checked as it is walked."""
+    stack = [b""]
+    for name, attributes in tags:
+        if name.startswith(b"/"):
+            if stack[-1] == name[1:]:
+                stack.pop()
+            else:
+                _close(stack, name[1:], _SCOPES)
+        elif name and name not in _VOID and not (name in _SELF_CLOSING and attributes.endswith(b"/")):
+            if name in _CLOSES_ITS_LIKE:
+                _close(stack, name, _SCOPES | {b"ul", b"ol", b"dl"})
+            stack.append(name)
+            if len(stack) > 2 * MAX_DEPTH:
+                raise PageTooDeep
+
+
+def _close(stack: list[bytes], name: bytes, fences: frozenset[bytes]) -> None:
+    """Close the innermost open `name` and all inside it, unless the parser would not reach it."""
+    recent = stack[: -_LOOK_BACK - 1 : -1]
+    if name in recent:
+        inside = recent[: recent.index(name)]
+        is_fenced = b"table" in inside if name in _TABLE_PARTS else not fences.isdisjoint(inside)
+        if not is_fenced and (name in _BLOCKS or _BLOCKS.isdisjoint(inside)):
+            del stack[-len(inside) - 1 :]

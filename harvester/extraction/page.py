@@ -1,16 +1,23 @@
 """One page in, one article out."""
 
 from datetime import datetime
+from itertools import groupby
 
-from harvester.article import Article, Kind
+from selectolax.lexbor import LexborHTMLParser
+
+from harvester.article import Article
 from harvester.extraction.address import lead_image, own_address
 from harvester.extraction.authors import find_authors
-from harvester.extraction.blocks import lay_out
+from harvester.extraction.blocks import Block, Box, lay_out
 from harvester.extraction.body import find_story
+from harvester.extraction.container import Weights
+from harvester.extraction.credits import find_credits
 from harvester.extraction.dates import find_dates
-from harvester.extraction.declared import read_declared
-from harvester.extraction.document import parse
+from harvester.extraction.declared import read_declared, storable
+from harvester.extraction.document import parse, select
+from harvester.extraction.kind import Reading, kind_of
 from harvester.extraction.language import language_of
+from harvester.extraction.notices import mark_notices
 from harvester.extraction.title import find_headline
 
 
@@ -22,28 +29,66 @@ def extract(
     body_selector: str | None = None,
     fetched: datetime | None = None,
 ) -> Article:
-    """Read the page that was finally served at `url`."""
+    """Read one page.
+
+    Args:
+        html: The page. Bytes are decoded as a browser would decode them.
+        url: Where the page was finally served; empty for a local file.
+        content_type: The response's Content-Type header.
+        body_selector: CSS for the elements that hold the body. Where it matches no text, it is ignored.
+        fetched: When the page was fetched, by default now. No later date is believed.
+
+    Raises:
+        PageTooLarge, PageTooDeep: The page is past a limit.
+    """
+    url = storable(url)
     tree = parse(html, content_type)
-    declared = read_declared(tree)
-    layout = lay_out(tree.body or tree.root)
+    declared = read_declared(tree, url)
+    root = tree.css("html")[0]
+    layout = lay_out(tree.body or root)
     headline = find_headline(layout, declared)
-    story = find_story(layout, headline)
-    if body_selector and (chosen := tree.css_first(body_selector)):
-        story = lay_out(chosen).blocks
-    body = "\n\n".join(block.text for block in story)
-    at = headline.at if headline.at is not None else layout.blocks.index(story[0]) if story and not body_selector else 0
-    credits = [b for b in layout.blocks[at + 1 : at + 12] + layout.blocks[max(at - 3, 0) : at][::-1] if len(b.text) < 120]
+    has_notice = mark_notices(layout, declared)
+    weights = Weights(layout, headline.at)
+
+    if body_selector and (blocks := _selected(tree, body_selector)):
+        texts = {block.text for block in blocks}
+        story = [index for index, block in enumerate(layout.blocks) if block.text in texts]
+    else:
+        story = find_story(weights)
+        blocks = [layout.blocks[index] for index in story]
+    body = _paragraphs(blocks)
+    title = storable(headline.text or "")
+
+    credits = find_credits(weights, story)
     published, modified = find_dates(tree, declared, credits, url, fetched)
+    authors = find_authors(declared, credits)
+    size = sum(block.size for block in blocks)
+    is_credited = bool(published.value or authors)
     return Article(
         url=own_address(url, declared),
-        kind=Kind.ARTICLE if len(body) > 100 else Kind.LISTING,
-        title=headline.text,
-        authors=find_authors(tree, declared, credits),
+        kind=kind_of(Reading(url, tree, declared, layout, headline, story, size, is_credited, has_notice)),
+        title=title or None,
+        authors=authors,
         published=published.value,
         published_from=published.place,
         modified=modified.value,
         modified_from=modified.place,
         body=body,
-        language=language_of(body, None),
+        language=language_of(body if size > 200 else f"{title} {body}", root.attrs.get("lang") or ""),
         image=lead_image(url, declared),
     )
+
+
+def _selected(tree: LexborHTMLParser, selector: str) -> list[Block]:
+    return [block for node in select(tree, selector) for block in lay_out(node).blocks]
+
+
+def _paragraphs(blocks: list[Block]) -> str:
+    """A paragraph for each block, except that the cells of a table's row share one."""
+    paragraphs = (" | ".join([block.text for block in group]) for _, group in groupby(blocks, _row))
+    return storable("\n\n".join(paragraphs))
+
+
+def _row(block: Block) -> Box | Block | None:
+    box = block.box
+    return box.parent if box.tag in ("td", "th") and box.end - box.start == 1 and block.size < 200 else block

@@ -1,47 +1,69 @@
-"""What an element is for, judged by its tag and the names that its author gave it."""
+"""What an element is for, judged by its tag and by the names that its author gave it."""
 
 import re
-from enum import IntFlag
 from functools import lru_cache
+from itertools import pairwise, product
 
-from selectolax.lexbor import LexborNode
+# Bits of a role, the weakest first. They are plain integers because enum flags are slow to combine.
+STORY = 1  # named as the story's text
+HIDDEN = 2
+EXTRA = 4  # goes with a story without being part of it: a caption, a byline, a share bar
+MARGIN = 8  # the page around the story: a sidebar, a footer, other stories
+FOREIGN = 16  # prose that is never the story: comments, consent notices
+APART = HIDDEN | EXTRA | MARGIN | FOREIGN
 
-STORY, EXTRA, FOREIGN, HIDDEN = 1, 2, 4, 8
-
-_STORY = re.compile(
-    r"(?:article|story|entry|post|news|blog|artikel)-?(?:body|content|text)|(?:body|content)-?(?:text|copy|body)|rich-?text"
-)
-_FOREIGN = re.compile(
-    r"comment(?!ary|aire-ed)|kommentar|disqus|cookie|consent|gdpr|footer|sidebar|related|recommend|outbrain|taboola"
-    r"|popular|trending|most-?(?:read|viewed)|\b(?:modal|popup|dialog|respond|replies|rail|menu)\b"
-)
-_EXTRA = re.compile(
-    r"caption|credit|copyright|newsletter|subscri|sign-?up|shar(?:e|ing)|social|promo|advert|sponsor|breadcrumb"
-    r"|byline|author|teaser|read-?(?:more|also|next)|see-?also|gallery|slideshow|carousel|toolbar|pagina|disclaimer|disclosure"
-    r"|donat|banner|timestamp|navigation|table-of-contents"
-    r"|\b(?:ads?|tags|meta|date|bio|cta|toc|nav|widget|player|video|photo|image|more|print|login|poll|rating|btn|button|header)\b"
-)
-_HIDDEN = re.compile(r"^(?:hidden|hide|d-none|sr-only|visually-?hidden|screen-reader-text|print-only)$")
-# A state or a topic of the story, not a role: "has-sidebar", "tag-social-media", "md:hidden".
-_NO_ROLE = re.compile(r"^(?:tag|category|topic|format|type)-|\b(?:has|with|no|not|is|without)-|[:\[]")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|[_\d]+")
-_TAGS = {
-    "aside": FOREIGN, "footer": FOREIGN, "dialog": FOREIGN, "menu": FOREIGN,
-    "figcaption": EXTRA, "figure": EXTRA, "form": EXTRA, "header": EXTRA, "address": EXTRA,
+_TAGS = dict.fromkeys(("aside", "footer", "dialog", "menu"), MARGIN)
+_TAGS |= dict.fromkeys(("figcaption", "figure", "form", "address"), EXTRA)
+_STEMS = {
+    FOREIGN: re.compile("comment(?!ary)|kommentar|disqus|cookie|consent|gdpr|onetrust|didomi"),
+    MARGIN: re.compile("footer|sidebar|related|recommend|outbrain|taboola|popular|trending"),
+    EXTRA: re.compile(
+        "caption|credit|copyright|newsletter|subscribe|shar(?:e|ing)|social|promo|advert|sponsor|breadcrumb"
+        "|byline|author|teaser|gallery|slideshow|carousel|toolbar|pagina|disclaimer|disclosure|donat|banner"
+        "|timestamp|navigation|whatsapp|tooltip|rollover|nocontent"
+    ),
 }
-_LONGEST_NAMES = 300
+_STORY_TERMS = product(
+    ("article", "artikel", "blog", "body", "content", "entry", "news", "post", "story"),
+    ("body", "content", "text", "copy"),
+)
+# Whole words, or two words in a row written as one.
+_TERMS = {
+    term: role
+    for role, terms in {
+        FOREIGN: "respond replies",
+        MARGIN: "modal popup dialog rail menu ticker complementary contentinfo mostread mostviewed nextprev prevnext",
+        EXTRA: "ad ads tags meta date bio cta toc nav widget player video photo image more print login poll rating"
+        " btn button signup readmore readalso readnext seealso infobox factbox ofcontents",
+        STORY: " ".join(["richtext", *map("".join, _STORY_TERMS)]),
+    }.items()
+    for term in terms.split()
+}
+_HIDING = {"hidden", "hide", "d-none", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"}
+# Names of a state or a topic, not of a role: "has-sidebar", "tag-social-media".
+_STATES = frozenset({"has", "is", "no", "not", "with", "without"})
+_TOPICS = ("tag-", "category-", "topic-", "format-", "type-")
+# A page builder that calls everything a widget.
+_WRAPPERS = {
+    f"elementor-widget{part}" for part in ("", "-container", "-wrap", "-text-editor", "-theme-post-content")
+}
+_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_NAMING = frozenset({"class", "id", "itemprop", "role", "data-testid", "data-component"})
+LONGEST_NAMES = 300
 
 
-def role_of(node: LexborNode, tag: str) -> int:
-    attributes = node.attributes
+def role_of(tag: str, attributes: dict[str, str | None]) -> int:
+    """The role bits of an element."""
     role = _TAGS.get(tag, 0)
-    if not attributes:
-        return role
-    for key in ("class", "id", "itemprop", "role", "data-testid", "data-component"):
-        if (names := attributes.get(key)) and not (key == "id" and tag in ("h2", "h3", "h4")):
-            role |= _role_of_names(names[:_LONGEST_NAMES])
-    if "hidden" in attributes or "display:none" in (attributes.get("style") or "").replace(" ", ""):
-        role |= HIDDEN
+    for key, value in attributes.items():
+        if key in _NAMING:
+            # The id of a heading or a section is made of its words, whatever they are.
+            if value and not (key == "id" and (tag[0] == "h" or value.count("-") > 2)):
+                role |= _role_of_names(value[:LONGEST_NAMES])
+        elif key == "hidden" or (key == "style" and value and "display:none" in value.replace(" ", "")):
+            role |= HIDDEN
+    if role & HIDDEN and (attributes.get("id") or "").startswith("S:"):
+        return role & ~HIDDEN  # React streams the late parts of a page in hidden boxes, and then shows them
     return role
 
 
@@ -50,18 +72,25 @@ def _role_of_names(names: str) -> int:
     role = 0
     for name in names.split():
         role |= _role_of_name(name)
-    return role & ~HIDDEN if ":" in names or "-block" in names else role
+    shown_on_wide_screens = role & HIDDEN and (":" in names or "-block" in names)
+    return role & ~HIDDEN if shown_on_wide_screens else role
 
 
 @lru_cache(maxsize=16384)
 def _role_of_name(name: str) -> int:
-    name = _HUMP.sub("-", name).lower()
-    if _NO_ROLE.search(name):
-        return 0
-    if _FOREIGN.search(name):
-        return FOREIGN
-    if _EXTRA.search(name):
-        return EXTRA
-    if _HIDDEN.search(name):
+    if name in _HIDING:
         return HIDDEN
-    return STORY if _STORY.search(name) else 0
+    if ":" in name or "[" in name or name.startswith(_TOPICS) or name in _WRAPPERS:
+        return 0
+    words = " ".join(_WORD.findall(name)).lower().split()
+    if not _STATES.isdisjoint(words):
+        return 0
+    role = max(map(_role_of_word, words), default=0)
+    for first, second in pairwise(words):
+        role = max(role, _TERMS.get(first + second, 0))
+    return role
+
+
+@lru_cache(maxsize=16384)
+def _role_of_word(word: str) -> int:
+    return _TERMS.get(word) or next((role for role, stems in _STEMS.items() if stems.search(word)), 0)

@@ -39,10 +39,19 @@ _TIME = re.compile(
 
 def read_timestamp(text: str) -> date | datetime | None:
     """The first date in `text`, with its time and offset where they are given."""
-    for found in sorted((m for pattern in _DAYS if (m := pattern.search(text))), key=re.Match.start):
+    for found in _spellings(text):
         if day := _day(found.groupdict()):
             return _with_time(day, _TIME.match(text, found.end()))
     return None
+
+
+def before_date(text: str) -> str:
+    """What `text` says before its first date."""
+    return next((text[: found.start()] for found in _spellings(text) if _day(found.groupdict())), text)
+
+
+def _spellings(text: str) -> list[re.Match[str]]:
+    return sorted((found for pattern in _DAYS if (found := pattern.search(text))), key=re.Match.start)
 
 
 def _day(parts: dict[str, str]) -> date | None:
@@ -71,6 +80,8 @@ def _with_time(day: date, time: re.Match[str] | None) -> date | datetime:
     offset = timedelta(hours=int(time["hours"] or 0), minutes=int(time["minutes"] or 0))
     try:
         zone = timezone(-offset if time["sign"] == "-" else offset) if time["sign"] or time["utc"] else None
-        return datetime(day.year, day.month, day.day, hour, int(time["minute"]), int(time["second"] or 0), 0, zone)
+        return datetime(
+            day.year, day.month, day.day, hour, int(time["minute"]), int(time["second"] or 0), 0, zone
+        )
     except ValueError:
         return day

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from harvester.extraction.blocks import Layout
-from harvester.extraction.declared import Declared, tidy
+from harvester.extraction.blocks import Box, Layout
+from harvester.extraction.declared import Declared, letters, tidy
 
-_SEPARATOR = re.compile(r"\s+(?:[-–—·•»«/~]|::|--)\s+|\s*[|｜]\s*")
-_TOKEN = re.compile(r"[\u2e80-\u9fff]|\w+")
+_SEPARATOR = re.compile(r" (?:[-–—·•»«/~]|::|--) | ?[|｜] ?")
+_WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
+_HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?/?(?:index\.\w+)?")
 _LONGEST_TITLE = 300
+_MOST_HEADINGS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,54 +21,65 @@ class Headline:
     at: int | None
 
 
-def words(text: str) -> frozenset[str]:
-    return frozenset(_TOKEN.findall(text.casefold()))
-
-
-def likeness(a: frozenset[str], b: frozenset[str]) -> float:
-    return 2 * len(a & b) / (len(a) + len(b)) if a and b else 0.0
-
-
 def find_headline(layout: Layout, declared: Declared) -> Headline:
-    """Prefer the heading that readers see, and use the declared titles to tell which heading it is."""
-    sites = [words(name) for name in declared.site_names()]
-    raw = [tidy(declared.linked("headline")), declared.first("og:title"), declared.first("twitter:title")]
-    titles = [_without_site(title, sites) for title in [*raw, declared.page_title] if title]
-    titles = [title for title in titles if words(title) not in sites] or titles
-    wanted = {words(title) for title in titles}
-    wanted |= {words(max(_SEPARATOR.split(title), key=len)) for title in titles}
+    """Find the heading that readers see by its likeness to the declared titles, and choose among them."""
+    formal = _without_site(tidy(declared.linked("headline")), declared, guess=False)
+    shared = _without_site(declared.first("og:title", "twitter:title"), declared, guess=False)
+    titles = [formal, *(_without_site(t, declared, guess=True) for t in (shared, declared.page_title))]
+    titles = [title for title in titles if title and not declared.is_site(title)]
+    shown = _shown(layout, declared, titles)
+    if shown.text is None:
+        return Headline(titles[0] if titles else declared.page_title or None, None)
+    heading = letters(shown.text)
+    if heading in (letters(formal), letters(shared)):
+        return shown
+    # A heading often holds a kicker or a subtitle besides the headline.
+    for title in titles:
+        if letters(title) in heading and len(title) > 0.5 * len(shown.text) and (formal or shared):
+            return Headline(title, shown.at)
+    return Headline(formal, shown.at) if formal in titles else shown
 
-    best, best_fit = Headline(titles[0] if titles else None, None), 0.0
-    for box in layout.boxes:
-        if box.tag not in ("h1", "h2", "h3") or box.end - box.start > 4:
+
+def _shown(layout: Layout, declared: Declared, titles: list[str]) -> Headline:
+    wanted = {_words(part) for title in titles for part in (title, max(_SEPARATOR.split(title), key=len))}
+    headings = [box for box in layout.boxes if box.tag in ("h1", "h2", "h3") and box.end - box.start <= 4]
+    best, best_fit = Headline(None, None), 0.0
+    for box in headings[:_MOST_HEADINGS]:
+        text = " ".join(block.text for block in layout.blocks[box.start : box.end])
+        if len(text) > _LONGEST_TITLE:
             continue
-        parts = [block.text for block in layout.blocks[box.start : box.end]]
-        text = " ".join(parts)
-        if len(text) > _LONGEST_TITLE or (shown := words(text)) in sites:
-            continue
-        match = max((likeness(shown, title) for title in wanted), default=0.0)
+        words = _words(text)
+        match = max((2 * len(words & title) / (len(words) + len(title) or 1) for title in wanted), default=0)
         if box.tag == "h1":
-            fit = match + 0.3 if match > 0.25 or not titles or len(shown) > 3 else 0.0
+            fit = match + 0.3 if match > 0.25 or not titles or len(words) > 3 else 0.1
         else:
-            fit = match if match > 0.75 else 0.0
-        if fit > best_fit:
-            exact = [p for p in [*titles, *parts] if words(p) in wanted and words(p) < shown and match > 0.6]
+            fit = match if match > 0.7 else 0.0
+        fit -= 0.05 * layout.blocks[box.start].linked
+        if fit > best_fit and not declared.is_site(text) and not _links_home(box):
             best, best_fit = Headline(text, box.end - 1), fit
     if best_fit < 0.6:
-        sizes = {len(title) for title in titles}
         for index, block in enumerate(layout.blocks):
-            if len(block.text) in sizes and block.text in titles and not block.linked:
+            if block.text in titles and not block.linked:
                 return Headline(block.text, index)
-    return best
+    return best if best_fit > 0.1 else Headline(None, None)
 
 
-def _without_site(title: str, sites: list[frozenset[str]]) -> str:
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.casefold()))
+
+
+def _links_home(heading: Box) -> bool:
+    link = heading.node.css_first("a[href]")
+    return bool(link and (href := link.attrs.get("href")) and _HOME.fullmatch(href))
+
+
+def _without_site(title: str, declared: Declared, *, guess: bool) -> str:
+    """Drop the site's name from either end; with `guess`, also a short tail that is probably one."""
     cuts = list(_SEPARATOR.finditer(title))
     if not cuts:
         return title
-    head, tail = title[: cuts[-1].start()], title[cuts[-1].end() :]
-    if words(title[: cuts[0].start()]) in sites:
+    if declared.is_site(title[: cuts[0].start()]):
         return title[cuts[0].end() :]
-    if words(tail) in sites or (len(tail) < len(head) and (len(tail.split()) <= 3 or "|" in cuts[-1][0])):
-        return head
-    return title
+    head, tail = title[: cuts[-1].start()], title[cuts[-1].end() :]
+    is_label = guess and len(tail) < len(head) and (len(tail.split()) <= 3 or "|" in cuts[-1][0])
+    return head if is_label or declared.is_site(tail) else title

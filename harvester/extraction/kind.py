@@ -1,0 +1,131 @@
+"""Tell a story from a section page, a wall, an error page or a story's first lines."""
+
+import re
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborHTMLParser
+
+from harvester.article import Kind
+from harvester.extraction import phrases
+from harvester.extraction.address import is_home
+from harvester.extraction.blocks import HEADINGS, Block, Layout
+from harvester.extraction.declared import Declared, types_of
+from harvester.extraction.title import Headline
+
+# Sizes are in Latin letters.
+_SHORTEST_STORY = 60
+_BRIEF = 400
+_NOTICE = 1000  # the longest text of an error page or a bot check
+_OPENING = 1500  # the longest text that a paywall leaves free
+_SECTION_PATH = re.compile(r"/(?:tags?|category|topics?|authors?|section|search)/[^/]+/?$|/page/\d+/?$")
+_SECTION_TYPES = {"CollectionPage", "SearchResultsPage", "ProfilePage"}
+_WALL = '[class*="paywall" i], [id*="paywall" i], [class*="regwall" i], [class*="piano-offer" i]'
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What has been read from a page. `story` holds indexes into the layout's blocks."""
+
+    url: str
+    tree: LexborHTMLParser
+    declared: Declared
+    layout: Layout
+    headline: Headline
+    story: list[int]
+    size: int
+    is_credited: bool  # has a date or an author
+    has_notice: bool
+
+
+def kind_of(page: Reading) -> Kind:
+    """Each verdict but `article` loses a story if it is wrong, so each needs more than one sign."""
+    links = sum(map(_is_headline_link, page.layout.blocks))
+    if page.size < _NOTICE and not (page.declared.claims_story and page.size > _BRIEF):
+        lines = _telling_lines(page)
+        if links < 10 and any(map(phrases.CHALLENGE.search, lines)) and not _is_credited_story(page):
+            return Kind.BLOCKED
+        if any(map(phrases.ERROR.search, lines)) and not _is_credited_story(page):
+            return Kind.LISTING
+    if page.size < _SHORTEST_STORY:
+        is_walled = page.has_notice and links < 10
+        return (
+            Kind.BLOCKED
+            if is_walled
+            else Kind.PARTIAL
+            if page.declared.claims_story and _is_cut(page)
+            else Kind.LISTING
+        )
+    if _is_listing(page, links):
+        return Kind.BLOCKED if page.has_notice and links < 3 else Kind.LISTING
+    return Kind.PARTIAL if _is_cut(page) else Kind.ARTICLE
+
+
+def _is_credited_story(page: Reading) -> bool:
+    return page.is_credited and page.headline.at is not None and page.size >= _SHORTEST_STORY
+
+
+def _is_headline_link(block: Block) -> bool:
+    return block.linked > 0.8 and block.size >= (12 if block.box.tag in HEADINGS else 30)
+
+
+def _telling_lines(page: Reading) -> list[str]:
+    """The lines in which an error page or a bot check says what it is."""
+    lines = [page.declared.page_title, page.headline.text or ""]
+    lines += [page.layout.blocks[index].text for index in page.story[:3]]
+    if page.size < _BRIEF and len(page.layout.blocks) < 20:
+        lines += [block.text for block in page.layout.blocks]
+        lines += [" ".join(node.text().split()) for node in page.tree.css("noscript")[:3]]
+    return [line[:300].lower() for line in lines]
+
+
+def _is_listing(page: Reading, links: int) -> bool:
+    blocks, story, at = page.layout.blocks, page.story, page.headline.at
+    if not story:
+        return False
+    kept = set(story)
+    # A teaser is a little prose beside a linked headline. A story has longer runs of prose.
+    runs = [0]
+    for index in range(max(story[0] - 2, 0), min(story[-1] + 2, len(blocks))):
+        if _is_headline_link(blocks[index]) and index != at:
+            runs.append(0)
+        elif index in kept:
+            runs[-1] += blocks[index].size
+    teasers = sum(run > 30 for run in runs)
+    is_section = (
+        is_home(page.url)
+        or bool(_SECTION_PATH.search(page.url))
+        or any(_SECTION_TYPES.intersection(types_of(thing)) for thing in page.declared.pages[:1])
+    )
+    if page.declared.claims_story and not is_home(page.url):
+        return teasers >= 8 and max(runs) < _BRIEF and not page.is_credited
+    if is_section and links >= 5 and (teasers >= 3 or page.size < _OPENING):
+        return True
+    if teasers >= 4 and max(runs) < 1.5 * _BRIEF and max(runs) < 0.4 * page.size:
+        return True
+    if page.size < _BRIEF:
+        follows_headline = at is not None and 0 < story[-1] - at and story[0] - at < 8
+        has_sentence = any(blocks[index].size >= 40 and not blocks[index].linked > 0.5 for index in story)
+        is_titled = follows_headline and (page.is_credited or len(page.headline.text or "") > 20)
+        return not has_sentence or (links >= 8 and not is_titled)
+    return False
+
+
+def _is_cut(page: Reading) -> bool:
+    """Whether a paywall stands in place of the rest. Its markup alone proves nothing: metered sites send it with the whole text."""
+    blocks = page.layout.blocks
+    last = page.story[-1] if page.story else page.headline.at or 0
+    lines = [block.text[:300].lower() for block in blocks[max(last - 2, 0) : last + 12]]
+    if any(map(phrases.REMAINDER.search, lines)):
+        return True
+    if page.size > _OPENING:
+        return False
+    if any(map(phrases.PAYWALL.search, lines)):
+        return True
+    is_paid = page.declared.linked("isAccessibleForFree") in (False, "false", "False", "FALSE")
+    is_paid = is_paid or page.declared.first("article:content_tier") == "locked"
+    trails_off = bool(page.story) and blocks[last].text.endswith(("...", "…", "[…]"))
+    is_brief = len(page.story) <= 3 and page.size < 2 * _BRIEF
+    if not (trails_off or is_brief):
+        return False
+    has_wall = page.tree.css_first(_WALL) is not None
+    return is_paid + has_wall + trails_off >= 2
