@@ -8,7 +8,7 @@ import typer
 
 from detector.errors import DetectorError
 from harvester.errors import HarvesterError
-from newswinnow.cli import extract, lifetime, maintenance, scan, score, search, serve, sources, status
+from newswinnow.cli import extract, lifetime, maintenance, scan, score, search, serve, sources, status, users
 from newswinnow.cli.output import say
 from newswinnow.errors import NewswinnowError
 
@@ -32,6 +32,7 @@ app.command()(serve.worker)
 app.command()(maintenance.reindex)
 app.command()(maintenance.rescore)
 app.add_typer(sources.app, name="sources")
+app.add_typer(users.app, name="users")
 app.add_typer(status.jobs, name="jobs")
 
 

@@ -6,6 +6,7 @@ from newswinnow.pipeline.harvesting import Harvesting
 from newswinnow.pipeline.indexing import Indexing
 from newswinnow.pipeline.scoring import Scoring
 from newswinnow.pipeline.task import Task
+from newswinnow.pipeline.text_scoring import TextScoring
 
 
 class Queue(StrEnum):
@@ -16,5 +17,5 @@ class Queue(StrEnum):
 # Only scoring needs the model, so everything else goes on while that is missing or behind.
 TASKS: dict[Queue, tuple[type[Task], ...]] = {
     Queue.HARVEST: (Harvesting, Indexing),
-    Queue.DETECT: (Scoring,),
+    Queue.DETECT: (Scoring, TextScoring),
 }

@@ -9,6 +9,7 @@ from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.pipeline.heartbeat import Heartbeat
+from newswinnow.pipeline.text_scoring import forget_abandoned_texts
 from newswinnow.storage import backlog, links, sources, tables
 
 ROLE = "scheduler"
@@ -28,7 +29,11 @@ def forget_old_jobs(installation: Installation) -> None:
         backlog.forget(connection, now() - _JOBS_KEPT)
 
 
-STEPS: dict[Step, float] = {queue_due_sources: 1, forget_old_jobs: 60}  # seconds between runs
+STEPS: dict[Step, float] = {
+    queue_due_sources: 1,
+    forget_old_jobs: 60,
+    forget_abandoned_texts: 60,
+}  # seconds between runs
 
 
 def schedule(installation: Installation, stopping: threading.Event) -> None:

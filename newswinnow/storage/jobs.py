@@ -23,6 +23,7 @@ SUSPECT_ATTEMPTS = (
 class Kind(StrEnum):
     HARVEST = "harvest"  # of a source
     SCORE = "score"  # an article
+    SCORE_TEXTS = "score_texts"  # a batch sent to the API
     INDEX = "index"  # an article
 
 

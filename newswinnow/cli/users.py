@@ -1,0 +1,120 @@
+"""`newswinnow users`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from newswinnow.cli.output import out, print_table, say
+
+if TYPE_CHECKING:
+    from newswinnow.storage.database import Database
+
+app = typer.Typer(help="Manage who may sign in, and their API tokens.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(help="The name that the user signs in with.")]
+RoleName = Literal["administrator", "analyst", "viewer"]
+
+
+def _database() -> "Database":
+    from newswinnow.installation import Installation
+
+    return Installation().database
+
+
+def _password() -> str:
+    """Never an argument, which other users of the machine could read."""
+    if sys.stdin.isatty():
+        return typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
+    return sys.stdin.buffer.readline().decode(errors="replace").rstrip("\r\n")
+
+
+def _change(name: str, **changes: Any) -> None:
+    from newswinnow.accounts import users
+
+    database = _database()
+    user = users.change(database, users.named(database, name).id, **changes)
+    out.print(f"Changed {user.name} ({user.role}{', disabled' * user.disabled})")
+
+
+@app.command()
+def add(
+    name: Name,
+    role: Annotated[
+        RoleName | None, typer.Option(help="[default: administrator for the first user, then analyst]")
+    ] = None,
+) -> None:
+    """Add a user. The password is asked for, or read from standard input."""
+    from newswinnow.accounts import setup, users
+
+    database = _database()
+    role = role or ("administrator" if setup.is_needed(database) else "analyst")
+    user = users.add(database, name, _password(), users.Role(role))
+    out.print(f"Added {user.name} ({user.role})")
+
+
+@app.command("list")
+def list_users() -> None:
+    """Show the users."""
+    from newswinnow.accounts import users
+
+    if known := users.every(_database()):
+        rows = ([user.name, user.role, "disabled" if user.disabled else "active"] for user in known)
+        print_table(["name", "role", "state"], rows)
+    else:
+        say("There are no users yet. Add one with `newswinnow users add NAME`.")
+
+
+@app.command()
+def edit(
+    name: Name,
+    role: RoleName | None = None,
+    disabled: Annotated[
+        bool | None, typer.Option("--disable/--enable", help="Shut the user out, or let them back in.")
+    ] = None,
+) -> None:
+    """Change a user's role, or disable them."""
+    _change(name, role=role, disabled=disabled)
+
+
+@app.command()
+def password(name: Name) -> None:
+    """Set a user's password, and end their sessions."""
+    _change(name, password=_password())
+
+
+@app.command()
+def token(
+    name: Name, label: Annotated[str, typer.Option(help="What the token is for.")] = "command line"
+) -> None:
+    """Print a new API token that acts as this user."""
+    from newswinnow.accounts import tokens, users
+
+    database = _database()
+    print(tokens.create(database, users.named(database, name), label))
+
+
+@app.command("tokens")
+def list_tokens(name: Name) -> None:
+    """Show a user's API tokens."""
+    from newswinnow.accounts import tokens, users
+    from newswinnow.moments import ago
+
+    database = _database()
+    print_table(
+        ["id", "label", "made", "last used"],
+        (
+            [each.id, each.name, ago(each.created_at), each.used_at and ago(each.used_at)]
+            for each in tokens.of_user(database, users.named(database, name))
+        ),
+    )
+
+
+@app.command()
+def revoke(name: Name, token_id: Annotated[int, typer.Argument(metavar="ID", min=1, max=2**62)]) -> None:
+    """Revoke one of a user's API tokens."""
+    from newswinnow.accounts import tokens, users
+
+    database = _database()
+    tokens.revoke(database, users.named(database, name), token_id)
+    out.print(f"Revoked token {token_id}")
