@@ -18,17 +18,17 @@ MAX_CHARACTERS = 100_000
 _SINGLE = "'‘’‚‛‹›`´ʼ"
 _DOUBLE = '"“”„‟«»″'
 _QUOTES = _SINGLE + _DOUBLE
-_ABBREVIATIONS = "Mr Mrs Ms Dr Prof Sen Rep Gov Gen Lt Col St Jr No Jan Feb Aug Sept Oct Nov Dec vs"
+_ABBREVIATIONS = "Mr Mrs Ms Dr Prof Sen Rep Gov Gen Lt Col St ST Jr No Jan Feb Aug Sept Oct Nov Dec vs"
 _SENTENCE_END = re.compile(
     r"[.!?…](?<!\b[A-Z]\.)"
     + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split())
-    + rf"[{_QUOTES})\]]{{0,3}}(?=\s+[{_QUOTES}(\[¿¡]{{0,2}}[A-ZÀ-Þ])"
+    + rf"[{_QUOTES})\]]{{0,3}}(?=\s+(?!\(\w+\)\s*[-–—])[{_QUOTES}(\[¿¡]{{0,2}}[A-ZÀ-Þ])"
 )
 
-_PLACE = r"(?:[A-Z][A-Z.'/-]+ ?){1,4}(?:, [A-Z][\w. ]{1,20}){0,2}"
+_PLACE = r"[A-Z][A-Z.'/-]{1,30}(?: [A-Z][A-Z.'/-]{1,30}){0,3}(?:, [A-Z][\w. ]{1,20}){0,2}"
 _AGENCY = r"\([A-Z][\w .&/-]{1,30}\)"
 _DATELINE = re.compile(
-    rf"^(?:(?:[A-Z][\w.,'/]* ){{0,5}}(?:\d\d? )?{_AGENCY} ?[-:] ?|{_PLACE} ?(?:{_AGENCY} ?|- )|{_AGENCY} ?)+"
+    rf"^(?:(?:[A-Z][\w.,'/]* ){{0,5}}(?:\d\d? )?{_AGENCY} ?[-:] ?|{_PLACE} ?(?:{_AGENCY} ?|- )|{_AGENCY} ?){{1,4}}"
 )
 _FURNITURE = re.compile(
     r"\b(?:sign(?:ing)? up (?:for|to|now|here|today)|subscribe\b|newsletters?\b|click (?:here|on|the)"

@@ -27,9 +27,7 @@ class Committee:
     def with_domain(
         self, name: str, embeddings: np.ndarray, labels: np.ndarray, earlier: Mapping[str, np.ndarray]
     ) -> "Committee":
-        """Add a head and keep the others. The source classifier is refitted, on a sample of each `earlier`."""
-        if name in self.heads:
-            raise DetectorError(f"The model already has a domain called {name}: choose another name.")
+        """Add a head and keep the others. The source classifier is refitted, on samples of the `earlier`."""
         source = _fit_source([*(earlier[domain] for domain in self.heads), embeddings], DEFAULT_C)
         return Committee({**self.heads, name: _fit_head(name, embeddings, labels, DEFAULT_C)}, source)
 

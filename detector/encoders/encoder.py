@@ -17,7 +17,6 @@ from detector.encoders.runtime import accelerate, choose_device, choose_precisio
 from detector.encoders.spec import EncoderSpec
 from detector.errors import DetectorError
 
-_BATCH_TOKENS = {"cpu": 512, "cuda": 32_768}
 _TEXTS_TOKENISED_AT_ONCE = 256
 
 
@@ -29,10 +28,6 @@ class Pooled(NamedTuple):
 
     def mean(self) -> np.ndarray:
         return self.sums.sum(0) / max(self.counts.sum(), 1)
-
-    def means_without_each_part(self) -> np.ndarray:
-        remaining = np.maximum(self.counts.sum() - self.counts[:-1], 1)
-        return (self.sums.sum(0) - self.sums[:-1]) / remaining[:, None]
 
 
 class _Tokens(NamedTuple):
@@ -65,7 +60,8 @@ class Encoder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(self.spec.max_tokens)
         self._tokenizer.encode_special_tokens = True  # "</s>" in an article is text, not a command.
-        self._batch_tokens = _BATCH_TOKENS[self.device.type]
+        # A CPU gains nothing from padding, and without it no text sways another of its batch.
+        self._batch_tokens, self._length_step = (512, 1) if self.device.type == "cpu" else (32_768, 64)
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Return one float32 row for each text, as it is given: cleaning is the caller's step."""
@@ -119,8 +115,8 @@ class Encoder:
         ]
 
     def _batches(self, lengths: list[int]) -> Iterator[list[int]]:
-        """Group texts by length. A CPU gains nothing from padding, and without it no text sways another."""
-        step = 1 if self.device.type == "cpu" else 64
+        """Group texts of about the same length."""
+        step = self._length_step
         padded = [max(-(-length // step) * step, 1) for length in lengths]
         for length, group in groupby(sorted(range(len(lengths)), key=padded.__getitem__), padded.__getitem__):
             indices, size = list(group), max(self._batch_tokens // length, 1)

@@ -1,0 +1,105 @@
+"""Labelled texts as the matrices that members are trained on."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_matrix, vstack
+
+from detector.corpora import Corpus
+from detector.encoders import EmbeddingCache, Encoder, EncoderSpec
+from detector.errors import DetectorError
+from detector.lexical import count_terms
+from detector.members import WORDS, Features, Signals
+from detector.passages import split_passages
+from detector.scope import Scope
+
+# Hears of an encoder's name, the texts done, and the texts in all.
+Progress = Callable[[str, int, int], object]
+
+FOLDS = 4
+MIN_TEXTS_OF_A_CLASS = 5
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """Texts as features, with the exact encoders that made them and the scope that the texts imply."""
+
+    features: Features
+    encoders: dict[str, EncoderSpec]
+    scope: Scope
+
+
+def embed(
+    texts: Sequence[str],
+    specs: Mapping[str, EncoderSpec],
+    *,
+    words: bool = False,
+    device: str = "auto",
+    encoders: Path | None = None,
+    progress: Progress | None = None,
+) -> Embedded:
+    """Clean and encode texts just as scoring does, through the embedding cache. `words` adds term counts."""
+    loaded = {role: Encoder(spec, device=device, encoders=encoders) for role, spec in specs.items()}
+    cleaned, terms = [], []
+    for text in texts:
+        passages = [passage.text for passage in split_passages(text)] or [""]
+        cleaned.append(" ".join(passages))
+        if words:
+            terms.append(csr_matrix(np.ones((1, len(passages)), np.float32)) @ count_terms(passages))
+    features: Features = {WORDS: vstack(terms, format="csr")} if words else {}
+    for role, encoder in loaded.items():
+        advance = _counter(encoder.spec.name, len(texts), progress)
+        features[role] = EmbeddingCache().embed(encoder, cleaned, advance)
+    return Embedded(features, {role: encoder.spec for role, encoder in loaded.items()}, Scope.of(cleaned))
+
+
+def require_classes(corpus: Corpus, classes: Sequence[str]) -> None:
+    """Refuse a corpus that has too few texts of one of the classes, or another class."""
+    counts = corpus.counts
+    if others := set(counts) - set(classes):
+        raise DetectorError(f"{corpus.name} has the label {min(others)!r}: use {' or '.join(classes)}.")
+    for name in classes:
+        if counts.get(name, 0) < MIN_TEXTS_OF_A_CLASS:
+            raise DetectorError(
+                f"{corpus.name} has {counts.get(name, 'no')} {name} texts, and a model needs at least "
+                f"{MIN_TEXTS_OF_A_CLASS} of each class to contrast: add some, or join it with another corpus."
+            )
+
+
+def split_folds(corpus: Corpus, seed: int) -> np.ndarray:
+    """Give each text a fold. Publishers stay whole, if every fold then has every class."""
+    random, labels = np.random.default_rng(seed), np.array(corpus.labels)
+    folds = np.zeros(len(corpus), dtype=int)
+    for label in corpus.counts:
+        rows = random.permutation(np.flatnonzero(labels == label))
+        folds[rows] = np.arange(len(rows)) % FOLDS
+    publishers = sorted(set(corpus.publishers) - {""})
+    fold_of = dict(zip(publishers, random.permutation(len(publishers)) % FOLDS, strict=True))
+    grouped = np.array([fold_of.get(name, fold) for name, fold in zip(corpus.publishers, folds, strict=True)])
+    complete = len(set(zip(grouped, labels, strict=True))) == FOLDS * len(corpus.counts)
+    return grouped if complete else folds
+
+
+def out_of_fold(folds: np.ndarray, predict: Callable[[np.ndarray, np.ndarray], Signals]) -> Signals:
+    """Gather each fold's signals from `predict(rows to train on, rows to answer for)`."""
+    gathered: Signals = {}
+    for fold in np.unique(folds):
+        rows = np.flatnonzero(folds == fold)
+        for name, values in predict(np.flatnonzero(folds != fold), rows).items():
+            gathered.setdefault(name, np.zeros(len(folds)))[rows] = values
+    return gathered
+
+
+def _counter(name: str, total: int, progress: Progress | None) -> Callable[[int], None]:
+    done = 0
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        if progress:
+            progress(name, done, total)
+
+    advance(0)
+    return advance

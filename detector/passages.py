@@ -1,0 +1,40 @@
+"""A text as passages, and its features with each passage left out in turn."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from detector.cleaning import Sentence, sentences
+from detector.lexical import count_terms
+
+MAX_PASSAGES = 24
+
+
+def split_passages(text: str) -> list[Sentence]:
+    """Return the cleaned sentences of a text, joined evenly where there are more than `MAX_PASSAGES`."""
+    found = sentences(text)
+    count = min(len(found), MAX_PASSAGES)
+    runs = (found[n * len(found) // count : (n + 1) * len(found) // count] for n in range(count))
+    return [Sentence(run[0].start, run[-1].end, " ".join(sentence.text for sentence in run)) for run in runs]
+
+
+def omissions(passages: int) -> np.ndarray:
+    """Which passages count: all of them in the first row, and all but one in each further row."""
+    return 1 - np.eye(passages + 1, passages, k=-1, dtype=np.float32)
+
+
+def terms_with_omissions(passages: Sequence[str]) -> csr_matrix:
+    """Return the term counts of the whole text, then of the text without each passage."""
+    counts = count_terms(passages)
+    # Summing over this text's own terms alone is many times faster than a sparse product over all.
+    terms, columns = np.unique(counts.indices, return_inverse=True)
+    own = csr_matrix((counts.data, columns, counts.indptr), shape=(len(passages), len(terms)))
+    sums = csr_matrix(omissions(len(passages)) @ own.toarray())
+    return csr_matrix((sums.data, terms[sums.indices], sums.indptr), shape=(sums.shape[0], counts.shape[1]))
+
+
+def means_with_omissions(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Return an encoder's mean over all tokens, then over those outside each passage."""
+    kept = omissions(len(counts))[:-1]  # The last part, the special tokens, is never left out.
+    return kept @ sums / np.maximum(kept @ counts, 1)[:, None]

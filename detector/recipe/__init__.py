@@ -1,0 +1,1 @@
+"""How the shipped model is made: `python -m detector.recipe CORPORA`."""

@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from detector.cleaning import MAX_WORDS, clean, sentences
+from detector.passages import MAX_PASSAGES, split_passages
+
+STORY = (
+    'The council didn\'t vote on Monday. "We need time," the mayor told Reuters. '
+    "Dr. Test said the U.S. Senate would wait - for now."
+)
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        f"WASHINGTON (Reuters) - {STORY}",
+        f"LONDON, Jan 5 (Reuters) - {STORY}",
+        f"NEW YORK (AP) — {STORY}",
+        f"Washington (CNN) — {STORY}",
+        f"ST. PAUL, Minn. (AP) -- {STORY}",
+        f"ROME — {STORY}",
+        f"(CNN) {STORY}",
+        STORY.replace("Reuters", "Infowars"),
+        STORY.replace("Reuters", "The New York Times"),
+        STORY.replace("Reuters", "the Daily Example"),
+        STORY.replace("Reuters", "example.com"),
+        STORY.replace('"We', "“We").replace(',"', ",”").replace("'", "’"),
+        STORY.replace('"We', "« We").replace(',"', ", »"),
+        STORY.replace('"', "'"),
+        STORY.replace('"', "&quot;"),
+        STORY.replace(" ", "\n"),
+        STORY.replace(" ", "\u00a0 \t"),
+        STORY.replace(" - ", "—"),
+        STORY.replace("didn't", "did n't").replace("Monday.", "Monday ."),
+        f"{STORY} Sign up for our newsletter. Photo by Test Author.",
+        f"## {STORY} https://example.com/a?b=c",
+    ],
+)
+def test_formatting_and_names_of_outlets_leave_no_trace(variant):
+    assert clean(variant) == clean(STORY)
+
+
+def test_the_wording_stays():
+    assert clean(STORY) == STORY.replace("Reuters", "Gazette")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "¿Qué pasó ayer? ¡Nadie lo sabe!",
+        "सरकार ने कहा कि",
+        "The parents' union met.",
+        "BREAKING: it is over!",
+    ],
+)
+def test_other_scripts_and_shouting_are_wording_too(text):
+    assert clean(text) == text
+
+
+@given(st.text() | st.text(st.sampled_from("Ab. \n\"'“!(-")))
+def test_sentences_lie_in_order_within_the_text(text):
+    offsets = [offset for sentence in sentences(text) for offset in sentence[:2]]
+    assert offsets == sorted(offsets)
+    assert all(text[start:end] == text[start:end].strip() != "" for start, end, _ in sentences(text))
+
+
+@given(st.lists(st.text(st.sampled_from("Ab.\"'!(-"), min_size=1)), st.sampled_from(["\n", "  ", "\r\n\r\n"]))
+def test_white_space_never_matters(words, space):
+    assert clean(space.join(words)) == clean(" ".join(words))
+
+
+@given(st.integers(0, 100))
+def test_passages_hold_the_whole_cleaned_text(count):
+    text = "It rained all day. " * count
+    passages = split_passages(text)
+    assert len(passages) == min(count, MAX_PASSAGES)
+    assert " ".join(passage.text for passage in passages) == clean(text)
+
+
+@pytest.mark.parametrize("unit", ["word ", "a", "A", ".", '"', '" ', "A. ", "@", "a.", "(A", "a-", "A/"])
+def test_a_huge_text_is_read_only_so_far(unit):
+    assert len(clean(unit * 5_000_000).split()) <= MAX_WORDS
