@@ -13,6 +13,8 @@ from detector.encoders.runtime import choose_precision
 
 # Row numbers in, the network's logits for those rows out.
 Forward = Callable[[np.ndarray], Tensor]
+# On classes that are easy to tell apart, the loss would creep towards 0 for ever.
+_LEAST_GAIN = 1e-3
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def fit_network(
             optimizer.step()
         network.eval()
         validation_loss = loss(_logits(forward, validation, schedule.batch_size), validation).item()
-        if validation_loss < best_loss:
+        if validation_loss < best_loss - _LEAST_GAIN:
             best_loss, best_epoch = validation_loss, epoch
             best_state = {name: tensor.clone() for name, tensor in network.state_dict().items()}
         elif epoch - best_epoch >= schedule.patience:

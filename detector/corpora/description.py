@@ -101,7 +101,9 @@ def _topic(texts: list[str], vocabulary: list[str]) -> list[str]:
     if len(vocabulary) < 2:
         return vocabulary
     weights = TfidfVectorizer(vocabulary=vocabulary).fit_transform(texts[:_TOPIC_TEXTS])
-    topic = NMF(1, init="nndsvda", solver="mu", random_state=0).fit(weights).components_[0]
+    # One topic settles in a few steps. Where it fits exactly, rounding makes the unused error negative.
+    with np.errstate(invalid="ignore"):
+        topic = NMF(1, solver="mu", tol=0, max_iter=20, random_state=0).fit(weights).components_[0]
     return [vocabulary[index] for index in np.argsort(-topic, kind="stable")[:SHOWN_WORDS]]
 
 

@@ -16,7 +16,9 @@ _IMPOSSIBLE = {
 }
 
 
-def compare(title: str, study: Study, tables: list[Table], outcomes: Outcomes) -> Report:
+def compare(
+    title: str, study: Study, tables: list[Table], outcomes: Outcomes, *, plots: bool = True
+) -> Report:
     """A report of a paper's `tables`, followed by how the models fare on what they have not seen."""
     beside = Table.of(
         "Balanced accuracy beside the random split",
@@ -43,7 +45,7 @@ def compare(title: str, study: Study, tables: list[Table], outcomes: Outcomes) -
         curves={
             protocol.value: {model: curves(rounds) for model, rounds in models.items()}
             for protocol, models in outcomes.items()
-            if models
+            if models and plots
         },
     )
 

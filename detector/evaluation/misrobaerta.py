@@ -51,7 +51,8 @@ def evaluate_misrobaerta(
         "Linear head": contenders.linear_head(study, np.hstack(embeddings)),
         "TF-IDF": contenders.tfidf(study),
     }
-    return _run("MisRoBÆRTa", "Table 6: classification results", study, models | networks, rounds)
+    table, outcomes = _run("Table 6: classification results", study, models | networks, rounds)
+    return compare("MisRoBÆRTa", study, [table], outcomes)
 
 
 def evaluate_ablation(
@@ -65,8 +66,9 @@ def evaluate_ablation(
         if every_combination or np.not_equal(astuple(architecture), astuple(Architecture())).sum() <= 1
     }
     title = "Tables 7 and 8: cells, units, and layers in the BART, RoBERTa and ensemble branches"
+    table, outcomes = _run(title, study, models, rounds)
     # A confusion matrix for each of so many networks would bury the table.
-    return replace(_run("MisRoBÆRTa's ablation", title, study, models, rounds), curves={})
+    return compare("MisRoBÆRTa's ablation", study, [table], outcomes, plots=False)
 
 
 def _name(network: Architecture) -> str:
@@ -77,8 +79,8 @@ def _name(network: Architecture) -> str:
 
 
 def _run(
-    title: str, table_title: str, study: Study, models: dict[str, contenders.Contender], rounds: int
-) -> Report:
+    title: str, study: Study, models: dict[str, contenders.Contender], rounds: int
+) -> tuple[Table, Outcomes]:
     outcomes: Outcomes = {protocol: {} for protocol in study.protocols}
     scores = []
     for protocol in outcomes:
@@ -96,4 +98,4 @@ def _run(
         f"Percent: mean and standard deviation of stratified 64/16/20 splits (rounds: {rounds}). The times "
         "are those of one round's training and test, without the cached embeddings."
     )
-    return compare(title, study, [Table.of(table_title, note, scores)], outcomes)
+    return Table.of(title, note, scores), outcomes

@@ -54,7 +54,7 @@ def read(
     if per_class and options.get("types"):
         corpora = sample_together(corpora, per_class, seed)
     for corpus in corpora:
-        say(f"{corpus.name}: " + ", ".join(f"{count:,} {label}" for label, count in corpus.counts.items()))
+        say(f"{corpus.name}: " + ", ".join(f"{label} ({count:,})" for label, count in corpus.counts.items()))
         for note in corpus.notes:
             say(f"  {note}")
     return corpora
