@@ -11,31 +11,31 @@ from harvester.extraction.declared import Declared, listed, tidy
 from harvester.extraction.timestamps import before_date
 
 _META = (
-    "author article:author og:article:author parsely-author sailthru.author citation_author dc.creator"
-    " dcterms.creator byl cxenseparse:author dable:author"
-).split()
+    "author", "article:author", "og:article:author", "parsely-author", "sailthru.author", "citation_author",
+    "dc.creator", "dcterms.creator", "byl", "cxenseparse:author", "dable:author",
+)  # fmt: skip
 _BY = (
-    r"(?:(?:written|posted|published|story|words|reported|interview|text|geschrieben|ein artikel|veröffentlicht|écrit|escrito) )?"
+    r"(?:(?:written|posted|published|story|words|reported|interview|text"
+    r"|geschrieben|ein artikel|veröffentlicht|écrit|escrito) )?"
     r"(?:by|von|par|por|door|av|af|di)\b:?|(?:authors?|autor(?:in|en)?|auteur|автор) ?:|text:"
 )
 _LEADING_BY = re.compile(rf"^(?:{_BY}) ?", re.I)
 _BYLINE = re.compile(rf"(?:^|[|·•] ?|\d[,.]? |[ap]\.?m\.? )(?:{_BY}) ?(.+)", re.I)
 _BETWEEN_NAMES = re.compile(r" ?(?:(?:,? (?:and|und|et|y|e|og|och|en|и|with) )|[,;&、]) ?")
 _AFTER_NAMES = re.compile(
-    r" (?:[-–—/]|on|am|in|for|at) |[|·•⋅(]| \d|\b(?i:(?:last )?updated|published|posted|stand(?=:))\b| 기자"
+    r" (?:[-–—/]|[Oo]n|am|in|[Ff]or|at)(?: |$)|[|·•⋅(]| \d|\b(?i:(?:last )?updated|published|posted|stand(?=:))\b| 기자"
 )
 _NOT_A_NAME = re.compile(
-    r"https?:|www\.|@|^[\W\d]*$|\d{4}|^(?:authors?|autor(?:in)?|by|von|unknown|null|none|undefined|admin(?:istrator)?)$",
+    r"https?:|www\.|@|^[\W\d]*$|\d{4}|^(?:authors?|autor(?:in)?|by|von|unknown|null|none|undefined|admin(?:istrator)?)$"
+    r"|\b(?:articles|posts|profile|follow|login)\b",
     re.I,
 )
 _JOB = re.compile(
     r"\b(?:correspondent|reporter|editor|writer|columnist|contributor|founder|ph\.?d|m\.?d|jr)\b", re.I
 )
 _AUTHOR_BOX = re.compile(r"author|byline|autor|auteur|writer", re.I)
-_AUTHOR_MARKS = '[rel~="author"], [itemprop~="author"], [class*="author" i], a[href*="/author"], a[href*="/autor"], a[href*="/auteur"], a[href*="/profile/"], a[href*="/staff/"]'
-_PARTICLES = frozenset(
-    "al bin da das de del della den der di do dos du el la le ten ter van von y zu".split()
-)
+_AUTHOR_MARKS = '[rel~="author"], [itemprop~="author"], [class*="author" i], a[href*="/author"], a[href*="/autor"], a[href*="/auteur"]'
+_PARTICLE = re.compile("al|bin|das?|de|del|della|den|der|di|dos?|du|el|la|le|ten|ter|van|von|y|zu")
 _MOST_NAMES = 50
 
 
@@ -107,7 +107,7 @@ def _people(byline: str, *, alone: bool = False) -> list[str]:
     """
     people = []
     for name in _names(before_date(byline)):
-        words = [word for word in name.split() if word not in _PARTICLES]
+        words = [word for word in name.split() if not _PARTICLE.fullmatch(word)]
         is_name = all(word[0].isalpha() and not word[0].islower() for word in words)
         if not is_name or ":" in name or _JOB.search(name) or (len(words) < 2 and (people or not alone)):
             break

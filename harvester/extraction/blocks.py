@@ -12,20 +12,22 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 _BOX, _TEXT, _INLINE, _LINK, _SPAN, _TIME, _WIDGET, _UNREAD = range(8)
 _TAGS = {
-    _INLINE: "abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q ruby s samp"
-    " small strike strong sub sup tt u var",
+    _INLINE: "abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q ruby s "
+    "samp small strike strong sub sup tt u var",
     _LINK: "a",
     _SPAN: "span",
     _TIME: "time",
     _WIDGET: "audio button canvas embed iframe img input object picture select textarea video",
-    _UNREAD: "datalist link map meta nav noembed noframes noscript rp rt script source style svg template title wbr",
+    _UNREAD: "datalist link map meta nav noembed noframes noscript rp rt script source style svg template"
+    " title wbr",
 }
 _EXHIBITS = frozenset({"table", "blockquote", "pre"})
+_LONGEST_ASIDE = 400
 _WIDE = re.compile("[\u2e80-\ud7ff]")
 
 
 def _treatments() -> dict[int, int]:
-    """How to treat each kind of node, by the parser's number for it, which is quicker to get than its name."""
+    """How to treat each kind of node, by the parser's number for it: quicker to get than its name."""
     tree = LexborHTMLParser("<p>text<!-- comment -->")
     text, comment = tree.css("p")[0].iter(include_text=True)
     named = {tree.create_node(tag).tag_id: how for how, tags in _TAGS.items() for tag in tags.split()}
@@ -56,10 +58,6 @@ class Box:
             self._role = role_of(self.tag, self.node.attributes) if self.parent else 0
         return self._role
 
-    @role.setter
-    def role(self, role: int) -> None:
-        self._role = role
-
     @property
     def classes(self) -> str:
         if self._classes is None:
@@ -74,7 +72,7 @@ class Box:
 class Block:
     """A run of text that a browser would set apart.
 
-    `linked` is the share of it that lies in links, and `aside` the share in spans named as extras.
+    `linked` is the share of it that lies in links, and `aside` the share that is known to be no story's.
     """
 
     text: str
@@ -138,7 +136,8 @@ def lay_out(root: LexborNode) -> Layout:
                 links_open -= 1
             elif how == _SPAN:
                 if aside_from and aside_from[0] == len(blocks):
-                    aside += len("".join(pieces[aside_from[1] :]).strip())
+                    length = len("".join(pieces[aside_from[1] :]).strip())
+                    aside += length if length < _LONGEST_ASIDE else 0
                 aside_from = None
         elif (how := treatment(node.tag_id, _BOX)) == _TEXT:
             if not node.is_empty_text_node:

@@ -10,7 +10,8 @@ TEXT_TAGS = HEADINGS | {"p", "ul", "ol", "dl", "li", "table", "tbody", "tr", "bl
 
 _LABEL_SIZE = 30  # letters that a block has before it counts as prose
 _ABOVE_HEADLINE = 0.3
-_FADE = 0.92
+_FADE = 0.9
+_HALVING_LINKS = 12
 _NAMED_STORY = 1.15
 
 
@@ -77,8 +78,14 @@ def find_container(weights: Weights) -> Box:
     """The box with the best sum. Sums fade on the way up, so a wider box must add prose to win."""
     layout = weights.layout
     scores: dict[Box | None, float] = defaultdict(float)
-    for block, value in zip(layout.blocks, weights.values, strict=True):
-        scores[block.box] += value
+    # Comments and teasers follow the story and are strewn with links: each link passed lowers the rest.
+    links_passed, has_begun, at = 0, False, weights.headline_at
+    for index, value in enumerate(weights.values):
+        scores[layout.blocks[index].box] += value / (1 + links_passed / _HALVING_LINKS)
+        if has_begun:
+            links_passed += value < -2
+        else:
+            has_begun = value > 80 and at is not None and index > at
     best, best_claim = layout.boxes[-1], 0.0
     for box in layout.boxes:
         score = scores[box]

@@ -13,11 +13,12 @@ from harvester.extraction.declared import Declared, tidy
 from harvester.extraction.timestamps import read_timestamp
 
 _PUBLISHED_META = (
-    "article:published_time og:article:published_time og:published_time article:published parsely-pub-date"
-    " sailthru.date pubdate publishdate publish-date publish_date published_time published_at publication_date"
-    " citation_publication_date citation_date cxenseparse:publishtime cxenseparse:recs:publishtime"
-    " dc.date.issued dcterms.issued dcterms.created dc.date.created"
-).split()
+    "article:published_time", "og:article:published_time", "og:published_time", "article:published",
+    "parsely-pub-date", "sailthru.date", "pubdate", "publishdate", "publish-date", "publish_date",
+    "published_time", "published_at", "publication_date", "citation_publication_date", "citation_date",
+    "cxenseparse:publishtime", "cxenseparse:recs:publishtime", "dc.date.issued", "dcterms.issued",
+    "dcterms.created", "dc.date.created",
+)  # fmt: skip
 _VAGUE_META = ("dcterms.date", "dc.date", "date")
 _MODIFIED_META = (
     "article:modified_time",

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 _STORY_TYPE = re.compile(r"article|posting|report|review$|recipe", re.I)
 _PAGE_TYPE = re.compile(r"page$", re.I)
-_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ud800-\udfff\ufeff]")
+_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\ud800-\udfff\ufeff]")
 _HOST = re.compile(r"https?://(?:www\d?\.)?([^/:]+)")
 _NOT_LETTERS = re.compile(r"\W+")
 _LONGEST_VALUE = 2000
@@ -59,6 +59,12 @@ class Declared:
     def claims_story(self) -> bool:
         """Whether the metadata describes one story, not many or none."""
         return 0 < len(self.stories) <= 3 or "article:published_time" in self.meta
+
+    @property
+    def is_paid(self) -> bool:
+        """A hint only: many sites say so and serve the whole text."""
+        is_not_free = self.linked("isAccessibleForFree") in (False, "false", "False", "FALSE")
+        return is_not_free or self.first("article:content_tier") == "locked"
 
     def first(self, *names: str) -> str:
         """The value of the first of these meta tags that the page has."""

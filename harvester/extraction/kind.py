@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from harvester.article import Kind
 from harvester.extraction import phrases
 from harvester.extraction.address import is_home
-from harvester.extraction.blocks import HEADINGS, Block, Layout
+from harvester.extraction.blocks import HEADINGS, Block, Layout, size_of
 from harvester.extraction.declared import Declared, types_of
 from harvester.extraction.title import Headline
 
@@ -46,6 +46,8 @@ def kind_of(page: Reading) -> Kind:
             return Kind.BLOCKED
         if any(map(phrases.ERROR.search, lines)) and not _is_credited_story(page):
             return Kind.LISTING
+    if page.size < _BRIEF and any(phrases.NEEDS_SCRIPT.search(line) for line in _story_lines(page)):
+        return Kind.LISTING
     if page.size < _SHORTEST_STORY:
         is_walled = page.has_notice and links < 10
         return (
@@ -68,14 +70,17 @@ def _is_headline_link(block: Block) -> bool:
     return block.linked > 0.8 and block.size >= (12 if block.box.tag in HEADINGS else 30)
 
 
+def _story_lines(page: Reading) -> list[str]:
+    return [page.layout.blocks[index].text[:300].lower() for index in page.story[:3]]
+
+
 def _telling_lines(page: Reading) -> list[str]:
     """The lines in which an error page or a bot check says what it is."""
     lines = [page.declared.page_title, page.headline.text or ""]
-    lines += [page.layout.blocks[index].text for index in page.story[:3]]
     if page.size < _BRIEF and len(page.layout.blocks) < 20:
         lines += [block.text for block in page.layout.blocks]
         lines += [" ".join(node.text().split()) for node in page.tree.css("noscript")[:3]]
-    return [line[:300].lower() for line in lines]
+    return [line[:300].lower() for line in lines] + _story_lines(page)
 
 
 def _is_listing(page: Reading, links: int) -> bool:
@@ -96,22 +101,26 @@ def _is_listing(page: Reading, links: int) -> bool:
         or bool(_SECTION_PATH.search(page.url))
         or any(_SECTION_TYPES.intersection(types_of(thing)) for thing in page.declared.pages[:1])
     )
-    if page.declared.claims_story and not is_home(page.url):
-        return teasers >= 8 and max(runs) < _BRIEF and not page.is_credited
+    # A section's heading is a word or two.
+    is_titled = at is not None and at < story[-1] and size_of(page.headline.text or "") > 20
+    is_signed = is_titled and page.is_credited and not is_section and not blocks[at or 0].linked
+    if (page.declared.claims_story or is_signed) and not is_home(page.url):
+        return teasers >= 8 and max(runs) < _BRIEF and not is_titled
     if is_section and links >= 5 and (teasers >= 3 or page.size < _OPENING):
         return True
     if teasers >= 4 and max(runs) < 1.5 * _BRIEF and max(runs) < 0.4 * page.size:
         return True
     if page.size < _BRIEF:
-        follows_headline = at is not None and 0 < story[-1] - at and story[0] - at < 8
         has_sentence = any(blocks[index].size >= 40 and not blocks[index].linked > 0.5 for index in story)
-        is_titled = follows_headline and (page.is_credited or len(page.headline.text or "") > 20)
-        return not has_sentence or (links >= 8 and not is_titled)
+        follows_headline = (
+            at is not None and story[0] - 10 < at < story[-1] and (is_titled or page.is_credited)
+        )
+        return not has_sentence or (links >= 8 and not follows_headline)
     return False
 
 
 def _is_cut(page: Reading) -> bool:
-    """Whether a paywall stands in place of the rest. Its markup alone proves nothing: metered sites send it with the whole text."""
+    """Whether a paywall stands in place of the rest. Metered sites send its markup with the whole text."""
     blocks = page.layout.blocks
     last = page.story[-1] if page.story else page.headline.at or 0
     lines = [block.text[:300].lower() for block in blocks[max(last - 2, 0) : last + 12]]
@@ -121,11 +130,9 @@ def _is_cut(page: Reading) -> bool:
         return False
     if any(map(phrases.PAYWALL.search, lines)):
         return True
-    is_paid = page.declared.linked("isAccessibleForFree") in (False, "false", "False", "FALSE")
-    is_paid = is_paid or page.declared.first("article:content_tier") == "locked"
     trails_off = bool(page.story) and blocks[last].text.endswith(("...", "…", "[…]"))
     is_brief = len(page.story) <= 3 and page.size < 2 * _BRIEF
     if not (trails_off or is_brief):
         return False
     has_wall = page.tree.css_first(_WALL) is not None
-    return is_paid + has_wall + trails_off >= 2
+    return page.declared.is_paid + has_wall + trails_off >= 2

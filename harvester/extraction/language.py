@@ -11,7 +11,7 @@ _NO_LANGUAGE = "zxx"
 
 
 def language_of(text: str, declared: str) -> str | None:
-    """The ISO 639 code that the text suggests. The page's own claim, often a template's, settles close calls."""
+    """The text's ISO 639 code. The page's own claim, often a template's, only settles close calls."""
     if not any(map(str.isalpha, text)):
         return None
     claimed = re.split("[-_]", declared.strip().lower())[0]

@@ -42,8 +42,8 @@ _CLOSES_ITS_LIKE = frozenset(b"a dd dt form li option p td th tr".split())
 _TABLE_PARTS = frozenset(b"table tbody td tfoot th thead tr".split())
 _SCOPES = frozenset(b"applet marquee object table td template th".split())
 _BLOCKS = _TABLE_PARTS | frozenset(
-    b"article aside blockquote button center dd div dl dt figure footer form h1 h2 h3 h4 h5 h6 header li main nav"
-    b" ol p pre section select ul".split()
+    b"article aside blockquote button center dd div dl dt figure footer form h1 h2 h3 h4 h5 h6 header li"
+    b" main nav ol p pre section select ul".split()
 )
 _LOOK_BACK = 100
 
@@ -92,7 +92,7 @@ def _check_formatting(markup: bytes, tag_count: int) -> None:
 
 
 def _check_nesting(tags: list[tuple[bytes, bytes]]) -> None:
-    """Follow the parser's stack of open elements roughly. The tree's true depth is checked as it is walked."""
+    """Follow the parser's stack of open elements roughly. The true depth is checked on the tree."""
     stack = [b""]
     for name, attributes in tags:
         if name.startswith(b"/"):

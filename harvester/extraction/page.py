@@ -13,11 +13,11 @@ from harvester.extraction.body import find_story
 from harvester.extraction.container import Weights
 from harvester.extraction.credits import find_credits
 from harvester.extraction.dates import find_dates
-from harvester.extraction.declared import read_declared, storable
+from harvester.extraction.declared import Declared, read_declared, storable
 from harvester.extraction.document import parse, select
 from harvester.extraction.kind import Reading, kind_of
 from harvester.extraction.language import language_of
-from harvester.extraction.notices import mark_notices
+from harvester.extraction.notices import set_notices_aside
 from harvester.extraction.title import find_headline
 
 
@@ -47,7 +47,7 @@ def extract(
     root = tree.css("html")[0]
     layout = lay_out(tree.body or root)
     headline = find_headline(layout, declared)
-    has_notice = mark_notices(layout, declared)
+    has_notice = set_notices_aside(layout, declared)
     weights = Weights(layout, headline.at)
 
     if body_selector and (blocks := _selected(tree, body_selector)):
@@ -56,6 +56,8 @@ def extract(
     else:
         story = find_story(weights)
         blocks = [layout.blocks[index] for index in story]
+        if sum(block.size for block in blocks) < 200 and (embedded := _embedded(declared)):
+            story, blocks = [], embedded
     body = _paragraphs(blocks)
     title = storable(headline.text or "")
 
@@ -81,6 +83,15 @@ def extract(
 
 def _selected(tree: LexborHTMLParser, selector: str) -> list[Block]:
     return [block for node in select(tree, selector) for block in lay_out(node).blocks]
+
+
+def _embedded(declared: Declared) -> list[Block]:
+    """The story in the JSON-LD, where pages that are built by JavaScript often carry it."""
+    text = declared.linked("articleBody")
+    if not isinstance(text, str) or len(text) < 400 or declared.is_paid:
+        return []
+    tree = parse(text.replace("\n", "<br>"), None)
+    return lay_out(tree.css("html")[0]).blocks
 
 
 def _paragraphs(blocks: list[Block]) -> str:

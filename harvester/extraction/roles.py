@@ -32,9 +32,10 @@ _TERMS = {
     term: role
     for role, terms in {
         FOREIGN: "respond replies",
-        MARGIN: "modal popup dialog rail menu ticker complementary contentinfo mostread mostviewed nextprev prevnext",
-        EXTRA: "ad ads tags meta date bio cta toc nav widget player video photo image more print login poll rating"
-        " btn button signup readmore readalso readnext seealso infobox factbox ofcontents",
+        MARGIN: "modal popup dialog rail menu ticker complementary contentinfo"
+        " mostread mostviewed nextprev prevnext",
+        EXTRA: "ad ads tags meta date bio cta toc nav widget player video photo image more print login"
+        " poll rating btn button signup readmore readalso readnext seealso infobox factbox ofcontents",
         STORY: " ".join(["richtext", *map("".join, _STORY_TERMS)]),
     }.items()
     for term in terms.split()
@@ -47,7 +48,8 @@ _TOPICS = ("tag-", "category-", "topic-", "format-", "type-")
 _WRAPPERS = {
     f"elementor-widget{part}" for part in ("", "-container", "-wrap", "-text-editor", "-theme-post-content")
 }
-_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# The letters that follow a digit are those of a hash.
+_WORD = re.compile(r"\d[\da-z]*|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAMING = frozenset({"class", "id", "itemprop", "role", "data-testid", "data-component"})
 LONGEST_NAMES = 300
 
@@ -87,7 +89,8 @@ def _role_of_name(name: str) -> int:
         return 0
     role = max(map(_role_of_word, words), default=0)
     for first, second in pairwise(words):
-        role = max(role, _TERMS.get(first + second, 0))
+        if len(first) > 1:
+            role = max(role, _TERMS.get(first + second, 0))
     return role
 
 
