@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from newswinnow.pipeline.desk_tasks import Matching, Notifying, Previewing, StoryKeeping
 from newswinnow.pipeline.harvesting import Harvesting
 from newswinnow.pipeline.indexing import Indexing
 from newswinnow.pipeline.scoring import Scoring
@@ -16,6 +17,6 @@ class Queue(StrEnum):
 
 # Only scoring needs the model, so everything else goes on while that is missing or behind.
 TASKS: dict[Queue, tuple[type[Task], ...]] = {
-    Queue.HARVEST: (Harvesting, Indexing),
+    Queue.HARVEST: (Harvesting, Indexing, StoryKeeping, Matching, Notifying, Previewing),
     Queue.DETECT: (Scoring, TextScoring),
 }

@@ -3,14 +3,17 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 
 from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
 from newswinnow.moments import now
+from newswinnow.pipeline.desk_tasks import tend_desk
 from newswinnow.pipeline.heartbeat import Heartbeat
+from newswinnow.pipeline.indexing import refill_index
 from newswinnow.pipeline.text_scoring import forget_abandoned_texts
-from newswinnow.storage import backlog, links, sources, tables
+from newswinnow.storage import backlog, links, retention, sources, tables
 
 ROLE = "scheduler"
 _JOBS_KEPT = timedelta(days=1)
@@ -29,24 +32,35 @@ def forget_old_jobs(installation: Installation) -> None:
         backlog.forget(connection, now() - _JOBS_KEPT)
 
 
+def expire_articles(installation: Installation) -> None:
+    if kept := installation.settings.retention:
+        with installation.database.write() as connection:
+            retention.expire(connection, now() - kept)
+
+
 STEPS: dict[Step, float] = {
     queue_due_sources: 1,
     forget_old_jobs: 60,
+    expire_articles: 2,
+    refill_index: 300,
+    tend_desk: 30,
     forget_abandoned_texts: 60,
 }  # seconds between runs
 
 
 def schedule(installation: Installation, stopping: threading.Event) -> None:
+    steps = STEPS
+    if installation.settings.broker_url:
+        from newswinnow.pipeline.broker import Dispatcher
+
+        steps = STEPS | {Dispatcher(installation): 0.2}
     heartbeat = Heartbeat(installation.database, ROLE)
-    next_run = dict.fromkeys(STEPS, 0.0)
+    next_run = dict.fromkeys(steps, 0.0)
     while not stopping.is_set():
         step = min(next_run, key=next_run.__getitem__)
         if stopping.wait(next_run[step] - time.monotonic()):
             break
-        try:
+        with suppress(Unavailable), heartbeat.watching((ROLE, repr(step))):
             step(installation)
-            heartbeat.report(step, None)
-        except Unavailable as error:
-            heartbeat.report(step, str(error))
-        next_run[step] = time.monotonic() + STEPS[step]
+        next_run[step] = time.monotonic() + steps[step]
     heartbeat.stop()

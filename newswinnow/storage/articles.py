@@ -143,3 +143,4 @@ def save_verdicts(connection: Connection, judged: Sequence[tuple[StoredArticle, 
     if rows:
         connection.execute(upsert(connection, verdicts, _replaced), rows)
         change(connection, [article.id for article, _ in judged])
+        jobs.enqueue(connection, jobs.Kind.STORY, [article.id for article, _ in judged])

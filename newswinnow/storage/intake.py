@@ -79,3 +79,4 @@ def _add_version(
     }
     connection.execute(_ADD_VERSION, row)
     jobs.enqueue(connection, jobs.Kind.SCORE, [article_id], priority)
+    jobs.enqueue(connection, jobs.Kind.STORY, [article_id], priority)

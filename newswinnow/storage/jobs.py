@@ -25,6 +25,10 @@ class Kind(StrEnum):
     SCORE = "score"  # an article
     SCORE_TEXTS = "score_texts"  # a batch sent to the API
     INDEX = "index"  # an article
+    STORY = "story"  # group an article, and count its verdict
+    MATCH = "match"  # an article with the alerts
+    NOTIFY = "notify"  # a destination
+    PREVIEW = "preview"  # of a source that is not added yet
 
 
 class Priority(IntEnum):

@@ -1,0 +1,1 @@
+"""What analysts work with: stories, the review queue, crawl lists, figures and alerts."""

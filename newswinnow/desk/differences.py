@@ -1,0 +1,71 @@
+"""What an edit changed, word by word, in bounded time."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import Literal
+
+_BREAK = "\n\n"
+_WORD = re.compile(r"\n\n|\S+ ?|\s")
+# difflib can take cubic time, so all that it may compare in one text has a price, and the rest shows whole.
+_BUDGET = 150_000
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    kind: Literal["same", "added", "removed"]
+    text: str
+
+
+def compare(old: str, new: str) -> list[list[Change]]:
+    """The paragraphs of both texts, merged."""
+    matcher = _Matcher()
+    paragraphs = []
+    for same, before, after in matcher.blocks(_paragraphs(old), _paragraphs(new)):
+        if same:
+            paragraphs += [[Change("same", text)] for text in after]
+        elif len(before) == len(after):
+            paragraphs += [list(matcher.changes(*pair)) for pair in zip(before, after, strict=True)]
+        else:
+            paragraphs += _cut(matcher.changes(_BREAK.join(before), _BREAK.join(after)))
+    return paragraphs
+
+
+class _Matcher:
+    def __init__(self) -> None:
+        self._budget = _BUDGET
+
+    def changes(self, old: str, new: str) -> Iterator[Change]:
+        for same, before, after in self.blocks(_WORD.findall(old), _WORD.findall(new)):
+            if before and not same:
+                yield Change("removed", "".join(before))
+            if after:
+                yield Change("same" if same else "added", "".join(after))
+
+    def blocks(self, old: list[str], new: list[str]) -> Iterator[tuple[bool, Sequence[str], Sequence[str]]]:
+        matcher = SequenceMatcher(None, old, new, autojunk=False)
+        # Each search for a common run visits the equal pairs, and there can be a search for each item.
+        equal_pairs = sum(len(matcher.b2j.get(item, ())) for item in old)  # type: ignore[attr-defined]
+        price = (equal_pairs + len(old)) * min(len(old), len(new)) // 20
+        if price > self._budget:
+            yield old == new, old, new
+            return
+        self._budget -= price
+        for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+            yield tag == "equal", old[old_start:old_end], new[new_start:new_end]
+
+
+def _paragraphs(text: str) -> list[str]:
+    return list(filter(None, text.split(_BREAK)))
+
+
+def _cut(changes: Iterator[Change]) -> list[list[Change]]:
+    pieces = (
+        None if text == _BREAK else Change(change.kind, text)
+        for change in changes
+        for text in re.split(f"({_BREAK})", change.text)
+        if text
+    )
+    return [list(filter(None, run)) for is_text, run in groupby(pieces, key=bool) if is_text]

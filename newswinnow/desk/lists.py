@@ -1,0 +1,88 @@
+"""Crawl lists: named groups of sources."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, select, update
+
+from newswinnow.desk import given
+from newswinnow.desk.roster import TROUBLED
+from newswinnow.sources import manage
+from newswinnow.storage.database import Database
+from newswinnow.storage.sources import list_id as id_of_name
+from newswinnow.storage.tables import lists, sources
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlList:
+    id: int
+    name: str
+    sources: int
+    paused: int
+    troubled: int
+
+
+_members = func.count(sources.c.id)
+_LISTS = (
+    select(lists.c.id, lists.c.name, _members, _members.filter(sources.c.paused), _members.filter(TROUBLED))
+    .outerjoin_from(lists, sources)
+    .group_by(lists.c.id)
+    .order_by(func.lower(lists.c.name))
+)
+
+
+def every(database: Database) -> list[CrawlList]:
+    with database.read() as connection:
+        return [CrawlList(*row) for row in connection.execute(_LISTS)]
+
+
+def get(database: Database, list_id: int) -> CrawlList:
+    with database.read() as connection:
+        return _require(connection, list_id)
+
+
+def create(database: Database, name: str) -> CrawlList:
+    with database.write() as connection:
+        name = given.free_name(connection, lists, name, "list")
+        return _require(connection, id_of_name(connection, name))
+
+
+def rename(database: Database, list_id: int, name: str) -> CrawlList:
+    with database.write() as connection:
+        _require(connection, list_id)
+        name = given.free_name(connection, lists, name, "list", list_id)
+        connection.execute(update(lists).where(lists.c.id == list_id).values(name=name))
+        return _require(connection, list_id)
+
+
+def delete(database: Database, list_id: int) -> None:
+    """Its sources stay, in no list."""
+    with database.write() as connection:
+        _require(connection, list_id)
+        connection.execute(lists.delete().where(lists.c.id == list_id))
+
+
+def pause(database: Database, list_id: int, paused: bool = True) -> None:
+    manage.pause(database, _source_ids(database, list_id), paused)
+
+
+def crawl_now(database: Database, list_id: int) -> None:
+    manage.crawl_now(database, _source_ids(database, list_id))
+
+
+def move(database: Database, source_ids: Collection[int], list_id: int | None) -> None:
+    chosen = sources.c.id.in_(list(filter(given.is_id, source_ids)))
+    with database.write() as connection:
+        if list_id is not None:
+            _require(connection, list_id)
+        connection.execute(update(sources).where(chosen, ~sources.c.removed).values(list_id=list_id))
+
+
+def _require(connection: Connection, list_id: int) -> CrawlList:
+    return CrawlList(*given.one(connection, _LISTS, lists, list_id, "list"))
+
+
+def _source_ids(database: Database, list_id: int) -> Collection[int]:
+    with database.read() as connection:
+        _require(connection, list_id)
+        return connection.scalars(select(sources.c.id).where(sources.c.list_id == list_id)).all()

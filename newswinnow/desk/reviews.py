@@ -1,0 +1,175 @@
+"""Reviews and assignments. Each is made on one article, holds for its whole story, and is kept for good."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, insert, select, update
+
+from newswinnow.desk import given
+from newswinnow.desk.stories import request_matching, take_turn, update_for
+from newswinnow.errors import InvalidInput
+from newswinnow.moments import now
+from newswinnow.storage import articles, tables
+from newswinnow.storage.account_tables import users
+from newswinnow.storage.database import Database
+from newswinnow.storage.desk_tables import actions, stories
+
+MAX_NOTE = 2000
+
+
+class Label(StrEnum):
+    MISLEADING = "misleading"
+    CREDIBLE = "credible"
+    SATIRE = "satire"
+    UNSURE = "unsure"
+
+
+class Deed(StrEnum):
+    REVIEW = "review"
+    UNDO = "undo"
+    ASSIGN = "assign"
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: int
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """`label` is the one given by a review, or taken back by an undo."""
+
+    id: int
+    at: datetime
+    user: Person
+    kind: str
+    article_id: int
+    version: int
+    label: str | None
+    note: str
+    assignee: Person | None
+    undone: bool
+
+
+_assignees = users.alias()
+_ACTIONS = (
+    select(actions, users.c.name, _assignees.c.name.label("assignee"))
+    .join(users, actions.c.user_id == users.c.id)
+    .outerjoin(_assignees, actions.c.assignee_id == _assignees.c.id)
+    .order_by(actions.c.id.desc())
+)
+_SUBJECT = select(
+    tables.articles.c.id,
+    tables.articles.c.version,
+    tables.articles.c.story_id,
+    *stories.c["flagged", "review_id"],
+).outerjoin(stories, tables.articles.c.story_id == stories.c.id)
+
+
+def record(
+    database: Database, article_id: int, user_id: int, label: str, note: str = "", version: int | None = None
+) -> Action:
+    """`version` is the one that the reviewer read, which an edit may since have replaced."""
+    label, note = given.choice(Label, label), given.printable(note).strip()
+    if len(note) > MAX_NOTE:
+        raise InvalidInput(f"A note takes at most {MAX_NOTE} characters.")
+    with _acting(database, article_id) as (connection, subject):
+        if version is not None and not 1 <= version <= subject.version:
+            raise InvalidInput(f"Article {article_id} has no version {version}.")
+        values = {"label": label, "note": note, "version": version or subject.version}
+        action = _log(connection, subject, user_id, Deed.REVIEW, **values)
+        _let_stand(connection, subject.story_id, action)
+        return action
+
+
+def undo(database: Database, article_id: int, user_id: int) -> Action:
+    """Take back the story's review. The one before it, if there is one, stands again."""
+    with _acting(database, article_id) as (connection, subject):
+        of_story = actions.c.story_id == subject.story_id
+        standing = find(connection, of_story, actions.c.kind == Deed.REVIEW, ~actions.c.undone, limit=2)
+        if not standing:
+            raise InvalidInput("This story has no review to undo.")
+        connection.execute(update(actions).where(actions.c.id == standing[0].id).values(undone=True))
+        _let_stand(connection, subject.story_id, standing[1] if standing[1:] else None)
+        return _log(connection, subject, user_id, Deed.UNDO, label=standing[0].label)
+
+
+def assign(database: Database, article_id: int, user_id: int, assignee_id: int | None) -> Action:
+    """An assigned story waits in the queue, even if it is not flagged."""
+    with _acting(database, article_id) as (connection, subject):
+        if assignee_id is not None:
+            assignee = given.one(connection, select(users), users, assignee_id, "user")
+            if assignee.disabled or assignee.role == "viewer":
+                raise InvalidInput(f"{assignee.name} cannot review, so nothing can be assigned to them.")
+        connection.execute(
+            update(stories).where(stories.c.id == subject.story_id).values(assignee_id=assignee_id)
+        )
+        return _log(connection, subject, user_id, Deed.ASSIGN, assignee_id=assignee_id)
+
+
+def history(database: Database, article_id: int) -> list[Action]:
+    """What was done to the article's story, newest first."""
+    with database.read() as connection:
+        return find(connection, actions.c.story_id == _subject(connection, article_id).story_id)
+
+
+def recent(database: Database, limit: int = 50, before: int | None = None) -> list[Action]:
+    """What the whole desk did, newest first. `before` is the id of an action."""
+    if before is not None and not given.is_id(before):
+        raise InvalidInput("That cursor did not come from a page of reviews.")
+    with database.read() as connection:
+        return find(connection, *([actions.c.id < before] if before else []), limit=given.page_size(limit))
+
+
+def find(connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Action]:
+    return [
+        Action(
+            **{name: getattr(row, name) for name in Action.__slots__ if name not in ("user", "assignee")},
+            user=Person(row.user_id, row.name),
+            assignee=row.assignee_id and Person(row.assignee_id, row.assignee),
+        )
+        for row in connection.execute(_ACTIONS.where(*conditions).limit(limit))
+    ]
+
+
+def _subject(connection: Connection, article_id: int) -> Row[Any]:
+    return given.one(connection, _SUBJECT, tables.articles, article_id, "article")
+
+
+@contextmanager
+def _acting(database: Database, article_id: int) -> Iterator[tuple[Connection, Row[Any]]]:
+    with database.read() as connection:
+        in_story = _subject(connection, article_id).story_id is not None
+    if not in_story:  # the reviewer is ahead of the worker
+        update_for(database, [article_id])
+    with database.write() as connection:
+        take_turn(connection)
+        yield connection, _subject(connection, article_id)
+
+
+def _log(connection: Connection, subject: Row[Any], user_id: int, kind: Deed, **values: Any) -> Action:
+    row = {
+        "story_id": subject.story_id,
+        "article_id": subject.id,
+        "version": subject.version,
+        "flagged": subject.flagged,
+        "user_id": user_id,
+        "at": now(),
+        "kind": kind,
+    }
+    action_id = connection.scalar(insert(actions).returning(actions.c.id), row | values)
+    return find(connection, actions.c.id == action_id)[0]
+
+
+def _let_stand(connection: Connection, story_id: int, review: Action | None) -> None:
+    connection.execute(update(stories).where(stories.c.id == story_id).values(review_id=review and review.id))
+    members = connection.scalars(
+        select(tables.articles.c.id).where(tables.articles.c.story_id == story_id)
+    ).all()
+    articles.change(connection, members, review=review and review.label)
+    request_matching(connection, members)  # a saved search can ask for `review:`

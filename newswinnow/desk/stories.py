@@ -1,0 +1,150 @@
+"""Stories: an article with its reprints, summed up in the one row that the queue reads."""
+
+import random
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, delete, exists, func, select, update
+
+from newswinnow.desk import tallies
+from newswinnow.desk.grouping import Grouping
+from newswinnow.storage import articles, jobs, tables
+from newswinnow.storage.database import Database, Upsert, upsert
+from newswinnow.storage.desk_tables import actions, searches, stories
+
+SLICES = 12
+ALERTING = searches.c.destination_id.is_not(None)
+_ADVISORY_LOCK = 0x6465736B
+_SUMMARY = ("article_id", "score", "scored", "flagged", "first_seen", "last_seen")
+_article, _verdict = tables.articles.c, tables.verdicts.c
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    """`spread` counts the articles in equal slices of the time from `first_seen` to `last_seen`."""
+
+    articles: int
+    outlets: int
+    first_source: str
+    first_seen: datetime
+    last_seen: datetime
+    spread: list[int]
+
+
+def take_turn(connection: Connection) -> None:
+    """Wait for other writers of stories, lest two reprints begin two stories or one miss its review."""
+    if connection.dialect.name == "postgresql":  # on SQLite the write transaction is the lock
+        connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+
+
+def update_for(database: Database, article_ids: Sequence[int]) -> None:
+    """Put new articles in their stories, and bring the stories and the tallies up to their verdicts."""
+    ordered = sorted(article_ids)
+    with database.read() as connection:
+        found = articles.load(connection, ordered)
+    grouping = Grouping(found)
+    with database.write() as connection:
+        take_turn(connection)
+        found = articles.load(connection, ordered)
+        placed = grouping.place(connection, found)
+        _join(connection, placed)
+        _sum_up(connection, {each.story_id or placed[each.id] for each in found})
+        tallies.recount(connection, found)
+        request_matching(connection, [each.id for each in found if each.status != articles.PENDING])
+
+
+def request_matching(connection: Connection, article_ids: Collection[int]) -> None:
+    """Have the alerts, if there are any, look at articles that changed."""
+    if article_ids and connection.scalar(select(exists().where(ALERTING))):
+        jobs.enqueue(connection, jobs.Kind.MATCH, article_ids)
+
+
+def tidy(database: Database) -> None:
+    """Mend the stories whose article was deleted: another takes its place, or the story goes."""
+    bereft = select(stories.c.id).where(stories.c.article_id.is_(None)).limit(500)
+    while True:
+        with database.read() as connection:
+            ids = connection.scalars(bereft).all()
+        if not ids:
+            return
+        with database.write() as connection:
+            take_turn(connection)
+            _sum_up(connection, ids)
+
+
+def spreads(connection: Connection, story_ids: Collection[int]) -> dict[int, Spread]:
+    members = select(_article.story_id, _article.seen, _article.source_id, tables.sources.c.name).join_from(
+        tables.articles, tables.sources
+    )
+    found = {}
+    for story_id, rows in _by_story(connection, members, story_ids).items():
+        first, last = rows[0].seen, rows[-1].seen
+        slices = [0] * SLICES
+        for row in rows:
+            slices[
+                min(int((row.seen - first) / (last - first) * SLICES), SLICES - 1) if last > first else 0
+            ] += 1
+        outlets = len({row.source_id for row in rows})
+        found[story_id] = Spread(len(rows), outlets, rows[0].name, first, last, slices)
+    return found
+
+
+def _by_story(connection: Connection, members: Any, story_ids: Collection[int]) -> dict[int, list[Row[Any]]]:
+    grouped = defaultdict(list)
+    for row in connection.execute(
+        members.where(_article.story_id.in_(story_ids)).order_by(_article.seen, _article.id)
+    ):
+        grouped[row.story_id].append(row)
+    return grouped
+
+
+def _join(connection: Connection, placed: Mapping[int, int]) -> None:
+    """A reprint takes its story's review."""
+    if not placed:
+        return
+    standing = select(stories.c.id, actions.c.label).join(actions, stories.c.review_id == actions.c.id)
+    labels = dict(connection.execute(standing.where(stories.c.id.in_(placed.values()))).all())
+    connection.execute(
+        update(tables.articles).where(_article.id == bindparam("article")),
+        [{"article": each, "story_id": story, "review": labels.get(story)} for each, story in placed.items()],
+    )
+    articles.change(connection, list(placed))
+
+
+def _sum_up(connection: Connection, story_ids: Collection[int]) -> None:
+    members = select(_article.story_id, _article.id, _article.seen, _verdict.score, _verdict.flagged)
+    # By the latest verdict, so that an edited article keeps its place while it waits to be scored again.
+    each = tables.verdicts.alias()
+    latest = select(func.max(each.c.version)).where(each.c.article_id == _article.id).scalar_subquery()
+    judged = (_verdict.article_id == _article.id) & (_verdict.version == latest)
+    members = members.outerjoin_from(tables.articles, tables.verdicts, judged)
+    grouped = _by_story(connection, members, story_ids)
+    if grouped:
+        summaries = [_summary(story_id, rows) for story_id, rows in grouped.items()]
+        connection.execute(upsert(connection, stories, _summed_up), summaries)
+    if emptied := set(story_ids) - grouped.keys():
+        connection.execute(delete(stories).where(stories.c.id.in_(emptied)))
+
+
+def _summary(story_id: int, members: Sequence[Row[Any]]) -> dict[str, Any]:
+    lead = max(members, key=lambda row: (bool(row.flagged), row.score is not None, row.score or 0))
+    return {
+        "id": story_id,
+        "article_id": lead.id,
+        "score": lead.score or 0,
+        "scored": lead.score is not None,
+        "flagged": bool(lead.flagged),
+        "first_seen": members[0].seen,
+        "last_seen": members[-1].seen,
+        "lot": random.random(),
+        "sampled": False,
+    }
+
+
+def _summed_up(insert: Upsert) -> Upsert:
+    return insert.on_conflict_do_update(
+        index_elements=["id"], set_={name: insert.excluded[name] for name in _SUMMARY}
+    )

@@ -1,0 +1,105 @@
+import pytest
+
+from newswinnow.desk import dossier, queue, reviews
+from newswinnow.errors import InvalidInput, NotFound
+from newswinnow.pipeline.indexing import reindex
+from newswinnow.sources import manage
+from newswinnow.storage.jobs import Kind
+from tests.support.desk import add_reprint, add_story, add_user, edit, prose, rescore, settle
+from tests.support.installation import add_source, load_article, work_off
+from tests.support.sites import Site
+
+
+def found(installation, query):
+    settle(installation)
+    return {hit.id for hit in installation.finder.every(installation.finder.parse(query))}
+
+
+def test_a_review_marks_the_whole_story_and_the_reprints_to_come(installation):
+    database, user = installation.database, add_user(installation)
+    first, reprint = add_story(installation, 1), add_reprint(installation, 1, "herald")
+    other = add_story(installation, 2)
+    settle(installation)
+
+    action = reviews.record(database, reprint, user, "misleading", " The study\x00 says otherwise. ")
+    late = add_reprint(installation, 1, "courier", 0.99)
+
+    assert (action.user.name, action.note) == ("Test Analyst", "The study says otherwise.")
+    assert found(installation, "review:misleading") == {first, reprint, late}
+    assert [row.article.id for row in queue.page(database).rows] == [other]
+    assert dossier.get(database, late).story.review == action
+
+
+def test_a_review_can_come_before_the_worker(installation):
+    first = add_story(installation, 1)
+    settle(installation)
+    reprint = add_reprint(installation, 1, "herald")
+    assert dossier.get(installation.database, reprint).story is None
+
+    reviews.record(installation.database, reprint, add_user(installation), "satire")
+
+    assert found(installation, "review:satire") == {first, reprint}
+
+
+def test_undo_goes_back_one_review_and_the_history_keeps_them_all(installation):
+    database, article = installation.database, add_story(installation, 1)
+    one, two = add_user(installation, "Analyst One"), add_user(installation, "Analyst Two")
+    reviews.record(database, article, one, "unsure")
+    reviews.record(database, article, two, "credible")
+
+    reviews.undo(database, article, two)
+    assert found(installation, "review:unsure") == {article}
+    reviews.undo(database, article, two)
+    assert load_article(installation, article).review is None
+    assert queue.page(database).total == 1
+    with pytest.raises(InvalidInput, match="no review to undo"):
+        reviews.undo(database, article, two)
+
+    history = reviews.history(database, article)
+    assert [(each.user.id, each.kind, each.label, each.undone) for each in history] == [
+        (two, "undo", "unsure", False),
+        (two, "undo", "credible", False),
+        (two, "review", "credible", True),
+        (one, "review", "unsure", True),
+    ]
+    assert reviews.recent(database, 2) + reviews.recent(database, before=history[1].id) == history
+
+
+def test_a_review_survives_a_recrawl_an_edit_a_rescore_and_a_reindex(installation):
+    database = installation.database
+    with Site() as site:
+        source = add_source(installation, site.feed(site.publish([1])))
+
+        def crawl():
+            manage.crawl_now(database, [source])
+            work_off(installation, Kind.HARVEST)
+
+        crawl()
+        [article] = found(installation, "")
+        action = reviews.record(database, article, add_user(installation), "misleading", "Checked.")
+        manage.edit(database, source, body_selector="main")  # which forgets the feed's validators
+        crawl()
+    edit(installation, article, body=prose(2))
+    rescore(installation, article, 0.99)
+    settle(installation)
+    reindex(installation)
+
+    assert found(installation, "review:misleading") == found(installation, "") == {article}
+    assert dossier.get(database, article).story.review == action
+    assert queue.page(database).rows == []
+
+
+def test_bad_reviews_are_refused_and_leave_nothing(installation):
+    database, article, user = installation.database, add_story(installation, 1), add_user(installation)
+    for values in ({"label": "false"}, {"note": "x" * 2001}, {"version": 2}, {"version": 0}):
+        with pytest.raises(InvalidInput):
+            reviews.record(database, article, user, **{"label": "credible"} | values)
+    for missing in (0, article + 1, 2**70):
+        with pytest.raises(NotFound):
+            reviews.record(database, missing, user, "credible")
+        with pytest.raises(NotFound):
+            reviews.assign(database, article, user, missing if missing != article + 1 else 99)
+    with pytest.raises(InvalidInput, match="cannot review"):
+        reviews.assign(database, article, user, add_user(installation, "Test Viewer", "viewer"))
+
+    assert reviews.history(database, article) == []

@@ -1,0 +1,74 @@
+"""Texts, people and shortcuts for the tests of the desk."""
+
+import random
+from dataclasses import replace
+
+from sqlalchemy import insert, update
+
+from detector.verdict import Status, Verdict
+from harvester import Article
+from harvester import Kind as PageKind
+from newswinnow.moments import now
+from newswinnow.storage import articles, intake, tables
+from newswinnow.storage.account_tables import users
+from newswinnow.storage.jobs import Kind
+from tests.support.installation import add_article, load_article, work_off
+
+
+def prose(seed, words=200):
+    """Paragraphs of forty words, which share no run of words with those of another seed."""
+    pick = random.Random(seed)
+    made = [f"word{pick.randrange(5000)}" for _ in range(words)]
+    return "\n\n".join(" ".join(made[start : start + 40]) for start in range(0, words, 40))
+
+
+def reprinted(body, outlet):
+    """With the outlet's own lead and footer."""
+    rest = body.partition("\n\n")[2]
+    return "\n\n".join([prose(f"lead {outlet}", 30), rest, prose(f"footer {outlet}", 30)])
+
+
+def add_user(installation, name="Test Analyst", role="analyst"):
+    row = {"key": name.lower(), "name": name, "role": role, "password_hash": "", "created_at": now()}
+    with installation.database.write() as connection:
+        return connection.scalar(insert(users).returning(users.c.id), row)
+
+
+def add_story(installation, seed, score=0.9, **fields):
+    return add_article(installation, body=prose(seed), score=score, **fields)
+
+
+def add_reprint(installation, seed, outlet, score=0.9, **fields):
+    body = reprinted(prose(seed), outlet)
+    return add_article(installation, f"https://{outlet}.example/", body=body, score=score, **fields)
+
+
+def settle(installation):
+    work_off(installation, Kind.STORY, Kind.INDEX)
+
+
+def rescore(installation, article_id, score):
+    verdict = Verdict(Status.SCORED, "another-model", score, score >= 0.5)
+    article = load_article(installation, article_id)
+    with installation.database.write() as connection:
+        articles.save_verdicts(connection, [(article, verdict)])
+
+
+def edit(installation, article_id, **changes):
+    stored = load_article(installation, article_id)
+    same = Article(stored.url, PageKind.ARTICLE, stored.title, body=stored.body)
+    with installation.database.write() as connection:
+        intake.revise(connection, stored, replace(same, **changes))
+
+
+def backdate(installation, article_id, age):
+    """Call this before the article is grouped."""
+    write(
+        installation,
+        update(tables.articles).where(tables.articles.c.id == article_id).values(seen=now() - age),
+    )
+
+
+def write(installation, statement):
+    with installation.database.write() as connection:
+        connection.execute(statement)
