@@ -1,5 +1,7 @@
 """The platform's exceptions. Each message is one sentence fit to show to a person."""
 
+from importlib.util import find_spec
+
 
 class NewswinnowError(Exception):
     """Something that a user or an operator can put right."""
@@ -23,3 +25,10 @@ class QueryError(InvalidInput):
     def __init__(self, problem: str, position: int) -> None:
         super().__init__(f"{problem} (at character {position + 1} of the query).")
         self.position = position
+
+
+def require_extra(extra: str, module: str, feature: str) -> None:
+    if not find_spec(module):
+        raise InvalidInput(
+            f"{feature} needs the {extra} extra: run pip install '.[{extra}]' in the checkout."
+        )

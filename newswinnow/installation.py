@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 
 from sqlalchemy import URL
 
-from newswinnow.errors import InvalidInput
+from newswinnow.errors import InvalidInput, require_extra
 from newswinnow.search.finder import Finder
 from newswinnow.search.index import Index
 from newswinnow.search.sqlite import SqliteIndex
@@ -20,7 +20,7 @@ class Installation(AbstractContextManager["Installation"]):
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or load_settings()
-        self.database = Database(self.settings.database_url or self._default_database())
+        self.database = Database(database_url(self.settings))
         self.index = self._open_index()
         self.finder = Finder(self.database, self.index)
         migrate(self.database)
@@ -28,20 +28,27 @@ class Installation(AbstractContextManager["Installation"]):
     def __exit__(self, *_: object) -> None:
         self.database.close()
 
-    def _default_database(self) -> URL:
-        home = self.settings.home
-        try:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not (home / DATABASE_FILE).exists():
-                (home / DATABASE_FILE).touch(mode=0o600)
-        except OSError as error:
-            raise InvalidInput(f"The data folder {home} cannot be used: {error.strerror}.") from error
-        return URL.create("sqlite", database=str(home / DATABASE_FILE))
-
     def _open_index(self) -> Index:
+        if self.settings.search_url:
+            require_extra("cluster", "elastic_transport", "A search server")
+            from newswinnow.search.elastic.index import ElasticIndex
+            from newswinnow.search.elastic.server import Server
+
+            return ElasticIndex(Server(self.settings), self.settings.search_index)
         if not self.database.is_sqlite:
             raise InvalidInput(
                 "PostgreSQL needs a search server, since the built-in index is a part of SQLite: "
                 "set NEWSWINNOW_SEARCH_URL."
             )
         return SqliteIndex(self.database)
+
+
+def database_url(settings: Settings) -> str | URL:
+    """The configured database, or else the one in the data folder, which only its owner can enter."""
+    if settings.database_url:
+        return settings.database_url
+    try:
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InvalidInput(f"The data folder {settings.home} cannot be used: {error.strerror}.") from error
+    return URL.create("sqlite", database=str(settings.home / DATABASE_FILE))

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, IPvAnyNetwork, Vali
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from harvester.options import Options
-from newswinnow.errors import InvalidInput
+from newswinnow.errors import InvalidInput, require_extra
 from newswinnow.moments import parse_duration
 
 PREFIX = "NEWSWINNOW_"
@@ -44,6 +44,7 @@ class Settings(BaseSettings):
     database_url: str | None = Field(None, repr=False)
     broker_url: str | None = Field(None, repr=False)
     search_url: str | None = Field(None, repr=False)
+    search_index: str = Field("newswinnow-articles", pattern=r"^[a-z0-9][a-z0-9_-]{0,99}$")
     search_api_key: str | None = Field(None, repr=False)
     search_ca_file: Folder | None = None
     retention: Duration | None = None
@@ -87,6 +88,8 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
+        if self.broker_url:
+            require_extra("cluster", "celery", "A broker")
         if self.min_interval > self.max_interval:
             raise ValueError("min_interval is longer than max_interval")
         if self.renderer == "splash" and not self.splash_url:

@@ -8,7 +8,21 @@ import typer
 
 from detector.errors import DetectorError
 from harvester.errors import HarvesterError
-from newswinnow.cli import extract, lifetime, maintenance, scan, score, search, serve, sources, status, users
+from newswinnow.cli import (
+    describe,
+    evaluate,
+    extract,
+    lifetime,
+    maintenance,
+    scan,
+    score,
+    search,
+    serve,
+    sources,
+    status,
+    train,
+    users,
+)
 from newswinnow.cli.output import say
 from newswinnow.errors import NewswinnowError
 
@@ -31,9 +45,15 @@ app.command()(serve.scheduler)
 app.command()(serve.worker)
 app.command()(maintenance.reindex)
 app.command()(maintenance.rescore)
+app.command()(maintenance.backup)
+app.command()(maintenance.restore)
+app.command()(maintenance.move)
+app.command()(describe.describe)
 app.add_typer(sources.app, name="sources")
 app.add_typer(users.app, name="users")
 app.add_typer(status.jobs, name="jobs")
+app.add_typer(train.app, name="train")
+app.add_typer(evaluate.app, name="evaluate")
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,6 +1,9 @@
 """Commands that go over everything stored."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -46,3 +49,46 @@ def rescore(
                 for left in run:
                     bars.update(bar, completed=max(run.total - left, 0))
     out.print(f"Articles {'scored by' if wait else 'queued for'} model {run.model}: {run.total}.")
+
+
+@contextmanager
+def _copying() -> Iterator[Callable[[int, int], None]]:
+    interrupt_on_sigterm()
+    with progress() as bars:
+        bar = bars.add_task("Copying", total=None)
+        yield lambda done, total: bars.update(bar, completed=done, total=total)
+
+
+def backup(file: Annotated[Path, typer.Argument(help="A new file.")]) -> None:
+    """Copy a one-machine installation into one file, even while it runs."""
+    from newswinnow import transfers
+    from newswinnow.settings import load_settings
+
+    with _copying() as report:
+        transfers.back_up(load_settings(), file, report)
+    out.print(f"Backed up to {file}.")
+
+
+def restore(file: Annotated[Path, typer.Argument(help="What `backup` wrote.")]) -> None:
+    """Put a backup into a data folder that has no database yet."""
+    from newswinnow import transfers
+    from newswinnow.settings import load_settings
+
+    with _copying() as report:
+        transfers.restore(load_settings(), file, report)
+    out.print(f"Restored from {file}.")
+
+
+def move(
+    origin: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="A database or a backup. [default: the data folder's]"),
+    ] = None,
+) -> None:
+    """Copy a stopped one-machine installation, whole, into the configured PostgreSQL and search server."""
+    from newswinnow import transfers
+    from newswinnow.installation import Installation
+
+    with Installation() as installation, _copying() as report:
+        transfers.move(installation, origin, report)
+    reindex()

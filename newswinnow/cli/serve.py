@@ -60,6 +60,11 @@ def worker(queue: Annotated[Literal["harvest", "detect"], typer.Option(help="Whi
     from newswinnow.pipeline.worker import Worker
 
     with _logged_installation() as installation, Worker(installation, Queue(queue), stopping=stop) as running:
-        drain(running, eager=True)
+        if installation.settings.broker_url:
+            from newswinnow.pipeline.broker import consume
+
+            consume(running, Queue(queue))
+        else:
+            drain(running, eager=True)
         stop.wait()
     raise typer.Exit(0 if stop.asked else 1)

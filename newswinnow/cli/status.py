@@ -30,7 +30,7 @@ def status(
     from newswinnow.pipeline.status import holdings, progress
 
     with Installation() as installation:
-        held, work = holdings(installation), progress(installation.database)
+        held, work = holdings(installation.database), progress(installation.database)
     if output == "json":
         print_json(asdict(held) | asdict(work))
     else:

@@ -40,9 +40,7 @@ def catch_up(
                     connection, kinds, now() + _PATIENCE, source_ids if monitored else None
                 )
             yield left
-            held_up = {
-                kind: problem for worker in crew for kind, problem in worker.heartbeat.problems.items()
-            }
+            held_up = {kind: problem for worker in crew for kind, problem in worker.held_up().items()}
             if not any(count for kind, count in left.items() if kind not in held_up):
                 if problem := next((held_up[kind] for kind, count in left.items() if count), None):
                     raise Unavailable(problem)

@@ -28,19 +28,14 @@ class _Feeder:
         self.slot_freed = threading.Event()
 
     def feed(self, eager: bool) -> None:
-        troubled = False
         try:
             while not self.worker.stopping.is_set():
                 self.slot_freed.clear()
                 try:
-                    self._fill_slots(eager)
-                    if troubled:
-                        self.worker.heartbeat.report(self.task.kind, None)
-                        troubled = False
-                except Unavailable as error:
-                    self.worker.heartbeat.report(self.task.kind, str(error))
+                    with self.worker.heartbeat.watching((self.task.kind, "claim")):
+                        self._fill_slots(eager)
+                except Unavailable:
                     self.worker.stopping.wait(OUTAGE_SECONDS)
-                    troubled = True
                 self.slot_freed.wait(IDLE_SECONDS)
         finally:
             self.worker.stopping.set()  # after a fault here, a worker that lived on would only look alive
@@ -48,7 +43,7 @@ class _Feeder:
     def _fill_slots(self, eager: bool) -> None:
         if eager:
             self.worker.prepare(self.task)
-        free = self.task.slots - len(self.running)
+        free = self.task.slots(self.worker.settings) - len(self.running)
         if not free:
             return
         with self.worker.database.read() as connection:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection
 
-from harvester.errors import Closed, HarvesterError
+from harvester.errors import Closed
 from harvester.results import Outcome, Page, Problem
 from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
@@ -16,8 +16,8 @@ from newswinnow.moments import now
 from newswinnow.pipeline import health, pace
 from newswinnow.pipeline.identity import file_article
 from newswinnow.pipeline.task import Task
+from newswinnow.settings import Settings
 from newswinnow.storage import links, runs, sources
-from newswinnow.storage.hosts import SharedLedger
 from newswinnow.storage.jobs import Ending, Kind, Priority, State
 from newswinnow.storage.links import DueLink
 from newswinnow.storage.sources import Health, StoredSource
@@ -34,19 +34,12 @@ _REST = timedelta(minutes=1)  # for a host in trouble
 class Harvesting(Task):
     kind = Kind.HARVEST
 
-    def __init__(self, installation: Installation) -> None:
-        super().__init__(installation)
-        self.slots = installation.settings.concurrent_sources
-        self._harvester: Harvester | None = None
+    @classmethod
+    def slots(cls, settings: Settings) -> int:
+        return settings.concurrent_sources
 
     def prepare(self) -> None:
-        from harvester import Harvester
-
-        try:
-            options = self.installation.settings.harvester_options()
-            self._harvester = self._harvester or Harvester(options, SharedLedger(self.database))
-        except HarvesterError as error:
-            raise Unavailable(str(error)) from error
+        self.tools.harvester  # noqa: B018
 
     def run(self, subjects: Sequence[int]) -> Mapping[int, Ending]:
         (source_id,) = subjects
@@ -54,15 +47,10 @@ class Harvesting(Task):
             source = sources.get(connection, source_id)
         if source is None or source.paused:
             return {source_id: Ending(State.SKIPPED, "The source is paused or removed.")}
-        assert self._harvester
         try:
-            return {source_id: _Run(self.installation, self._harvester, source).go()}
+            return {source_id: _Run(self.installation, self.tools.harvester, source).go()}
         except Closed as error:
             raise Unavailable("The worker is stopping.") from error
-
-    def close(self) -> None:
-        if self._harvester:
-            self._harvester.close()
 
 
 class _Run:

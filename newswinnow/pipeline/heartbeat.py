@@ -5,8 +5,8 @@ import os
 import secrets
 import socket
 import threading
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from newswinnow.errors import Unavailable
 from newswinnow.moments import now
@@ -15,13 +15,15 @@ from newswinnow.storage.database import Database
 
 logger = logging.getLogger(__name__)
 
+Part = tuple[str, str]  # a kind of job and a stage of it
+
 
 class Heartbeat:
     """Reports to the database from a thread of its own, calling `also` each time, until `stop`."""
 
     def __init__(self, database: Database, role: str, also: Callable[[], None] = lambda: None) -> None:
         self.model: str | None = None
-        self._problems: dict[Hashable, str] = {}
+        self._problems: dict[Part, str] = {}
         self._name = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
         self._database, self._role, self._also = database, role, also
         self._stopped = threading.Event()
@@ -29,17 +31,28 @@ class Heartbeat:
         self._thread.start()
 
     @property
-    def problems(self) -> dict[Hashable, str]:
+    def problems(self) -> dict[Part, str]:
         return self._problems.copy()
 
-    def report(self, part: Hashable, problem: str | None) -> None:
+    def report(self, part: Part, problem: str | None) -> None:
         """Set or clear what keeps one part of the process from working, and log it when it changes."""
         if problem is None:
-            if self._problems.pop(part, None):
+            if self._problems.pop(part, None) and not self._problems:
                 logger.info("The %s process works again.", self._role)
         elif problem != self._problems.get(part):
+            if problem not in self.problems.values():
+                logger.warning("The %s process waits. %s", self._role, problem)
             self._problems[part] = problem
-            logger.warning("The %s process waits. %s", self._role, problem)
+
+    @contextmanager
+    def watching(self, part: Part) -> Iterator[None]:
+        """Report `Unavailable` as the part's problem, and clear that once the block succeeds."""
+        try:
+            yield
+        except Unavailable as error:
+            self.report(part, str(error))
+            raise
+        self.report(part, None)
 
     def stop(self) -> None:
         self._stopped.set()

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from newswinnow.errors import NewswinnowError
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.pipeline.task import Task
 from newswinnow.search.index import Index
+from newswinnow.search.query import And
 from newswinnow.storage import articles, jobs, tables
 from newswinnow.storage.database import Database
-from newswinnow.storage.jobs import Ending, Kind, State
+from newswinnow.storage.jobs import Ending, Kind, Priority, State
 
 
 class Indexing(Task):
@@ -43,6 +44,18 @@ def reindex(installation: Installation, advance: Callable[[int], None] = lambda 
         raise NewswinnowError(
             f"The index refused {len(refused)} articles, the first with: {next(iter(refused.values()))}"
         )
+
+
+def refill_index(installation: Installation) -> None:
+    """Queue every article when the index lacks some that no job accounts for: it is new, or was lost."""
+    database, job = installation.database, tables.jobs.c
+    outstanding = select(func.count()).where(job.kind == Kind.INDEX, job.state != State.DONE)
+    with database.read() as connection:
+        expected = articles.count(connection) - connection.execute(outstanding).scalar_one()
+    if installation.index.count(And()) < expected:
+        for ids in articles.id_batches(database):
+            with database.write() as connection:
+                jobs.enqueue(connection, Kind.INDEX, ids, Priority.BACKGROUND)
 
 
 def _copy(database: Database, index: Index, ids: Sequence[int]) -> dict[int, str]:

@@ -1,38 +1,28 @@
 """Giving stored articles their verdicts."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from detector.verdict import Status, Verdict
 from harvester.article import Kind as PageKind
 from newswinnow.pipeline.task import Task
 from newswinnow.storage import articles
 from newswinnow.storage.jobs import Ending, Kind, State
-from newswinnow.texts import load_detector
-
-if TYPE_CHECKING:
-    from detector import Detector
 
 
 class Scoring(Task):
     kind = Kind.SCORE
     batch = 16
 
-    @cached_property
-    def detector(self) -> "Detector":
-        return load_detector(self.installation.settings)
-
     def prepare(self) -> None:
-        self.model = self.detector.version
+        self.tools.detector  # noqa: B018
 
     def run(self, subjects: Sequence[int]) -> Mapping[int, Ending]:
         with self.database.read() as connection:
             found = articles.load(connection, subjects)
         whole = [article for article in found if article.kind == PageKind.ARTICLE]
-        partial = Verdict(Status.PARTIAL, self.detector.version)
+        partial = Verdict(Status.PARTIAL, self.tools.detector.version)
         judged = [
-            *zip(whole, self.detector.score([article.body for article in whole]), strict=True),
+            *zip(whole, self.tools.detector.score([article.body for article in whole]), strict=True),
             *((article, partial) for article in found if article.kind != PageKind.ARTICLE),
         ]
         with self.database.write() as connection:

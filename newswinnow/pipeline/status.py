@@ -1,22 +1,21 @@
 """The state of an installation, by its progress and not only by signs of life."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import case, func, select
 
-from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.pipeline import scheduler
 from newswinnow.pipeline.queues import Queue
-from newswinnow.search.query import And
 from newswinnow.storage import backlog, tables, workers
+from newswinnow.storage.articles import PENDING, is_current
 from newswinnow.storage.backlog import Backlog
 from newswinnow.storage.database import Database
 from newswinnow.storage.jobs import Kind
 from newswinnow.storage.workers import Presence
 
+ROLES = (scheduler.ROLE, *Queue)
 STALLED = timedelta(minutes=5)
 
 
@@ -41,7 +40,7 @@ def progress(database: Database) -> Progress:
         backlogs = [backlog.backlog(connection, kind) for kind in Kind]
         processes = workers.present(connection)
     roles = {process.role for process in processes}
-    problems = [f"No {role} process is running." for role in (scheduler.ROLE, *Queue) if role not in roles]
+    problems = [f"No {role} process is running." for role in ROLES if role not in roles]
     problems += dict.fromkeys(process.problem for process in processes if process.problem)
     long_ago = now() - STALLED
     problems += [
@@ -52,11 +51,20 @@ def progress(database: Database) -> Progress:
     return Progress(backlogs, processes, problems)
 
 
-def holdings(installation: Installation) -> Holdings:
-    source = tables.sources.c
+def holdings(database: Database) -> Holdings:
+    source, verdict = tables.sources.c, tables.verdicts.c
     state = case((source.paused, "paused"), else_=source.health).label("state")
-    with installation.database.read() as connection:
-        by_state = connection.execute(select(state, func.count()).where(~source.removed).group_by(state))
-        sources = dict(by_state.all())
-    tallies = installation.index.tally(And(), ["status", "flagged"])
-    return Holdings(sources, dict(Counter(tallies["status"]).most_common()), tallies["flagged"].get(True, 0))
+    by_state = select(state, func.count()).where(~source.removed).group_by(state)
+    by_status = (
+        select(verdict.status, func.count(), func.count().filter(verdict.flagged))
+        .outerjoin_from(tables.articles, tables.verdicts, is_current(tables.verdicts))
+        .group_by(verdict.status)
+        .order_by(func.count().desc())
+    )
+    with database.read() as connection:
+        sources, statuses = connection.execute(by_state).all(), connection.execute(by_status).all()
+    return Holdings(
+        sources=dict(sources),
+        articles={status or PENDING: count for status, count, _ in statuses},
+        flagged=sum(flagged for _, _, flagged in statuses),
+    )

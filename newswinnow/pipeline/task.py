@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from newswinnow.installation import Installation
+from newswinnow.pipeline.tools import Tools
+from newswinnow.settings import Settings
 from newswinnow.storage.jobs import Ending, Kind
 
 
@@ -13,15 +15,17 @@ class Task(ABC):
 
     kind: ClassVar[Kind]
     batch: ClassVar[int] = 1  # subjects in one run
-    slots = 1  # runs at once
-    model: str | None = None  # the version of the one that it has loaded
 
-    def __init__(self, installation: Installation) -> None:
-        self.installation = installation
-        self.database = installation.database
+    def __init__(self, installation: Installation, tools: Tools) -> None:
+        self.installation, self.database, self.tools = installation, installation.database, tools
+
+    @classmethod
+    def slots(cls, settings: Settings) -> int:
+        """How many runs one worker has going at once."""
+        return 1
 
     def prepare(self) -> None:  # noqa: B027
-        """Load what runs need, once. While this raises `Unavailable`, no job is claimed."""
+        """Ask for the tools that runs need. While this raises `Unavailable`, no job is claimed."""
 
     @abstractmethod
     def run(self, subjects: Sequence[int]) -> Mapping[int, Ending]:
@@ -29,6 +33,3 @@ class Task(ABC):
 
         `Unavailable` hands the jobs back; any other exception costs each an attempt.
         """
-
-    def close(self) -> None:  # noqa: B027
-        """Cut short the runs in progress, where that is possible."""

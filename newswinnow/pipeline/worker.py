@@ -17,6 +17,7 @@ from newswinnow.moments import now
 from newswinnow.pipeline.heartbeat import Heartbeat
 from newswinnow.pipeline.queues import TASKS, Queue
 from newswinnow.pipeline.task import Task
+from newswinnow.pipeline.tools import Tools
 from newswinnow.storage import jobs
 from newswinnow.storage.jobs import MAX_ATTEMPTS, Ending, Job, Kind, State
 
@@ -37,16 +38,25 @@ class Worker(AbstractContextManager["Worker"]):
         kinds: Collection[Kind] = tuple(Kind),
         stopping: threading.Event | None = None,
     ) -> None:
-        self.database = installation.database
-        self.tasks = {task.kind: task(installation) for task in TASKS[queue] if task.kind in kinds}
+        self.database, self.settings = installation.database, installation.settings
+        self._tools = Tools(installation)
+        self.tasks = {
+            task.kind: task(installation, self._tools) for task in TASKS[queue] if task.kind in kinds
+        }
         self.stopping = stopping or threading.Event()
         self._held: dict[Job, float] = {}  # since when
         self._changed = threading.Condition()
         self.heartbeat = Heartbeat(self.database, queue, self._renew)
 
     def prepare(self, task: Task) -> None:
-        task.prepare()
-        self.heartbeat.model = task.model
+        """Raises `Unavailable` while the task cannot run."""
+        with self.heartbeat.watching((task.kind, "prepare")):
+            task.prepare()
+        self.heartbeat.model = self._tools.model
+
+    def held_up(self) -> dict[str, str]:
+        """Why jobs of each kind cannot run just now."""
+        return {part[0]: problem for part, problem in self.heartbeat.problems.items()}
 
     def claim(self, batches: Sequence[Collection[int]]) -> list[list[Job]]:
         """Lease what is still due of each batch. Each batch that comes back must go to `run`."""
@@ -70,11 +80,11 @@ class Worker(AbstractContextManager["Worker"]):
         try:
             answers = task.run([job.subject for job in live]) if live else {}
             endings |= {job: answers.get(job.subject, Ending()) for job in live}
-            self.heartbeat.report(task.kind, None)
+            self.heartbeat.report((task.kind, "run"), None)
         except Unavailable as error:
             endings |= {job: self._handed_back(job, str(error)) for job in live}
             if not self.stopping.is_set():
-                self.heartbeat.report(task.kind, str(error))
+                self.heartbeat.report((task.kind, "run"), str(error))
         except Exception as error:
             logger.exception("A %s job failed", task.kind)
             endings |= {job: _failed(job, error) for job in live}
@@ -83,8 +93,7 @@ class Worker(AbstractContextManager["Worker"]):
     def __exit__(self, *_: object) -> None:
         """Let the work in hand finish, or hand it back."""
         self.stopping.set()
-        for task in self.tasks.values():
-            task.close()
+        self._tools.close()
         with self._changed:
             self._changed.wait_for(lambda: not self._held, GRACE_SECONDS)
             unfinished = list(self._held)

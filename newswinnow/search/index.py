@@ -10,6 +10,7 @@ from newswinnow.search.words import words
 from newswinnow.storage.articles import StoredArticle
 
 DAY = 86_400
+TEXT_WEIGHTS = {"title": 3.0, "author": 1.0, "body": 1.0}  # for relevance
 _BETWEEN_AUTHORS = " ¦ "  # never a word of a query, so no phrase runs from one name into the next
 
 

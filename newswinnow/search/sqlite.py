@@ -22,7 +22,7 @@ from sqlalchemy import (
     update,
 )
 
-from newswinnow.search.index import Hit, Order, attributes, text_fields
+from newswinnow.search.index import TEXT_WEIGHTS, Hit, Order, attributes, text_fields
 from newswinnow.search.query import TEXT_FIELDS, And, Not, OneOf, Or, Phrase, Query, Range, sought_phrases
 from newswinnow.storage.articles import StoredArticle
 from newswinnow.storage.database import Database
@@ -32,7 +32,6 @@ _documents = table(
     "search_documents", *map(column, [*_ATTRIBUTES.split(), "version", "revision", "priority"])
 )
 _words = table("search_words", *map(column, ["rowid", "search_words", *TEXT_FIELDS]))
-_TITLE_AUTHOR_BODY_WEIGHTS = (3.0, 1.0, 1.0)
 
 
 class SqliteIndex:
@@ -105,7 +104,7 @@ def _ordered(query: Query, order: Order, after: Hit | None) -> Select[float, int
     found: Any = _documents
     rank: ColumnElement[Any] = _documents.c[{Order.SCORE: "priority", Order.SEEN: "seen"}.get(order, "date")]
     if order is Order.RELEVANCE and (phrases := tuple(sought_phrases(query))):
-        relevance = -func.bm25(_words.c.search_words, *_TITLE_AUTHOR_BODY_WEIGHTS)
+        relevance = -func.bm25(_words.c.search_words, *(TEXT_WEIGHTS[field] for field in TEXT_FIELDS))
         ranked = select(_words.c.rowid, relevance.label("relevance")).where(_matches(Or(phrases)))
         ranks = ranked.cte().prefix_with("MATERIALIZED")
         found = _documents.outerjoin(ranks, ranks.c.rowid == _documents.c.id)

@@ -1,15 +1,16 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, Executable, Table, create_engine, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 
-from newswinnow.errors import InvalidInput, Unavailable
+from newswinnow.errors import InvalidInput, Unavailable, require_extra
 
 WAIT_SECONDS = 60  # for a connection, or for SQLite's one write lock
 
@@ -84,6 +85,11 @@ def _sqlite_engine(url: URL, connections: int, begin: str) -> Engine:
         connect_args={"timeout": WAIT_SECONDS, "isolation_level": None},
     )
 
+    @event.listens_for(engine, "do_connect")
+    def create_private(*_: Any) -> None:
+        with suppress(OSError):  # SQLite would let every user of the machine read a file that it creates
+            os.close(os.open(url.database or "", os.O_CREAT | os.O_EXCL, 0o600))
+
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: Any) -> None:
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON")
@@ -96,15 +102,13 @@ def _sqlite_engine(url: URL, connections: int, begin: str) -> Engine:
 
 
 def _postgresql_engine(url: URL) -> Engine:
-    try:
-        return create_engine(
-            url.set(drivername="postgresql+psycopg"),
-            pool_size=8,
-            max_overflow=0,
-            pool_timeout=WAIT_SECONDS,
-            pool_pre_ping=True,
-            hide_parameters=True,
-            connect_args={"connect_timeout": 10},
-        )
-    except ImportError:
-        raise InvalidInput("PostgreSQL needs the cluster extra: pip install '.[cluster]'.") from None
+    require_extra("cluster", "psycopg", "PostgreSQL")
+    return create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        pool_size=8,
+        max_overflow=0,
+        pool_timeout=WAIT_SECONDS,
+        pool_pre_ping=True,
+        hide_parameters=True,
+        connect_args={"connect_timeout": 10},
+    )

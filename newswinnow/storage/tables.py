@@ -222,6 +222,7 @@ jobs = Table(
     UniqueConstraint("kind", "subject"),
     Index(None, "kind", "state", "ended_at"),
     partial_index("ix_jobs_due", "kind", "priority", "due_at", where="due_at IS NOT NULL"),
+    partial_index("ix_jobs_sent", "kind", "sent_at", where="sent_at IS NOT NULL"),
     partial_index("ix_jobs_lane", "lane", where="state = 'running'", unique=True),
     sqlite_autoincrement=True,
 )

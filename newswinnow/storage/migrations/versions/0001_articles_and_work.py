@@ -45,6 +45,14 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_jobs_kind_state_ended_at"), "jobs", ["kind", "state", "ended_at"], unique=False)
     op.create_index(
+        "ix_jobs_sent",
+        "jobs",
+        ["kind", "sent_at"],
+        unique=False,
+        sqlite_where=sa.text("sent_at IS NOT NULL"),
+        postgresql_where=sa.text("sent_at IS NOT NULL"),
+    )
+    op.create_index(
         "ix_jobs_lane",
         "jobs",
         ["lane"],
