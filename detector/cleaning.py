@@ -27,8 +27,9 @@ _SENTENCE_END = re.compile(
 
 _PLACE = r"[A-Z][A-Z.'/-]{1,30}(?: [A-Z][A-Z.'/-]{1,30}){0,3}(?:, [A-Z][\w. ]{1,20}){0,2}"
 _AGENCY = r"\([A-Z][\w .&/-]{1,30}\)"
+_PLACE_AND_DAY = r"(?:[A-Z][\w.,'/]* ){0,5}(?:\d\d? )?"
 _DATELINE = re.compile(
-    rf"^(?:(?:[A-Z][\w.,'/]* ){{0,5}}(?:\d\d? )?{_AGENCY} ?[-:] ?|{_PLACE} ?(?:{_AGENCY} ?|- )|{_AGENCY} ?){{1,4}}"
+    rf"^(?:{_PLACE_AND_DAY}{_AGENCY} ?[-:] ?|{_PLACE} ?(?:{_AGENCY} ?|- )|{_AGENCY} ?){{1,4}}"
 )
 _FURNITURE = re.compile(
     r"\b(?:sign(?:ing)? up (?:for|to|now|here|today)|subscribe\b|newsletters?\b|click (?:here|on|the)"
