@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
@@ -50,5 +51,6 @@ class Corpus:
 
 def fingerprint(text: str, seed: int = 0) -> int:
     """A hash that copies of a text share, whatever their letter case, punctuation and spacing."""
-    letters = _NOT_LETTERS.sub("", text[: 2 * _COMPARED_LETTERS].casefold())[:_COMPARED_LETTERS]
+    opening = unicodedata.normalize("NFKC", text[: 2 * _COMPARED_LETTERS]).casefold()
+    letters = _NOT_LETTERS.sub("", opening)[:_COMPARED_LETTERS]
     return int.from_bytes(hashlib.blake2b(f"{seed} {letters}".encode(), digest_size=8).digest())

@@ -77,6 +77,8 @@ def _refuse_stray_labels(corpora: Iterable[Corpus], first_rows: Mapping[str, str
 
 
 def _files(path: Path) -> list[tuple[Path, Format]]:
+    if path.is_fifo():
+        raise DetectorError(f"{path} is a pipe, and a corpus is opened more than once: save it as a file.")
     if not path.is_dir():
         return [(path, format_of(path))]
     tables = [

@@ -89,7 +89,7 @@ def _parts_tables(
             own.append((head, committee_scores(on[head])))
             crossed.append((head, {name: balanced_accuracy(outcome) for name, outcome in on.items()}))
         source = Outcome(split, study.domains[split.test], committee.source_probabilities(tested))
-        sources.extend(source_scores(source, committee.domains).items())
+        sources += list(source_scores(source, committee.domains).items())
     return [
         Table.of("Table 2: each head on its own corpus", _METHOD, own),
         Table.of(

@@ -1,6 +1,8 @@
 import csv
 import json
+import os
 import tracemalloc
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -88,6 +90,9 @@ def test_a_text_stays_only_in_the_first_corpus_that_has_it(table):
 def test_paths_that_give_no_corpus(table, tmp_path):
     with pytest.raises(DetectorError, match="holds no CSV"):
         read_corpus(tmp_path)
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(DetectorError, match="is a pipe"):
+        read_corpus(tmp_path / "pipe")
     with pytest.raises(DetectorError, match="no labelled text"):
         read_corpus(table([]))
     with pytest.raises(DetectorError, match='Two corpora would be named "desk"'):
@@ -187,7 +192,8 @@ def test_a_sample_is_capped_nested_and_blind_to_order_and_copies(numbers, per_cl
 
 @given(st.lists(st.text("abcdé1", min_size=1), min_size=1), st.sampled_from(["  ", "\n", ", ", " – "]))
 def test_copies_share_a_fingerprint(words, gap):
-    assert fingerprint(" ".join(words)) == fingerprint(f"“{gap.join(words).upper()}”")
+    copy = unicodedata.normalize("NFD", f"“{gap.join(words).upper()}”")
+    assert fingerprint(" ".join(words)) == fingerprint(copy)
     assert fingerprint(" ".join(words)) != fingerprint(" ".join(["z", *words]))
 
 
