@@ -23,7 +23,8 @@ _LEADING_BY = re.compile(rf"^(?:{_BY}) ?", re.I)
 _BYLINE = re.compile(rf"(?:^|[|·•] ?|\d[,.]? |[ap]\.?m\.? )(?:{_BY}) ?(.+)", re.I)
 _BETWEEN_NAMES = re.compile(r" ?(?:(?:,? (?:and|und|et|y|e|og|och|en|и|with) )|[,;&、]) ?")
 _AFTER_NAMES = re.compile(
-    r" (?:[-–—/]|[Oo]n|am|in|[Ff]or|at)(?: |$)|[|·•⋅(]| \d|\b(?i:(?:last )?updated|published|posted|stand(?=:))\b| 기자"
+    r" (?:[-–—/]|[Oo]n|am|in|[Ff]or|at)(?: |$)|[|·•⋅(]| \d"
+    r"|\b(?i:(?:last )?updated|published|posted|stand(?=:))\b| 기자"
 )
 _NOT_A_NAME = re.compile(
     r"https?:|www\.|@|^[\W\d]*$|\d{4}|^(?:authors?|autor(?:in)?|by|von|unknown|null|none|undefined|admin(?:istrator)?)$"
@@ -34,7 +35,10 @@ _JOB = re.compile(
     r"\b(?:correspondent|reporter|editor|writer|columnist|contributor|founder|ph\.?d|m\.?d|jr)\b", re.I
 )
 _AUTHOR_BOX = re.compile(r"author|byline|autor|auteur|writer", re.I)
-_AUTHOR_MARKS = '[rel~="author"], [itemprop~="author"], [class*="author" i], a[href*="/author"], a[href*="/autor"], a[href*="/auteur"]'
+_AUTHOR_MARKS = (
+    '[rel~="author"], [itemprop~="author"], [class*="author" i],'
+    ' a[href*="/author"], a[href*="/autor"], a[href*="/auteur"]'
+)
 _PARTICLE = re.compile("al|bin|das?|de|del|della|den|der|di|dos?|du|el|la|le|ten|ter|van|von|y|zu")
 _MOST_NAMES = 50
 
@@ -54,12 +58,16 @@ def _candidates(declared: Declared, credits: Credits) -> Iterator[list[str]]:
     yield [name for byline in _linked_authors(declared) for name in _names(byline)]
     for key in _META:
         yield [name for byline in declared.meta.get(key, [])[:_MOST_NAMES] for name in _names(tidy(byline))]
-    for lines in (credits.above, credits.below):
-        for line in lines:
-            if found := _BYLINE.search(line.text):
-                yield _people(tidy(found[1]), alone=found.start() == 0 and len(found[1].split()) == 1)
-        for line in lines:
-            yield _marked(line)
+    yield from _shown(credits.above)
+    yield from _shown(credits.below)
+
+
+def _shown(lines: list[Block]) -> Iterator[list[str]]:
+    for line in lines:
+        if found := _BYLINE.search(line.text):
+            yield _people(tidy(found[1]), alone=found.start() == 0 and len(found[1].split()) == 1)
+    for line in lines:
+        yield _marked(line)
 
 
 def _linked_authors(declared: Declared) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Flatten the tree into blocks of text, each inside a chain of boxes."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -88,6 +89,16 @@ class Layout:
 
     blocks: list[Block]
     boxes: list[Box]
+
+
+def hosts_of(boxes: Iterable[Box | None]) -> set[Box]:
+    """These boxes and all that lie around them."""
+    hosts: set[Box] = set()
+    for box in boxes:
+        while box and box not in hosts:
+            hosts.add(box)
+            box = box.parent
+    return hosts
 
 
 def size_of(text: str) -> int:

@@ -1,11 +1,10 @@
 """Keep the blocks in and around the container that are the story."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from harvester.extraction.blocks import HEADINGS, Box
-from harvester.extraction.container import Weights, find_container
+from harvester.extraction.blocks import HEADINGS, Box, hosts_of
+from harvester.extraction.container import TEXT_TAGS, Weights, find_container
 from harvester.extraction.insets import is_appeal, is_inset, is_story_text
 from harvester.extraction.roles import FOREIGN, MARGIN
 
@@ -33,8 +32,8 @@ def find_story(weights: Weights) -> list[int]:
         span = range(min(span.start, parts[0]), max(span.stop, parts[-1] + 1))
         while top.parent and (span.start < top.start or span.stop > top.end):
             top = top.parent
-        hosts = _hosts([container, *(blocks[index].box for index in parts)])
-        if not hosts.issubset(inside | _hosts([container])):
+        hosts = hosts_of([container, *(blocks[index].box for index in parts)])
+        if not hosts.issubset(inside | hosts_of([container])):
             inside = _boxes_inside(weights, top, hosts)
     story = [index for index in _under_headline(weights, span) if blocks[index].box in inside]
     if core := [index for index in story if weights.values[index] > 0 and _look(blocks[index].box) in looks]:
@@ -74,7 +73,8 @@ def _looks(weights: Weights, container: Box, inside: set[Box]) -> list[Look]:
     (main, _), *others = sizes.most_common(10)
     looks, total = [main], sizes.total()
     for look, size in others:
-        is_akin = look.own == main.own or look.parent == main.parent or look.own[0] == "li"
+        tag = look.own[0]
+        is_akin = look.own == main.own or tag == "li" or (look.parent == main.parent and tag in TEXT_TAGS)
         if size > (0.1 if is_akin else 0.4) * total:
             looks.append(look)
     return looks
@@ -91,16 +91,6 @@ def _boxes_inside(weights: Weights, top: Box, hosts: set[Box]) -> set[Box]:
         ):
             inside.add(box)
     return inside
-
-
-def _hosts(boxes: Iterable[Box | None]) -> set[Box]:
-    """These boxes and all that lie around them."""
-    hosts: set[Box] = set()
-    for box in boxes:
-        while box and box not in hosts:
-            hosts.add(box)
-            box = box.parent
-    return hosts
 
 
 def _parts(weights: Weights, container: Box, look: Look) -> list[int]:
@@ -144,7 +134,7 @@ def _under_headline(weights: Weights, span: range) -> range:
 def _insets(weights: Weights, inside: set[Box], core: list[int]) -> set[Box]:
     """The boxes between and around the `core` paragraphs that hold something else."""
     blocks = weights.layout.blocks
-    hosts = _hosts(blocks[index].box for index in core)
+    hosts = hosts_of(blocks[index].box for index in core)
     largest = 0.4 * sum(weights.values[index] for index in core)
     insets: set[Box] = set()
     for box in reversed(weights.layout.boxes):

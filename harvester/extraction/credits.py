@@ -1,57 +1,74 @@
 """The short lines around a story in which a page shows its byline and date."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import takewhile
 
-from harvester.extraction.blocks import Block, Box
-from harvester.extraction.container import Weights
+from harvester.extraction.blocks import HEADINGS, Block, Box, Layout, hosts_of
 from harvester.extraction.roles import EXTRA, FOREIGN, MARGIN
 
 _LONGEST_LINE = 140
+_OTHER_TAGS = ("article", "figcaption")
 
 
-@dataclass(frozen=True, slots=True)
 class Credits:
-    """Lines near the headline and lines just after the story, the likeliest first."""
+    """The story's own lines, the likeliest first: not those of the masthead, of teasers or of comments."""
 
-    above: list[Block]
-    below: list[Block]
+    def __init__(self, layout: Layout, headline_at: int | None, story: list[int]) -> None:
+        self._blocks = layout.blocks if story else []
+        self._story = story or [0]
+        self._has_headline = headline_at is not None and headline_at <= self._story[-1]
+        self._at = (headline_at or 0) if self._has_headline else self._story[0]
+
+    @cached_property
+    def above(self) -> list[Block]:
+        """Lines between the headline and the story's first long paragraph, then those over the headline."""
+        blocks, story, at = self._blocks, self._story, self._at
+        opening = next((index for index in story if blocks and blocks[index].size > _LONGEST_LINE), story[0])
+        under = blocks[at + self._has_headline : min(at + 20, max(opening, at + 6) + 3, story[-1] + 1)]
+        under += blocks[max(opening - 6, at + 1) : opening]
+        over = reversed(blocks[max(at - 4, 0) : at])
+        return self._own(takewhile(_is_no_teaser, under)) + self._own(over, (*_OTHER_TAGS, "header"))
+
+    @cached_property
+    def below(self) -> list[Block]:
+        """Lines at the end of the story."""
+        blocks, last = self._blocks, self._story[-1]
+        if sum(not _is_no_teaser(block) for block in blocks[self._story[0] : last]) > 3:
+            return []  # the last lines are the last teaser's
+        after = takewhile(_is_no_link, blocks[last + 1 : last + 12])
+        return self._own([*blocks[max(last - 1, 0) : last + 1], *after])
+
+    @cached_property
+    def named_as_date(self) -> list[Block]:
+        """The line in or after the story that the markup calls a date, if there is just one."""
+        near = self._blocks[self._at : self._story[-1] + 25]
+        lines = self._own(block for block in near if "date" in block.box.classes.lower())
+        return lines[:1] if len({line.text for line in lines}) == 1 else []
+
+    @cached_property
+    def _around(self) -> set[Box]:
+        return hosts_of(self._blocks[index].box for index in (self._at, self._story[0]))
+
+    def _own(self, lines: Iterable[Block], other_tags: tuple[str, ...] = _OTHER_TAGS) -> list[Block]:
+        short = [line for line in dict.fromkeys(lines) if line.size < _LONGEST_LINE][:40]
+        return [line for line in short if _belongs(line.box, self._around, other_tags)]
 
 
-def find_credits(weights: Weights, story: list[int]) -> Credits:
-    """Leave out the lines of other stories and of comments, whose dates and names are not this story's."""
-    blocks, at = weights.layout.blocks, weights.headline_at
-    if not story:
-        return Credits([], [])
-    opening = next((index for index in story if blocks[index].size > _LONGEST_LINE), story[0])
-    if at is None or at > story[-1]:
-        at = max(story[0] - 4, -1)
-    after_headline = range(at + 1, min(at + 20, max(opening, at + 6) + 3))
-    near = [*after_headline, *range(max(opening - 6, at + 1), opening), *range(at - 1, max(at - 5, -1), -1)]
-    around: set[Box | None] = {None}
-    for index in (max(at, 0), story[0]):
-        box: Box | None = blocks[index].box
-        while box and box not in around:
-            around.add(box)
-            box = box.parent
-
-    def lines(indexes: list[int]) -> list[Block]:
-        found = [blocks[index] for index in dict.fromkeys(indexes) if 0 <= index < len(blocks)]
-        return [b for b in found if b.size < _LONGEST_LINE and _belongs(b.box, around)]
-
-    below = [*range(story[-1] - 1, story[-1] + 7)]
-    return Credits(lines(near), lines(below))
+def _is_no_teaser(block: Block) -> bool:
+    return not (block.linked > 0.8 and block.size > 30 and block.box.tag in HEADINGS)
 
 
-def _belongs(box: Box | None, around: set[Box | None]) -> bool:
-    """Whether no box between this one and those `around` the story is of another story or of the margin."""
+def _is_no_link(block: Block) -> bool:
+    return block.linked * block.size < 35 or block.box.tag not in (*HEADINGS, "li")
+
+
+def _belongs(box: Box | None, around: set[Box], other_tags: tuple[str, ...]) -> bool:
+    """Whether no box between this one and those `around` the story belongs to something else."""
     while box and box not in around:
-        in_story_footer = box.tag == "footer" and box.parent and box.parent.tag == "article"
-        is_other = (
-            box.tag == "article"
-            or box.role & FOREIGN
-            or (box.role & MARGIN and not in_story_footer and not box.role & EXTRA)
-        )
-        if is_other:
+        is_story_footer = box.tag == "footer" and box.parent and box.parent.tag == "article"
+        is_margin = box.role & MARGIN and not box.role & EXTRA and not is_story_footer
+        if is_margin or box.role & FOREIGN or box.tag in other_tags:
             return False
         box = box.parent
     return True

@@ -31,6 +31,12 @@ _UPDATED = re.compile(
     r"updat|modif|edited|aktualis|geändert|mis à jour|actualiz|atualiz|aggiorn|bijgewerkt|обновл|更新|수정",
     re.I,
 )
+_PUBLISHED_NAME = re.compile("publi(?:sh|cation)|pub.?date|creat(?:ed|ion)|issued")
+_SCRIPTED = re.compile(
+    rb'"(?:datePublished|(?:first_?)?[pP]ublish(?:ed)?_?(?:[dD]ate|[aA]t|[tT]ime))'
+    rb'\\?" ?: ?\\?"([\w :.+-]{10,35})'
+)
+_DATELINE = re.compile(r"(?i)(?:(?:published|posted)(?: on)?:? )?(?:\w+\.? )?\d\d?\W.{0,12}\d{4}$")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _URL_DAY = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)(?!\d)")
@@ -54,11 +60,18 @@ def find_dates(
     """The first believable date of publication, and of the last change."""
     now = (fetched or datetime.now(UTC)).astimezone(UTC)
     published = _first(_published(tree, declared, credits, url), now)
-    modified = _first(_modified(declared, credits), now)
-    if modified.value and not published.value:
-        # Many outlets label a story's only date "updated", even when it is new.
-        published = Dated(modified.value, "modified")
-    return published, modified
+    return _first_publication(published, credits, now), _first(_modified(declared, credits), now)
+
+
+def _first_publication(declared: Dated, credits: Credits, now: datetime) -> Dated:
+    """Saving an old story again often renews its metadata, while the date under its headline stays."""
+    datelines = [line for line in credits.above[:4] if _DATELINE.match(line.text)]
+    shown = _first(_shown(datelines, updates=False), now)
+    if declared.value and shown.value:
+        gap = date.fromisoformat(declared.value[:10]) - date.fromisoformat(shown.value[:10])
+        if gap > timedelta(days=7):
+            return shown
+    return declared
 
 
 def _first(candidates: Candidates, now: datetime) -> Dated:
@@ -92,7 +105,16 @@ def _published(tree: LexborHTMLParser, declared: Declared, credits: Credits, url
     yield from _shown(credits.above, updates=False)
     if day := _URL_DAY.search(url):
         yield "-".join(day.groups()), "url"
-    yield from _shown(credits.below, updates=False)
+    for name in declared.meta:
+        if _PUBLISHED_NAME.search(name):
+            yield declared.first(name), "meta"
+    # Several dates in the scripts would be those of several stories.
+    if len(scripted := set(_SCRIPTED.findall(tree.raw_html))) == 1:
+        yield scripted.pop().decode(), "script"
+    yield from _shown(credits.below + credits.named_as_date, updates=False)
+    # Many outlets label the one date that they show "updated", even on a new story.
+    for text, _ in _shown(credits.above + credits.below, updates=True):
+        yield text, "update line"
 
 
 def _modified(declared: Declared, credits: Credits) -> Candidates:
@@ -113,11 +135,11 @@ def _shown(lines: list[Block], *, updates: bool) -> Candidates:
         times = line.box.node.css("time[datetime]") if line.box.end - line.box.start <= 3 else []
         if times:
             yield _stamp(times[-1 if updates else 0]), "time element"
-        # A date in a sentence or a caption is that of an event.
+        # A date in a sentence is that of an event.
         is_sentence = len(_WORD.findall(text)) > (
             4 if text.endswith(".") and not text.lower().endswith("m.") else 12
         )
-        if _YEAR.search(text) and not is_sentence and line.box.tag != "figcaption":
+        if _YEAR.search(text) and not is_sentence:
             yield text, "text"
 
 

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from harvester.article import Kind
 from harvester.extraction import phrases
 from harvester.extraction.address import is_home
-from harvester.extraction.blocks import HEADINGS, Block, Layout, size_of
+from harvester.extraction.blocks import HEADINGS, Block, Layout
 from harvester.extraction.declared import Declared, types_of
 from harvester.extraction.title import Headline
 
@@ -101,8 +101,7 @@ def _is_listing(page: Reading, links: int) -> bool:
         or bool(_SECTION_PATH.search(page.url))
         or any(_SECTION_TYPES.intersection(types_of(thing)) for thing in page.declared.pages[:1])
     )
-    # A section's heading is a word or two.
-    is_titled = at is not None and at < story[-1] and size_of(page.headline.text or "") > 20
+    is_titled = at is not None and at < story[-1] and page.headline.is_sentence
     is_signed = is_titled and page.is_credited and not is_section and not blocks[at or 0].linked
     if (page.declared.claims_story or is_signed) and not is_home(page.url):
         return teasers >= 8 and max(runs) < _BRIEF and not is_titled
@@ -134,5 +133,7 @@ def _is_cut(page: Reading) -> bool:
     is_brief = len(page.story) <= 3 and page.size < 2 * _BRIEF
     if not (trails_off or is_brief):
         return False
+    if page.declared.is_paid and page.size < _BRIEF:
+        return True
     has_wall = page.tree.css_first(_WALL) is not None
     return page.declared.is_paid + has_wall + trails_off >= 2

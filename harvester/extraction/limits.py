@@ -37,7 +37,6 @@ _UNCLOSED_FORMATTING = re.compile(
 _VOID = frozenset(
     b"area base br col embed hr img input link meta param source track wbr html head body".split()
 )
-_SELF_CLOSING = frozenset(b"circle ellipse g image line path polygon polyline rect stop use".split())
 _CLOSES_ITS_LIKE = frozenset(b"a dd dt form li option p td th tr".split())
 _TABLE_PARTS = frozenset(b"table tbody td tfoot th thead tr".split())
 _SCOPES = frozenset(b"applet marquee object table td template th".split())
@@ -100,7 +99,9 @@ def _check_nesting(tags: list[tuple[bytes, bytes]]) -> None:
                 stack.pop()
             else:
                 _close(stack, name[1:], _SCOPES)
-        elif name and name not in _VOID and not (name in _SELF_CLOSING and attributes.endswith(b"/")):
+        elif attributes.endswith(b"/") and name not in _BLOCKS and b"svg" in [name, *stack[-10:]]:
+            continue
+        elif name and name not in _VOID:
             if name in _CLOSES_ITS_LIKE:
                 _close(stack, name, _SCOPES | {b"ul", b"ol", b"dl"})
             stack.append(name)

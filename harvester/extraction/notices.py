@@ -1,5 +1,7 @@
 """Recognise consent notices by their words, whatever their boxes are called."""
 
+from itertools import takewhile
+
 from harvester.extraction import phrases
 from harvester.extraction.blocks import Block, Layout
 from harvester.extraction.declared import Declared
@@ -12,9 +14,10 @@ def set_notices_aside(layout: Layout, declared: Declared) -> bool:
     """Mark each notice's blocks as no part of any story. Returns whether the page has a notice."""
     if declared.claims_story and phrases.NOTICE_TOPIC.search(declared.page_title.lower()):
         return False  # a story about notices quotes them
-    openings = [block for block in layout.blocks if _opens_notice(block.text)][:_MOST_NOTICES]
-    for opening in openings:
-        for block in _notice_around(opening, layout):
+    openings = [index for index, block in enumerate(layout.blocks) if _opens_notice(block.text)]
+    for index in openings[:_MOST_NOTICES]:
+        rest = takewhile(_is_on_topic, layout.blocks[index + 1 : index + _MOST_BLOCKS])
+        for block in [*_notice_around(layout.blocks[index], layout), *rest]:
             block.aside = 1.0
     return bool(openings)
 

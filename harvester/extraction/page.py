@@ -11,13 +11,14 @@ from harvester.extraction.authors import find_authors
 from harvester.extraction.blocks import Block, Box, lay_out
 from harvester.extraction.body import find_story
 from harvester.extraction.container import Weights
-from harvester.extraction.credits import find_credits
+from harvester.extraction.credits import Credits
 from harvester.extraction.dates import find_dates
 from harvester.extraction.declared import Declared, read_declared, storable
 from harvester.extraction.document import parse, select
 from harvester.extraction.kind import Reading, kind_of
 from harvester.extraction.language import language_of
 from harvester.extraction.notices import set_notices_aside
+from harvester.extraction.teasers import set_teasers_aside
 from harvester.extraction.title import find_headline
 
 
@@ -48,20 +49,20 @@ def extract(
     layout = lay_out(tree.body or root)
     headline = find_headline(layout, declared)
     has_notice = set_notices_aside(layout, declared)
-    weights = Weights(layout, headline.at)
+    set_teasers_aside(layout, headline, declared)
 
     if body_selector and (blocks := _selected(tree, body_selector)):
         texts = {block.text for block in blocks}
         story = [index for index, block in enumerate(layout.blocks) if block.text in texts]
     else:
-        story = find_story(weights)
+        story = find_story(Weights(layout, headline.at))
         blocks = [layout.blocks[index] for index in story]
         if sum(block.size for block in blocks) < 200 and (embedded := _embedded(declared)):
             story, blocks = [], embedded
     body = _paragraphs(blocks)
     title = storable(headline.text or "")
 
-    credits = find_credits(weights, story)
+    credits = Credits(layout, headline.at, story)
     published, modified = find_dates(tree, declared, credits, url, fetched)
     authors = find_authors(declared, credits)
     size = sum(block.size for block in blocks)

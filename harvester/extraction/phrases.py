@@ -80,7 +80,7 @@ CHALLENGE = _any(r"""
 # An error page, or a page that is built by JavaScript.
 ERROR = _any(r"""
     (?:^|error |fehler |erreur )(?:40[04]|410|50[0234])(?:$|\W+(?:error|page|not|file|seite)|\s*[-–—:|])
-    (?:page|article|content|file|url)(?: you\b.{0,40})? (?:was |is |could |can)?not (?:be )?(?:found|available)
+    (?:page|article|content|file|url)(?: you\b.{0,40})? (?:was |is |could |can)?not (?:be )?(?:found|avail)
     (?:page|article|content)(?: you\b.{0,40})? (?:is )?no longer (?:exists|available)|^not found\W*$
     page(?: you\b.{0,40})? (?:does(?: not|n['’]t) exist|(?:can|couldn)['’]t be found)|^nothing found\W*$
     (?:can['’]t|cannot|couldn['’]t|could not) (?:seem to )?find (?:the|that|this) page

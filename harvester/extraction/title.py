@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from harvester.extraction.blocks import Box, Layout
+from harvester.extraction.blocks import Box, Layout, size_of
 from harvester.extraction.declared import Declared, letters, tidy
 
 _SEPARATOR = re.compile(r" (?:[-–—·•»«/~]|::|--) | ?[|｜] ?")
@@ -19,6 +19,11 @@ class Headline:
 
     text: str | None
     at: int | None
+
+    @property
+    def is_sentence(self) -> bool:
+        """A section's heading is a word or two."""
+        return size_of(self.text or "") > 20
 
 
 def find_headline(layout: Layout, declared: Declared) -> Headline:

@@ -1,0 +1,152 @@
+from datetime import UTC, datetime, timedelta, timezone
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harvester.extraction import extract
+from harvester.extraction.timestamps import read_timestamp
+from tests.support.pages import PARAGRAPHS, URL, json_ld, paragraphs, story
+
+FETCHED = datetime(2024, 6, 1, 12, tzinfo=UTC)
+
+
+def meta(name, content):
+    return f'<meta property="{name}" content="{content}">'
+
+
+def published(html, url=URL):
+    article = extract(html, url, fetched=FETCHED)
+    return article.published, article.published_from
+
+
+def test_the_offset_is_kept():
+    value, place = published(story(json_ld(datePublished="2024-03-09T23:30:00-05:00")))
+    assert (value, place) == ("2024-03-09T23:30:00-05:00", "json-ld")
+    assert datetime.fromisoformat(value) == datetime(2024, 3, 10, 4, 30, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2024-03-09", "2024-03-09"),
+        ("20240309", "2024-03-09"),
+        ("2024-03-09 23:30", "2024-03-09T23:30:00"),
+        ("2024-03-09T23:30:00.123Z", "2024-03-09T23:30:00+00:00"),
+        ("2024-03-09T23:30:00+0530", "2024-03-09T23:30:00+05:30"),
+        ("Sat, 09 Mar 2024 23:30:00 GMT", "2024-03-09T23:30:00+00:00"),
+        ("March 9th, 2024 at 11:30 p.m.", "2024-03-09T23:30:00"),
+        ("9. März 2024, 12:05 Uhr", "2024-03-09T12:05:00"),
+        ("9 de marzo de 2024", "2024-03-09"),
+        ("9 juillet 2024", "2024-07-09"),
+        ("9 марта 2024", "2024-03-09"),
+        ("2024年3月9日 23:30", "2024-03-09T23:30:00"),
+        ("09.03.2024", "2024-03-09"),
+        ("03/19/2024", "2024-03-19"),
+        ("19/03/2024", "2024-03-19"),
+        ("2024-03-09T25:61", "2024-03-09"),
+        ("03/04/2024", None),
+        ("March 2024", None),
+        ("2024-02-30", None),
+        ("3 hours ago", None),
+    ],
+)
+def test_spellings(text, expected):
+    moment = read_timestamp(text)
+    assert (moment and moment.isoformat()) == expected
+
+
+@given(
+    st.datetimes(datetime.fromisoformat("1900-01-01"), datetime.fromisoformat("2099-12-31")),
+    st.none() | st.integers(-720, 840).map(lambda minutes: timezone(timedelta(minutes=minutes))),
+)
+def test_iso_8601_is_read_as_written(moment, zone):
+    moment = moment.replace(tzinfo=zone)
+    assert read_timestamp(moment.isoformat()).isoformat() == moment.isoformat(timespec="seconds")
+
+
+@pytest.mark.parametrize(
+    ("html", "place"),
+    [
+        (story(meta("article:published_time", "2024-03-09")), "meta article:published_time"),
+        (story(byline='<span itemprop="datePublished" content="2024-03-09"></span>'), "microdata"),
+        (story(byline='<p><time datetime="2024-03-09">Saturday</time></p>'), "time element"),
+        (story("""<script>page = {"publishedAt": "2024-03-09"}</script>"""), "script"),
+        (story(byline="<p>By Test Author | March 9, 2024</p>"), "text"),
+        (story(text=paragraphs() + "<p>Posted on 9 March 2024</p>"), "text"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_the_place_is_named(html, place):
+    assert published(html) == ("2024-03-09", place)
+
+
+def test_the_metadata_outranks_digits_in_the_address():
+    html = story(json_ld(datePublished="2024-03-09"))
+    assert published(html, "https://example.com/2019/11/05/ferry") == ("2024-03-09", "json-ld")
+
+
+def test_the_dateline_outranks_metadata_that_was_renewed():
+    head = json_ld(datePublished="2024-03-09")
+    assert published(story(head, "<p>Published May 2, 2021</p>")) == ("2021-05-02", "text")
+    assert published(story(head, "<p>March 8, 2024</p>")) == ("2024-03-09", "json-ld")
+
+
+def test_the_address_gives_only_a_whole_day():
+    assert published(story(), "https://example.com/2019/11/05/ferry") == ("2019-11-05", "url")
+    assert published(story(), "https://example.com/2019/11/ferry") == (None, None)
+
+
+@pytest.mark.parametrize(
+    "wrong", ["2024-06-01T13:00:00Z", "2024-06-03", "1970-01-01T00:00:00Z", "0001-01-01"]
+)
+def test_a_date_after_the_fetch_or_from_an_unset_clock_is_passed_over(wrong):
+    assert published(story(json_ld(datePublished=wrong))) == (None, None)
+    html = story(json_ld(datePublished=wrong) + meta("date", "2024-03-09"))
+    assert published(html) == ("2024-03-09", "meta date")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        story(json_ld(datePublished="2024-03-09", dateModified="2024-03-11")),
+        story(meta("article:published_time", "2024-03-09") + meta("article:modified_time", "2024-03-11")),
+        story(byline="<p>Published 9 March 2024, updated 11 March 2024</p>"),
+        story(byline="<p>Updated 11 March 2024</p><p>Published 9 March 2024</p>"),
+    ],
+    ids=len,
+)
+def test_published_and_modified_are_both_kept(html):
+    article = extract(html, URL)
+    assert (article.published, article.modified) == ("2024-03-09", "2024-03-11")
+
+
+def test_a_story_dated_only_as_updated_says_so():
+    assert published(story(byline="<p>Updated 11 March 2024</p>")) == ("2024-03-11", "update line")
+
+
+def test_a_declared_change_is_not_taken_for_publication():
+    article = extract(story(json_ld(dateModified="2024-03-11")), URL)
+    assert (article.published, article.modified) == (None, "2024-03-11")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        story(),
+        story(text=paragraphs(["The strike began on 9 March 2024 at the port.", *PARAGRAPHS])),
+        story(byline="<figure><img src=a.jpg><figcaption>The port, 9 March 2024</figcaption></figure>"),
+        story(after="<aside><time datetime='2024-03-09'>9 March 2024</time></aside>"),
+        story(after="<div id='comments'><p>9 March 2024</p></div>"),
+        story(after="<article><a href='/b'>Another story</a><p>9 March 2024</p></article>"),
+        story(
+            after="<ul><li><a href='/b'>Council approves a plan for the harbour</a> 9 March 2024</li></ul>"
+        ),
+        story().replace("<header>", "<header><div>Saturday, 1 June 2024</div>"),
+        story().replace("</header>", "<div>Saturday, 1 June 2024</div></header>"),
+    ],
+    ids=len,
+)
+def test_no_date_is_invented(html):
+    article = extract(html, URL, fetched=FETCHED)
+    assert (article.published, article.modified) == (None, None)

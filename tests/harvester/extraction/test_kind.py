@@ -1,0 +1,164 @@
+import pytest
+
+from harvester.extraction import extract
+from tests.support.pages import (
+    BODY,
+    PARAGRAPHS,
+    TITLE,
+    URL,
+    headlines,
+    json_ld,
+    page,
+    paragraphs,
+    story,
+    teasers,
+)
+
+NOTICE = paragraphs(
+    [
+        "We and our 850 partners store and access information on your device, such as cookies, and process"
+        " personal data for personalised advertising, content measurement and audience research.",
+        "With your consent, precise location data may be used by those partners. You may accept or"
+        " reject this below, or change your preferences at any time in the privacy settings.",
+        "Some processing of your personal data rests on legitimate interest and needs no consent, but you may"
+        " object to it in the settings.",
+    ]
+)
+GERMAN_NOTICE = paragraphs(
+    ["Wir verwenden Cookies, um Werbung anzuzeigen. Ihre Einwilligung ist freiwillig."]
+)
+OPENING = paragraphs(PARAGRAPHS[:2])
+PAID = json_ld(isAccessibleForFree=False)
+CHINESE = "渡轮罢工于周二上午结束，工会与港务局同意在两年内加薪百分之四，前往外岛的船只将从中午起恢复航行。"
+LIVE = "".join(
+    f"<article><a href='#post-{n}'><time>10:{n}0</time></a><h2>Update {n}</h2><p>{text}</p></article>"
+    for n, text in enumerate(PARAGRAPHS)
+)
+
+
+def bare(title, content):
+    return f"<html><head><title>{title}</title></head><body>{content}</body></html>"
+
+
+ARTICLES = {
+    "plain": story(),
+    "hand-written": f"<h1>{TITLE}</h1>{OPENING}",
+    "no heading": OPENING,
+    "one sentence": bare("Strike", f"<h1>Strike</h1><p>{PARAGRAPHS[0]}</p>"),
+    "brief among links": story(text=paragraphs(PARAGRAPHS[:1]), after=headlines(40)),
+    "brief before teasers": story(json_ld(), text=OPENING, after=f"<div>{teasers()}</div>"),
+    "chinese brief": bare("渡轮罢工结束", f"<h1>渡轮罢工结束</h1><p>{CHINESE}</p>"),
+    "live blog": story(text=LIVE),
+    "listicle": story(
+        byline="<p>By Test Author</p>", text=teasers(10).replace('href="/', 'href="//shop.example.org/')
+    ),
+    "round-up": story(json_ld(), text=teasers(10)),
+    "whole but marked as paid": story(PAID),
+    "whole with a paywall's markup": story(PAID, text=f"<div class='paywall'>{paragraphs()}</div>"),
+    "long with an offer": story(PAID, text=paragraphs(PARAGRAPHS * 3), after="<p>Subscribe to continue.</p>"),
+    "brief with a newsletter": story(text=OPENING, after="<p>Subscribe to our newsletter for more.</p>"),
+    "headline like an error": bare("x", f"<h1>404 homes flooded; missing boat not found</h1>{OPENING}"),
+    "headline like a wall": bare("x", f"<h1>Access denied to inspectors at the port</h1>{OPENING}"),
+    "noscript beside the story": story(
+        after="<noscript>Enable JavaScript and cookies to continue</noscript>"
+    ),
+    "about notices": page(
+        f"<h1>Cookie banners</h1>{NOTICE}", json_ld(headline="Cookie banners"), "Cookie banners"
+    ),
+}
+PARTIALS = {
+    "prompt": story(text=OPENING, after="<div><p>Subscribe to continue reading.</p></div>"),
+    "prompt in the text": story(text=OPENING + "<p>This article is for subscribers only.</p>"),
+    "german prompt": story(text=OPENING + "<div><a href='/abo'>Jetzt weiterlesen mit Plus</a></div>"),
+    "paid, with a wall": story(PAID, text=OPENING + "<div class='paywall'></div>"),
+    "paid, and nothing more": story(PAID, text=OPENING),
+    "paid, trailing off": story(PAID, text=OPENING + "<p>The shopkeepers had…</p>"),
+    "whole only in json-ld": story(
+        json_ld(isAccessibleForFree="False", articleBody=BODY), text="<p>The ferry…</p>"
+    ),
+}
+LISTINGS = {
+    "teasers": page(f"<h1>World</h1>{teasers()}", title="World"),
+    "teasers as articles": page(f"<main>{teasers(tag='article')}</main>", title="World"),
+    "teasers under a long heading": page(
+        f"<h1>The latest news from around the world</h1>{teasers()}", title="x"
+    ),
+    "dated teasers": page(
+        "<h1>The latest news from around the world</h1>"
+        + teasers().replace("</h2>", "</h2><div>By Test Author | 3 May 2024</div>"),
+        title="x",
+    ),
+    "teasers that claim to be a story": page(
+        f"<h1>World</h1>{teasers()}", json_ld(headline="World"), "World"
+    ),
+    "cards that are links": page(
+        "".join(f"<a href='/{n}'><h3>{TITLE}</h3><p>{BODY[:150]}</p></a>" for n in range(20))
+    ),
+    "headlines": page(f"<h1>World</h1>{headlines()}", title="World"),
+    "headlines under a blurb": page(f"<h1>World</h1><p>{PARAGRAPHS[0]}</p>{headlines()}", title="World"),
+    "teasers beside a notice": page(f"<div>{NOTICE}</div><h1>World</h1>{teasers()}", title="World"),
+    "empty": "",
+    "javascript shell": page(
+        "<div id='root'></div><noscript>You need to enable JavaScript.</noscript>", json_ld()
+    ),
+    "shell with a message": bare(
+        "App", "<p>This site does not work without JavaScript. Please turn it on to go on.</p>"
+    ),
+    "shell with a footer": bare("News", f"<div id='root'></div><footer><p>{PARAGRAPHS[0]}</p></footer>"),
+    "soft 404": page(f"<h1>Page not found</h1>{OPENING}", title="Page not found"),
+    "soft 404 in the text": page(
+        "<h1>Oops!</h1><p>Sorry, the page you are looking for does not exist. It may have moved or been deleted.</p>"
+    ),
+    "maintenance": bare("Service unavailable", OPENING),
+    "json": '{"items": [' + '{"title": "Ferry strike ends after a night of talks"},' * 20 + "]}",
+}
+BLOCKED = {
+    "consent wall": bare(
+        "Before you continue", f"<h1>Before you continue</h1>{NOTICE}<button>Accept</button>"
+    ),
+    "consent wall with the story's metadata": page(f"<h1>{TITLE}</h1><div>{NOTICE}</div>", json_ld()),
+    "german consent wall": bare("Hinweis", GERMAN_NOTICE),
+    "challenge in noscript": bare("Site", "<noscript>Enable JavaScript and cookies to continue</noscript>"),
+    "challenge in the text": bare(
+        "Site", "<h1>example.com</h1><p>Please enable JavaScript and cookies to continue</p>"
+    ),
+    "challenge in the title": bare("Just a moment...", f"<p>{PARAGRAPHS[0]}</p>"),
+    "captcha": page(
+        "<h1>One more step</h1><p>Please verify that you are a human to get access to the site.</p>"
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "html"),
+    [
+        pytest.param(kind, html, id=f"{kind}: {name}")
+        for kind, pages in {
+            "article": ARTICLES,
+            "partial": PARTIALS,
+            "listing": LISTINGS,
+            "blocked": BLOCKED,
+        }.items()
+        for name, html in pages.items()
+    ],
+)
+def test_kind(kind, html):
+    assert extract(html, URL).kind == kind
+
+
+@pytest.mark.parametrize("url", ["https://blog.example.com/", "https://blog.example.com/category/ports/"])
+def test_a_front_or_section_page_of_whole_posts_is_a_listing(url):
+    posts = "".join(f"<div><h2><a href='/{n}'>{TITLE} {n}</a></h2>{paragraphs()}</div>" for n in range(6))
+    assert extract(page(posts), url).kind == "listing"
+
+
+@pytest.mark.parametrize("box", ["<div>{}</div>", "<div class='cookie-banner'>{}</div>", "{}"])
+@pytest.mark.parametrize("layout", ["{notice}{story}", "{story}{notice}"])
+def test_a_notice_beside_a_shorter_story_is_left_out(box, layout):
+    html = page(layout.format(notice=box.format(NOTICE), story=f"<div><h1>{TITLE}</h1>{OPENING}</div>"))
+    article = extract(html, URL)
+    assert (article.kind, article.body) == ("article", "\n\n".join(PARAGRAPHS[:2]))
+
+
+def test_a_wall_leaves_no_text_to_score():
+    assert extract(BLOCKED["consent wall"], URL).body == ""
