@@ -12,7 +12,7 @@ from sqlalchemy import delete, insert, select, update
 from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
 from newswinnow.moments import now
-from newswinnow.pipeline.judging import Judging
+from newswinnow.pipeline.task import Task
 from newswinnow.storage import jobs, workers
 from newswinnow.storage.account_tables import text_batches
 from newswinnow.storage.database import Database
@@ -25,14 +25,17 @@ _POLL_SECONDS = 0.05
 _waiting = threading.BoundedSemaphore(4)  # half of the web process's threads, so that pages still answer
 
 
-class TextScoring(Judging):
+class TextScoring(Task):
     kind = Kind.SCORE_TEXTS
+
+    def prepare(self) -> None:
+        self.tools.detector  # noqa: B018
 
     def run(self, subjects: Sequence[int]) -> Mapping[int, Ending]:
         with self.database.read() as connection:
             batches = connection.execute(select(text_batches).where(text_batches.c.id.in_(subjects))).all()
         for batch in batches:
-            verdicts = [asdict(verdict) for verdict in self.score(batch.texts)]
+            verdicts = [asdict(verdict) for verdict in self.tools.detector.score(batch.texts)]
             with self.database.write() as connection:
                 connection.execute(
                     update(text_batches).where(text_batches.c.id == batch.id).values(verdicts=verdicts)

@@ -1,0 +1,33 @@
+"""The API. APIFlask checks what each view takes and gives, and writes the OpenAPI document from that."""
+
+import re
+
+from apiflask import APIFlask
+from flask import request
+from pydantic_core import from_json
+
+from admin_frontend.access import API
+from admin_frontend.api import alerts, articles, document, lists, overview, reviews, sources, users
+from newswinnow.errors import InvalidInput
+
+_ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
+
+
+def install(app: APIFlask) -> None:
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    for module in (articles, sources, lists, reviews, alerts, overview, users):
+        app.register_blueprint(module.api, url_prefix=API)
+    app.before_request(_check_json)
+    document.install(app)
+
+
+def _check_json() -> None:
+    """Refuse what Python's parser lets through and a database does not: NaN, half a character, a NUL."""
+    if not request.path.startswith(f"{API}/") or not (body := request.get_data(parse_form_data=True)):
+        return
+    try:
+        parsed = from_json(body, allow_inf_nan=False)
+    except ValueError as error:
+        raise InvalidInput(f"The body is not JSON: {error}.") from None
+    if not isinstance(parsed, dict) or _ESCAPED_NUL.search(body):
+        raise InvalidInput("The body must be a JSON object, without NUL characters.")

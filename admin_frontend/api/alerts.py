@@ -1,0 +1,141 @@
+"""Saved searches, and the destinations of their alerts."""
+
+from dataclasses import asdict
+from typing import Any
+
+from apiflask import APIBlueprint
+from pydantic import Field, StrictBool
+
+from admin_frontend.access import owned, owns, requires
+from admin_frontend.api.schemas import Name, Nothing, Number, like, many
+from admin_frontend.current import database, installation, user
+from admin_frontend.inputs import Input
+from admin_frontend.pages.searches import feed_address
+from newswinnow.accounts.users import Role
+from newswinnow.desk import destinations, searches
+
+api = APIBlueprint("api_alerts", __name__, tag="Alerts")
+
+SavedSearch = like(searches.SavedSearch, without=["token"], feed=str | None)
+Destination = like(destinations.Destination)
+
+
+class SearchChange(Input):
+    name: Name = "Untitled"
+    query: str = ""
+    destination_id: Number | None = Field(None, description="Whom to notify; null is nobody.")
+    cadence: searches.Cadence = searches.Cadence.AT_ONCE
+
+
+class NewSearch(SearchChange):
+    name: Name
+    query: str
+
+
+class DestinationChange(Input):
+    name: Name | None = None
+    url: str | None = None
+    watches_sources: StrictBool | None = None
+
+
+class NewDestination(Input):
+    name: Name
+    url: str = Field(description="An Apprise URL. It is never given back.")
+    watches_sources: StrictBool = Field(False, description="Tell it when a source fails or goes quiet.")
+
+
+def _shown(search: searches.SavedSearch) -> dict[str, Any]:
+    return asdict(search) | {"feed": feed_address(search) if owns(search) else None}
+
+
+@api.get("/searches")
+@api.output(many("SavedSearches", SavedSearch))
+def list_searches() -> Any:
+    """List the saved searches
+
+    Only a search's owner and administrators are given its `feed`, and may change it.
+    """
+    return {"items": [_shown(search) for search in searches.every(database)]}
+
+
+@api.post("/searches")
+@api.input(NewSearch, arg_name="given")
+@api.output(SavedSearch, 201)
+def save_search(given: NewSearch) -> Any:
+    """Save a search"""
+    return _shown(searches.save(installation(), user.id, **dict(given)))
+
+
+@api.get("/searches/<int:search_id>")
+@api.output(SavedSearch)
+def get_search(search_id: int) -> Any:
+    """Read a saved search"""
+    return _shown(searches.get(database, search_id))
+
+
+@api.patch("/searches/<int:search_id>")
+@api.input(SearchChange, arg_name="given")
+@api.output(SavedSearch)
+def change_search(search_id: int, given: SearchChange) -> Any:
+    """Change the given fields of a saved search"""
+    owned(searches.get(database, search_id))
+    return _shown(searches.edit(installation(), search_id, **given.model_dump(exclude_unset=True)))
+
+
+@api.post("/searches/<int:search_id>/renew")
+@api.output(SavedSearch)
+def renew_feed(search_id: int) -> Any:
+    """Give a saved search's feed a new address"""
+    return _shown(searches.renew_token(database, owned(searches.get(database, search_id)).id))
+
+
+@api.delete("/searches/<int:search_id>")
+@api.output(Nothing, 204)
+def delete_search(search_id: int) -> Any:
+    """Delete a saved search"""
+    searches.delete(database, owned(searches.get(database, search_id)).id)
+    return {}
+
+
+@api.get("/destinations")
+@requires(Role.ADMINISTRATOR)
+@api.output(many("Destinations", Destination))
+def list_destinations() -> Any:
+    """List the destinations"""
+    return {"items": destinations.every(database)}
+
+
+@api.post("/destinations")
+@requires(Role.ADMINISTRATOR)
+@api.input(NewDestination, arg_name="given")
+@api.output(Destination, 201)
+def add_destination(given: NewDestination) -> Any:
+    """Add a destination"""
+    return destinations.add(database, **dict(given))
+
+
+@api.patch("/destinations/<int:destination_id>")
+@requires(Role.ADMINISTRATOR)
+@api.input(DestinationChange, arg_name="given")
+@api.output(Destination)
+def change_destination(destination_id: int, given: DestinationChange) -> Any:
+    """Change the given fields of a destination"""
+    return destinations.edit(database, destination_id, **dict(given))
+
+
+@api.post("/destinations/<int:destination_id>/test")
+@requires(Role.ADMINISTRATOR)
+@api.output(Nothing, 204)
+def test_destination(destination_id: int) -> Any:
+    """Send a test message, and wait for its delivery"""
+    destinations.send_test(database, destination_id)
+    return {}
+
+
+@api.delete("/destinations/<int:destination_id>")
+@requires(Role.ADMINISTRATOR)
+@api.output(Nothing, 204)
+def delete_destination(destination_id: int) -> Any:
+    """Delete a destination"""
+    destinations.delete(database, destination_id)
+    return {}

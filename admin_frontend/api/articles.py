@@ -1,0 +1,87 @@
+"""Searching, reading and exporting articles, and scoring given texts."""
+
+from datetime import date
+from typing import Annotated, Any
+
+from apiflask import APIBlueprint
+from flask import Response
+from pydantic import Field
+
+from admin_frontend import files
+from admin_frontend.api.document import file_answer
+from admin_frontend.api.schemas import Article, Paging, answer, like, many, page_of
+from admin_frontend.current import database, installation
+from admin_frontend.inputs import Input, Search
+from detector.verdict import Verdict
+from newswinnow.desk import dossier
+from newswinnow.pipeline.text_scoring import MAX_CHARACTERS, MAX_TEXTS, score_texts
+
+api = APIBlueprint("api_articles", __name__, tag="Articles")
+
+
+class ArticleSearch(Search, Paging):
+    pass
+
+
+class Texts(Input):
+    texts: list[Annotated[str, Field(max_length=MAX_CHARACTERS)]] = Field(min_length=1, max_length=MAX_TEXTS)
+
+
+@api.get("/articles")
+@api.input(ArticleSearch, "query", "wanted")
+@api.output(page_of("Articles", Article, total=int))
+def search_articles(wanted: ArticleSearch) -> Any:
+    """Search the articles"""
+    finder = installation().finder
+    query = finder.parse(wanted.q)
+    results = finder.page(query, wanted.sort, wanted.limit, wanted.cursor)
+    return {"items": results.articles, "cursor": results.cursor, "total": finder.count(query)}
+
+
+@api.get("/articles/facets")
+@api.input(Search, "query", "wanted")
+@api.output(answer("Facets", total=int, facets=dict[str, dict[str, int]], days=dict[date, int]))
+def count_articles(wanted: Search) -> Any:
+    """Count a search's hits by facet and by day"""
+    finder = installation().finder
+    return finder.overview(finder.parse(wanted.q))
+
+
+@api.get("/articles/export")
+@api.input(files.ArticleExport, "query", "wanted")
+@api.doc(responses=file_answer("csv", "jsonl"))
+def export_articles(wanted: files.ArticleExport) -> Response:
+    """Stream every hit of a search"""
+    return files.articles(wanted)
+
+
+@api.get("/articles/<int:article_id>")
+@api.output(Article)
+def get_article(article_id: int) -> Any:
+    """Read an article, with its verdict"""
+    return dossier.get(database, article_id).article
+
+
+@api.get("/articles/<int:article_id>/dossier")
+@api.output(like(dossier.Dossier, article=Article))
+def get_dossier(article_id: int) -> Any:
+    """Read an article with its passages, versions, story and reviews"""
+    return dossier.get(database, article_id)
+
+
+@api.get("/articles/<int:article_id>/versions/<int:version>")
+@api.output(like(dossier.Diff))
+def get_changes(article_id: int, version: int) -> Any:
+    """See what a version changed"""
+    return dossier.diff(database, article_id, version)
+
+
+@api.post("/score")
+@api.input(Texts, arg_name="given")
+@api.output(many("Verdicts", like(Verdict)))
+def score(given: Texts) -> Any:
+    """Score given texts
+
+    One verdict for each text, in order, from a detect worker. Nothing is kept.
+    """
+    return {"items": score_texts(database, given.texts)}

@@ -1,0 +1,164 @@
+"""Sources: adding, previewing, changing, importing and exporting them."""
+
+from typing import Annotated, Any
+
+from apiflask import APIBlueprint
+from apiflask.fields import UploadFile
+from flask import Response
+from pydantic import Field, StrictBool
+
+from admin_frontend import bulk, files
+from admin_frontend.access import requires
+from admin_frontend.api.document import file_answer
+from admin_frontend.api.schemas import Name, Nothing, Number, Paging, Source, answer, like, many, page_of
+from admin_frontend.current import database
+from admin_frontend.inputs import Input, SourceView
+from harvester.article import Article
+from harvester.options import Render
+from newswinnow.accounts.users import Role
+from newswinnow.desk import dashboard, previews, roster
+from newswinnow.sources import importing, manage
+from newswinnow.sources.spec import DEFAULT_BACKFILL, MAX_BACKFILL, validate
+from newswinnow.storage.links import FetchedLink
+from newswinnow.storage.runs import Run
+
+api = APIBlueprint("api_sources", __name__, tag="Sources")
+
+Preview = like(previews.Preview, article=like(Article, "SampleArticle") | None)
+ImportReport = many("ImportReport", importing.RowReport)
+_Labels = Annotated[list[Name], Field(max_length=50)]
+
+
+class SourceChange(Input):
+    url: str = Field("", description="A home page, a feed or a sitemap.")
+    name: Name | None = None
+    list_name: Name | None = Field(None, alias="list", description="A crawl list, which is made if need be.")
+    tags: _Labels = Field([])
+    interval: str | None = Field(None, description="As in 15m or 2h; null follows the outlet's pace.")
+    include: _Labels = Field([], description="Patterns such as */politics/*.")
+    exclude: _Labels = Field([])
+    body_selector: Name | None = None
+    render: Render = Render.AUTO
+    backfill: int = Field(DEFAULT_BACKFILL, ge=0, le=MAX_BACKFILL, strict=True)
+    paused: StrictBool = False
+
+
+class NewSource(SourceChange):
+    url: str = Field(description="A home page, a feed or a sitemap.")
+
+
+class SourceSearch(SourceView, Paging):
+    pass
+
+
+class Bulk(Input):
+    action: bulk.BulkAction
+    ids: list[Number] = Field(max_length=importing.MAX_ROWS)
+    list_id: Number | None = Field(None, description="Where `move` puts them; null is no list.")
+
+
+class Upload(Input):
+    file: UploadFile
+    list_name: Name | None = Field(None, alias="list", description="For the rows that name no list.")
+
+
+@api.get("/sources")
+@api.input(SourceSearch, "query", "wanted")
+@api.output(page_of("Sources", like(roster.Entry, source=Source), total=int, states=dict[str, int]))
+def list_sources(wanted: SourceSearch) -> Any:
+    """List the sources, with their articles and flags of the last 7 days"""
+    found = roster.page(database, **wanted.arguments())
+    return {"items": found.entries, "cursor": found.cursor, "total": found.total, "states": found.states}
+
+
+@api.post("/sources")
+@api.input(NewSource, arg_name="given")
+@api.output(Source, 201)
+def add_source(given: NewSource) -> Any:
+    """Add a source
+
+    One that is there already is left as it was, and returned.
+    """
+    [added] = manage.add(database, [validate(**dict(given))])
+    return manage.get(database, added.id)
+
+
+@api.get("/sources/<int:source_id>")
+@api.output(Source)
+def get_source(source_id: int) -> Any:
+    """Read a source"""
+    return manage.get(database, source_id)
+
+
+@api.patch("/sources/<int:source_id>")
+@api.input(SourceChange, arg_name="given")
+@api.output(Source)
+def change_source(source_id: int, given: SourceChange) -> Any:
+    """Change the given fields of a source"""
+    return manage.edit(database, source_id, **given.model_dump(exclude_unset=True))
+
+
+@api.delete("/sources/<int:source_id>")
+@api.output(Nothing, 204)
+def remove_source(source_id: int) -> Any:
+    """Stop watching a source; its articles stay"""
+    manage.remove(database, [manage.get(database, source_id).id])
+    return {}
+
+
+@api.get("/sources/<int:source_id>/report")
+@api.output(
+    answer(
+        "SourceReport",
+        source=Source,
+        outcomes=dict[str, int],
+        latest=list[FetchedLink],
+        runs=list[Run],
+        days=list[dashboard.Day],
+    )
+)
+def get_source_report(source_id: int) -> Any:
+    """Read a source's runs, the outcomes of its addresses, and its articles by day"""
+    report = manage.report(database, source_id)
+    return report._asdict() | {"days": dashboard.by_day(database, source_id=source_id)}
+
+
+@api.post("/sources/actions")
+@api.input(Bulk, arg_name="given")
+@api.output(Nothing, 204)
+def act_on_sources(given: Bulk) -> Any:
+    """Crawl, pause, resume, move or remove many sources"""
+    bulk.apply(given.action, given.ids, given.list_id)
+    return {}
+
+
+@api.post("/sources/import")
+@api.input(Upload, "files", "given")
+@api.output(ImportReport)
+def import_sources(given: Upload) -> Any:
+    """Import a text, CSV, xlsx or OPML file, with a report for each row"""
+    return {"items": files.import_upload(given.file, given.list_name)}
+
+
+@api.get("/sources/export")
+@api.input(files.SourceExport, "query", "wanted")
+@api.doc(responses=file_answer("csv", "xlsx", "opml", "text"))
+def export_sources(wanted: files.SourceExport) -> Response:
+    """Export the sources"""
+    return files.sources(wanted)
+
+
+@api.post("/previews")
+@api.input(NewSource, arg_name="given")
+@api.output(Preview, 202)
+def start_preview(given: NewSource) -> Any:
+    """Have a harvest worker look at a source without adding it"""
+    return previews.request(database, validate(**dict(given)))
+
+
+@api.get("/previews/<int:preview_id>")
+@requires(Role.ANALYST)
+@api.output(Preview)
+def get_preview(preview_id: int) -> Any:
+    """Read a preview; ask again until it is `done`"""
+    return previews.get(database, preview_id)

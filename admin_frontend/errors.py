@@ -1,0 +1,85 @@
+"""Every failure as one sentence: beside its form, on a page of its own, or in the API's one shape."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+from typing import Any
+
+from apiflask import HTTPError
+from flask import Flask, g, render_template
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from admin_frontend.access import for_programs
+from newswinnow.accounts.attempts import WINDOW, TooManyAttempts
+from newswinnow.errors import InvalidInput, NewswinnowError, NotFound, QueryError
+from newswinnow.sources.importing import MAX_BYTES
+
+CODES = {
+    400: "invalid_input",
+    401: "unauthorized",
+    403: "forbidden",
+    404: "not_found",
+    405: "method_not_allowed",
+    413: "too_large",
+    503: "unavailable",
+}
+_STATUSES = {InvalidInput: 400, NotFound: 404, TooManyAttempts: 429}
+_PLAINER = {
+    CSRFError: "This form is out of date. Go back, reload the page and send it again.",
+    RequestEntityTooLarge: f"A request can be at most {MAX_BYTES // 1_000_000} MB; split it.",
+}
+
+
+@contextmanager
+def form_errors() -> Iterator[None]:
+    """Keep what was wrong for `render`, which shows the form again as it was filled in."""
+    try:
+        yield
+    except (InvalidInput, TooManyAttempts) as error:
+        g.problem = error
+
+
+def render(template: str, **values: Any) -> ResponseReturnValue:
+    page = render_template(template, **values)
+    return (page, _status(g.problem), _headers(g.problem)) if "problem" in g else page
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(NewswinnowError, _of_platform)
+    app.register_error_handler(HTTPError, _of_schema)
+    app.register_error_handler(HTTPException, _of_http)
+
+
+def _status(error: NewswinnowError) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503)
+
+
+def _headers(error: NewswinnowError) -> dict[str, str]:
+    return {"Retry-After": str(WINDOW.seconds)} if isinstance(error, TooManyAttempts) else {}
+
+
+def _of_platform(error: NewswinnowError) -> ResponseReturnValue:
+    status = _status(error)
+    if status == 503 and not g.get("user"):  # the reason can name hosts and paths
+        return _answer(status, "newswinnow cannot reach its database. Try again in a moment.", {})
+    more = {"position": error.position} if isinstance(error, QueryError) else {}
+    return _answer(status, str(error), _headers(error), **more)
+
+
+def _of_schema(error: HTTPError) -> ResponseReturnValue:
+    [faults] = error.detail.values()
+    field, reasons = next(iter(faults.items()))
+    return _answer(400, f"`{field}` is not valid: {reasons[0].removeprefix('Value error, ')}.", {})
+
+
+def _of_http(error: HTTPException) -> ResponseReturnValue:
+    headers = {name: value for name, value in error.get_headers() if name != "Content-Type"}
+    return _answer(error.code or 500, _PLAINER.get(type(error), error.description or ""), headers)
+
+
+def _answer(status: int, message: str, headers: dict[str, str], **more: int) -> ResponseReturnValue:
+    if for_programs():
+        return {"error": {"code": CODES.get(status, "failed"), "message": message, **more}}, status, headers
+    return render_template("error.html", heading=HTTPStatus(status).phrase, message=message), status, headers

@@ -1,0 +1,67 @@
+"""Files that go out and come in, through the pages and the API alike."""
+
+from collections.abc import Iterable
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from flask import Response
+from werkzeug.datastructures import FileStorage
+from werkzeug.utils import secure_filename
+
+from admin_frontend.current import database, installation
+from admin_frontend.inputs import Input, Search
+from newswinnow.desk import corpus
+from newswinnow.errors import InvalidInput
+from newswinnow.search.export import as_csv, as_jsonl
+from newswinnow.sources import exporting, manage
+from newswinnow.sources.importing import RowReport, import_file
+
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "jsonl": "application/x-ndjson",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "opml": "text/x-opml",
+    "text": "text/plain",
+}
+
+
+class ArticleExport(Search):
+    format: Literal["csv", "jsonl"] = "csv"
+
+
+class SourceExport(Input):
+    format: exporting.Format = exporting.Format.CSV
+
+
+def articles(wanted: ArticleExport) -> Response:
+    finder = installation().finder
+    hits = finder.every(finder.parse(wanted.q), wanted.sort)
+    first = list(islice(hits, 1))  # so that an index out of reach is an error, and not an empty file
+    lines = (as_csv if wanted.format == "csv" else as_jsonl)(chain(first, hits))
+    return _download("articles", wanted.format, lines)
+
+
+def sources(wanted: SourceExport) -> Response:
+    return _download("sources", wanted.format, exporting.export(manage.every(database), wanted.format))
+
+
+def reviews() -> Response:
+    return _download("reviews", "jsonl", corpus.as_jsonl(installation().database))
+
+
+def import_upload(upload: FileStorage, list_name: str | None) -> list[RowReport]:
+    name = secure_filename((upload.filename or "")[-100:]) or "upload"
+    with TemporaryDirectory() as folder:
+        upload.save(path := Path(folder, name))
+        try:
+            return import_file(database, path, list_name)
+        except InvalidInput as error:
+            raise InvalidInput(str(error).replace(str(path), name)) from None
+
+
+def _download(name: str, file_format: str, content: bytes | Iterable[str]) -> Response:
+    suffix = "txt" if file_format == "text" else file_format
+    disposition = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
+    return Response(content, mimetype=MEDIA_TYPES[file_format], headers=disposition)

@@ -1,0 +1,72 @@
+"""What the pages and the API both read from a request."""
+
+from datetime import timedelta
+from typing import Annotated, Any, Literal, TypeVar
+
+from flask import request
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from newswinnow.desk import roster
+from newswinnow.errors import InvalidInput
+from newswinnow.moments import parse_duration
+from newswinnow.search.index import Order
+from newswinnow.search.parser import MAX_LENGTH
+
+MAX_ID = 10**15 - 1
+Id = Annotated[int, Field(ge=1, le=MAX_ID)]
+IdOrNone = Annotated[int, Field(ge=0, le=MAX_ID)]  # 0 stands for none
+Switch = Literal["true", "false"]
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Search(Input):
+    q: str = Field(
+        "", description=f"A query, of at most {MAX_LENGTH:,} characters; empty matches everything."
+    )
+    sort: Order = Order.NEWEST
+
+
+class SourceFilter(Input):
+    text: str = Field("", max_length=200, description="A part of the name or the address.")
+    state: Literal["failing", "blocked", "quiet", "new", "working", "paused"] | None = None
+    list_id: IdOrNone | None = Field(None, description="0 finds the sources that are in no list.")
+    yielding: roster.Yield | None = Field(None, description="Whether it gave articles in the last 7 days.")
+
+
+class SourceView(SourceFilter):
+    sort: roster.Sort = roster.Sort.NAME
+    reverse: Switch = "false"
+
+    def arguments(self) -> dict[str, Any]:
+        return dict(self) | {"reverse": self.reverse == "true"}
+
+
+class QueueFilter(Input):
+    age: str | None = Field(None, pattern=r"^[1-9][0-9]{0,2}[hdw]$", description="As in 24h, 7d or 4w.")
+    assignee_id: IdOrNone | None = Field(None, description="0 finds what is assigned to nobody.")
+    sample: Switch = Field("false", description="Mix in a random sample of unflagged stories.")
+
+    def arguments(self) -> dict[str, Any]:
+        age: timedelta | None = parse_duration(self.age or "")
+        return dict(self) | {"age": age, "sample": self.sample == "true"}
+
+
+class Period(Input):
+    days: int = Field(30, ge=1, le=90)
+
+
+Model = TypeVar("Model", bound=Input)
+
+
+def read(model: type[Model]) -> Model:
+    """From a page's address and form, where an empty field is one not given."""
+    given = {name: value for name in model.model_fields if (value := request.values.get(name))}
+    try:
+        return model(**given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = str(fault["loc"][0]).removesuffix("_id").replace("_", " ")
+        raise InvalidInput(f"The {field} is not valid: {fault['msg']}.") from None

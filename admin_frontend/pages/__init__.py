@@ -1,0 +1,28 @@
+"""One blueprint for each page."""
+
+from flask import Flask
+
+from admin_frontend.pages import (
+    account,
+    articles,
+    dashboard,
+    destinations,
+    entrance,
+    importing,
+    lists,
+    monitoring,
+    queue,
+    reference,
+    search,
+    searches,
+    source,
+    sources,
+    users,
+)
+
+
+def install(app: Flask) -> None:
+    desk = (queue, search, articles, searches, destinations, dashboard)
+    crawl_lists = (sources, source, importing, lists)
+    for module in (*desk, *crawl_lists, entrance, account, users, reference, monitoring):
+        app.register_blueprint(module.page)

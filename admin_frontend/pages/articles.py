@@ -1,0 +1,88 @@
+"""Reading an article, and reviewing it."""
+
+from typing import Any
+
+from flask import Blueprint, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from admin_frontend.current import database, user
+from admin_frontend.errors import form_errors, render
+from admin_frontend.inputs import Id, Input, QueueFilter, read
+from admin_frontend.pages.navigation import done
+from newswinnow.accounts import users
+from newswinnow.desk import dossier, queue, reviews
+
+page = Blueprint("articles", __name__, url_prefix="/articles/<int:article_id>")
+
+
+class _Review(Input):
+    label: reviews.Label
+    note: str = ""
+    version: Id | None = None
+
+
+class _Assignment(Input):
+    assignee: Id | None = None
+
+
+def _round() -> dict[str, Any]:
+    """For an article opened from the queue, the parameters that keep its filters from page to page."""
+    return (
+        {"queue": 1, **read(QueueFilter).model_dump(exclude_defaults=True)} if "queue" in request.args else {}
+    )
+
+
+def _address(article_id: int) -> str:
+    return url_for(".show", article_id=article_id, **_round())
+
+
+@page.get("")
+def show(article_id: int) -> ResponseReturnValue:
+    return render(
+        "article.html",
+        dossier=dossier.get(database, article_id),
+        reviewers=users.reviewers(database),
+        round=_round(),
+        max_note=reviews.MAX_NOTE,
+    )
+
+
+@page.get("/versions/<int:version>")
+def changes(article_id: int, version: int) -> ResponseReturnValue:
+    diff = dossier.diff(database, article_id, version)
+    return render("changes.html", dossier=dossier.get(database, article_id), diff=diff)
+
+
+@page.get("/next")
+def following(article_id: int) -> ResponseReturnValue:
+    wanted = read(QueueFilter)
+    if next_id := queue.following(database, article_id, **wanted.arguments()):
+        return redirect(_address(next_id), 303)
+    return redirect(url_for("queue.show", **wanted.model_dump(exclude_defaults=True)), 303)
+
+
+@page.post("/review")
+def review(article_id: int) -> ResponseReturnValue:
+    with form_errors():
+        given = read(_Review)
+        note = given.note.replace("\r\n", "\n")  # a form's line ends count as one character against its limit
+        reviews.record(database, article_id, user.id, given.label, note, given.version)
+        flash(url_for(".undo", article_id=article_id, **_round()), given.label)
+        return following(article_id) if _round() else redirect(_address(article_id), 303)
+    return show(article_id)
+
+
+@page.post("/undo")
+def undo(article_id: int) -> ResponseReturnValue:
+    with form_errors():
+        reviews.undo(database, article_id, user.id)
+        return done("The review is taken back.", _address(article_id))
+    return show(article_id)
+
+
+@page.post("/assign")
+def assign(article_id: int) -> ResponseReturnValue:
+    with form_errors():
+        assignee = reviews.assign(database, article_id, user.id, read(_Assignment).assignee).assignee
+        return done(f"Assigned to {assignee.name if assignee else 'nobody'}.", _address(article_id))
+    return show(article_id)

@@ -1,0 +1,48 @@
+"""The first administrator, signing in and signing out."""
+
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from admin_frontend import access
+from admin_frontend.access import public, requires
+from admin_frontend.current import database
+from admin_frontend.errors import form_errors, render
+from admin_frontend.pages.navigation import done
+from newswinnow.accounts import passwords, sessions, setup
+from newswinnow.accounts.users import Role
+
+page = Blueprint("entrance", __name__)
+page.add_app_template_global(passwords.MIN_LENGTH, "MIN_PASSWORD")
+
+
+@page.route("/setup", methods=["GET", "POST"])
+@public
+def set_up() -> ResponseReturnValue:
+    if not setup.is_needed(database):
+        return redirect(url_for(".sign_in"))
+    if request.method == "POST":
+        form = request.form
+        with form_errors():
+            access.sign_in(setup.create_administrator(database, form["code"], form["name"], form["password"]))
+            return done("You are the administrator.", url_for("queue.show"))
+    return render("setup.html")
+
+
+@page.route("/sign-in", methods=["GET", "POST"])
+@public
+def sign_in() -> ResponseReturnValue:
+    if setup.is_needed(database):
+        return redirect(url_for(".set_up"))
+    if request.method == "POST":
+        name, password, client = request.form["name"], request.form["password"], request.remote_addr or ""
+        with form_errors():
+            access.sign_in(sessions.authenticate(database, name, password, client))
+            return done(None, url_for("queue.show"))
+    return render("sign_in.html")
+
+
+@page.post("/sign-out")
+@requires(Role.VIEWER)
+def sign_out() -> ResponseReturnValue:
+    access.sign_out()
+    return done("You are signed out.", url_for(".sign_in"))

@@ -1,0 +1,89 @@
+"""How the pages put the platform's values into words."""
+
+from datetime import date, timedelta
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import Flask, request
+
+from newswinnow.moments import ago, format_duration
+
+STATUSES = {
+    "scored": "Scored",
+    "pending": "Waiting for a score",
+    "too_short": "Too short to score",
+    "unsupported_language": "Not scored: not in English",
+    "partial": "Not scored: only its opening was served",
+}
+OUTCOMES = {
+    "article": "Stored as an article",
+    "partial": "Stored, but only the opening was served",
+    "duplicate": "The same text as another address",
+    "pending": "Waiting to be fetched",
+    "older": "In the archive, past the backfill",
+    "listing": "A list of headlines, not an article",
+    "blocked": "Behind a consent wall, a bot check or a sign-in",
+    "not_html": "Not a web page",
+    "not_found": "Not found, or gone",
+    "no_articles": "Offered no articles",
+    "off_site": "On another outlet’s site",
+    "excluded": "Left out by this source’s patterns",
+    "robots": "Forbidden by robots.txt",
+    "refused_address": "On a private network",
+    "too_large": "Too large to read",
+    "too_deep": "Nested too deeply to read",
+    "too_many_redirects": "Redirected too often",
+    "bad_certificate": "Its certificate is not valid",
+    "unreachable": "Could not be reached",
+    "timeout": "Took too long to answer",
+    "server_error": "The site had an error",
+    "rate_limited": "The site asked for fewer requests",
+    "renderer_down": "The page renderer was not running",
+    "crashed": "Could not be processed",
+}
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def label(name: str) -> str:
+    """`too_short` as `Too short`."""
+    return name[:1].upper() + name[1:].replace("_", " ")
+
+
+def period(iso: str) -> str:
+    """A year, a month, or the day of a date or time."""
+    if len(iso) == 4:
+        return iso
+    day = date.fromisoformat(f"{iso}-01"[:10])
+    return f"{day:%b} {day.year}" if len(iso) == 7 else f"{day.day} {day:%b} {day.year}"
+
+
+def roughly(span: timedelta) -> str:
+    hours = span / timedelta(hours=1)
+    if hours < 1:
+        return counted(max(round(hours * 60), 1), "minute")
+    return counted(round(hours), "hour") if hours < 48 else counted(round(hours / 24), "day")
+
+
+def here(**changes: Any) -> str:
+    """This page's address with some parameters changed, back at its first page. None drops one."""
+    values = {**request.args, "cursor": None, **changes}
+    query = urlencode({name: value for name, value in values.items() if value not in (None, "")})
+    return f"{request.path}?{query}".rstrip("?")
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.globals |= {"here": here, "STATUSES": STATUSES, "OUTCOMES": OUTCOMES}
+    app.jinja_env.filters |= {
+        "ago": ago,
+        "counted": counted,
+        "duration": format_duration,
+        "label": label,
+        "number": "{:,.0f}".format,
+        "percent": "{:.0%}".format,
+        "period": period,
+        "roughly": roughly,
+        "score": "{:.2f}".format,
+    }

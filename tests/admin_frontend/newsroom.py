@@ -1,0 +1,145 @@
+"""An invented desk with something on every page. Its outlets, texts, scores and reviews are all made up."""
+
+import random
+from datetime import timedelta
+
+from sqlalchemy import update
+
+from detector.verdict import Passage, Status, Verdict
+from newswinnow.accounts import users
+from newswinnow.accounts.users import Role
+from newswinnow.desk import destinations, previews, reviews, searches
+from newswinnow.moments import now
+from newswinnow.sources.spec import validate
+from newswinnow.storage import runs, tables
+from newswinnow.storage.jobs import Kind, State
+from tests.support.browser import PASSWORD
+from tests.support.desk import backdate, edit, settle, write
+from tests.support.installation import add_article, add_source, load_article
+from tests.support.sites import story
+
+OUTLETS = [
+    "Ashford Gazette",
+    "Brookvale Post",
+    "Carlton Herald",
+    "Dunmore Daily",
+    "Eastwick Echo",
+    "Glenrock Wire",
+]
+CLAIMS = {
+    "Secret report proves the new reservoir is making a whole town forgetful": (
+        "A document that officials do not want you to see proves that the water is to blame.",
+        "Every expert who has dared to ask about it has been silenced, insiders say.",
+    ),
+    "Tram line was built to hide a tunnel, says a man who was told so": (
+        "The truth about the tram line has been hidden from you for years.",
+        "Share this before it is taken down.",
+    ),
+    "Doctors stunned as one kitchen spice empties the Lakeside clinic": (
+        "One spoonful a day cures what medicine cannot, and they know it.",
+        "No newspaper will dare to print this.",
+    ),
+    "Council votes to abolish Tuesdays in a bid to save money": (
+        "Sources close to the calendar confirmed the shocking plan.",
+        "Wednesday is said to be next.",
+    ),
+    "Flood barrier is a plot to move the river, leaked memo shows": (
+        "The memo, which nobody has been allowed to read, leaves no doubt.",
+        "Ask yourself who gains.",
+    ),
+    "Library cards now track where you sleep, insiders warn": (
+        "The cards report on you every night, an anonymous insider has revealed.",
+        "The mainstream media is silent.",
+    ),
+}
+
+
+def fill(installation, ordinary=30):
+    """Adds a user named after each role. Article 1 leads the queue, and has reprints; article 2 was edited."""
+    database, pick = installation.database, random.Random(1)
+    people = {role: users.add(database, f"Test {role.title()}", PASSWORD, role) for role in Role}
+    outlets = [
+        add_source(
+            installation,
+            f"https://{name.lower().replace(' ', '')}.example/",
+            name=name,
+            list_name="Local papers" if number < 4 else "Watch list",
+        )
+        for number, name in enumerate(OUTLETS)
+    ]
+    leads = [_add_claim(installation, outlets, number, title) for number, title in enumerate(CLAIMS)]
+    for number in range(ordinary):
+        age = timedelta(days=pick.triangular(0, 30, 8))
+        made = story(1000 + number)
+        flagged = number % 12 == 11
+        article = add_article(
+            installation,
+            pick.choice(outlets[3:] if flagged else outlets),
+            score=pick.uniform(0.5, 0.7) if flagged else pick.uniform(0.01, 0.3),
+            title=made.title.rpartition(" ")[0],
+            body=made.body,
+            published=(now() - age).isoformat(timespec="seconds"),
+        )
+        backdate(installation, article, age)
+    edit(installation, 2, body=load_article(installation, 2).body.replace("proves", "may suggest"))
+    settle(installation)
+    reviews.record(database, leads[3], people[Role.ANALYST].id, "satire", "It says so on its About page.")
+    reviews.record(database, leads[4], people[Role.ANALYST].id, "misleading")
+    reviews.assign(database, leads[1], people[Role.ADMINISTRATOR].id, people[Role.ANALYST].id)
+    chat = destinations.add(database, "Desk chat", "json://127.0.0.1:9/hook", watches_sources=True)
+    searches.save(installation, people[Role.ANALYST].id, "Water", "reservoir flagged:true", chat.id, "daily")
+    previews.request(database, validate(url="http://127.0.0.1:9/"))
+    _add_history(installation, outlets)
+    settle(installation)
+
+
+def _add_claim(installation, outlets, number, title):
+    first, second = CLAIMS[title]
+    paragraphs = story(number).paragraphs
+    body = "\n\n".join([f"{first} {paragraphs[0]}", f"{paragraphs[1]} {second}", *paragraphs[2:]])
+    score = 0.97 - number * 0.04
+    verdict = Verdict(
+        Status.SCORED,
+        "example-model",
+        score,
+        flagged=True,
+        domain="politics",
+        domain_weights={"politics": 0.62, "health": 0.29, "entertainment": 0.09},
+        type="conspiracy",
+        stages={"committee": score - 0.05, "misrobaerta": score + 0.01},
+        passages=tuple(
+            Passage(body.index(text), body.index(text) + len(text), weight)
+            for text, weight in ((first, 0.6), (second, 0.4))
+        ),
+    )
+    fields = {
+        "title": title,
+        "body": body,
+        "authors": ("Test Author",),
+        "published": now().date().isoformat(),
+    }
+    lead = add_article(installation, outlets[-1 - number % 3], verdict=verdict, **fields)
+    backdate(installation, lead, timedelta(hours=9 + number))
+    for copy in range({0: 4, 2: 2}.get(number, 0)):
+        reprint = add_article(installation, outlets[copy], score=score - 0.02, **fields)
+        backdate(installation, reprint, timedelta(hours=8 - copy**1.6))
+    return lead
+
+
+def _add_history(installation, outlets):
+    source = tables.sources.c
+    working = {"health": "working", "polled_at": now(), "last_article_at": now() - timedelta(minutes=25)}
+    write(installation, update(tables.sources).values(working))
+    cause = "carltonherald.example did not answer within 30 seconds."
+    write(
+        installation,
+        update(tables.sources).where(source.id == outlets[2]).values(health="failing", cause=cause),
+    )
+    with installation.database.write() as connection:
+        for hours in (3, 2, 1):
+            moment = now() - timedelta(hours=hours)
+            runs.record(connection, runs.Run(outlets[0], moment, moment, hours, {"article": hours}, None))
+    job = tables.jobs.c
+    scoring = update(tables.jobs).where(job.kind == Kind.SCORE).values(due_at=None, ended_at=now())
+    write(installation, scoring.values(state=State.DONE))
+    write(installation, scoring.where(job.subject == 2).values(state=State.DEAD, detail="The job hung."))
