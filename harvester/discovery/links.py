@@ -20,7 +20,8 @@ _NOT_NEWS = re.compile(
     r"/(?:tags?|authors?|profiles?|search|log-?in|sign-?(?:in|up)|register|account|subscribe|subscriptions?"
     r"|newsletters?|about(?:-us)?|contact(?:-us)?|privacy(?:-policy)?|terms(?:-of-\w+|-and-conditions)?"
     r"|cookies?(?:-policy)?|advertise|careers|imprint|impressum|help|faq|shop|cart|share|wp-admin|wp-login"
-    r"|cdn-cgi|page/\d+)(?:/|\.\w+$|$)|^/\d{4}(?:/\d\d?){0,2}/?$"
+    r"|accessibility|donate|e-?paper|join|my-?account|sitemap|cdn-cgi"
+    r"|page/\d+)(?:/|\.\w+$|$)|^/\d{4}(?:/\d\d?){0,2}/?$"
 )
 _OF_A_SECTION = re.compile(r"/(?:category|categories|sections?|topics?)/[^/]+/?$")
 _OF_A_STORY = re.compile(r"/(?:19|20)\d\d/\d\d?/.*[^\d/]|\d{5}|(?:[^\W_]+[-_]){3}[^/]+/?$|\?(?:p|\w*id)=\d")
@@ -63,6 +64,7 @@ def read_links(page: Reply) -> PageLinks:
             is_story[url] = is_story.get(url) or (story and not _OF_A_SECTION.search(address))
     found.articles = [url for url, story in is_story.items() if story][:MAX_PAGE_LINKS]
     found.sections = [url for url, story in is_story.items() if not story and _may_be_section(url, page.url)]
+    found.sections.sort(key=lambda url: "?" in url)  # mostly offers and campaigns
     return found
 
 

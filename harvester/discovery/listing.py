@@ -13,7 +13,7 @@ from w3lib.encoding import html_to_unicode
 
 from harvester.discovery.xml import Document, Record, read_xml
 from harvester.failure import Failure, too_large
-from harvester.limits import MAX_LISTING_BYTES, MAX_LISTING_ENTRIES
+from harvester.limits import MAX_LISTING_BYTES, MAX_LISTING_ENTRIES, MAX_LISTING_PARTS
 from harvester.results import Outcome
 from harvester.stamps import read_stamp
 from harvester.urls import web_url
@@ -44,7 +44,7 @@ def read_listing(body: bytes, url: str, content_type: str | None = None) -> List
     """The entries of the document that was finally served at `url`, or None if it lists nothing."""
     text = html_to_unicode(content_type, _unzipped(body, url))[1]
     if re.match(r"\s*\{", text):
-        document = _read_json(text)
+        document = _read_json(text, url)
     elif re.match(r"\s*https?://", text):
         links = islice(_TEXT_LINK.finditer(text), MAX_LISTING_ENTRIES + 1)
         document = Document("urlset", [Record(link[1], "") for link in links])
@@ -85,7 +85,10 @@ def _unzipped(body: bytes, url: str) -> bytes:
     return plain
 
 
-def _read_json(text: str) -> Document | None:
+def _read_json(text: str, url: str) -> Document | None:
+    # Parsed, a small value takes twenty times the memory of its text.
+    if sum(map(text.count, "{[,")) > MAX_LISTING_PARTS:
+        raise Failure(Outcome.TOO_LARGE, f"{url} has more than {MAX_LISTING_PARTS:,} values.")
     try:
         feed = json.loads(text, strict=False)
     except (ValueError, RecursionError):

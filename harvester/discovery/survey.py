@@ -103,7 +103,20 @@ def _find_feeds(poll: Poll, home: str, found: PageLinks) -> bool:
         _adopt(poll, found.feeds, limits.MAX_FEEDS)
         or _adopt(poll, found.likely_feeds, limits.MAX_FEEDS)
         or _adopt_first(poll, (urljoin(home, path) for path in _FEED_PATHS))
+        or any(_adopt_directory(poll, url) for url in found.likely_feeds[:1])
     )
+
+
+def _adopt_directory(poll: Poll, url: str) -> bool:
+    """A link called "RSS" often leads to a page that lists the feeds."""
+    if poll.failures[url].problem.outcome is not Outcome.NO_ARTICLES:
+        return False
+    del poll.failures[url]
+    try:
+        found = poll.links_of(poll.get(url))
+    except Failure:
+        return False
+    return _adopt(poll, found.feeds + found.likely_feeds, limits.MAX_FEEDS)
 
 
 def _replace_feed(poll: Poll, home: str) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from harvester.failure import Failure
-from harvester.limits import MAX_LISTING_ENTRIES, MAX_XML_DEPTH, MAX_XML_TAGS
+from harvester.limits import MAX_LISTING_ENTRIES, MAX_LISTING_PARTS, MAX_XML_DEPTH
 from harvester.results import Outcome
 from harvester.urls import MAX_URL_LENGTH, web_url
 
@@ -18,6 +18,7 @@ _ROOT = re.compile(
     r"<(?:[\w-]{1,30}:)?(rss|feed|RDF|urlset|sitemapindex)[\s>/]|<(?i:html|body|!doctype html)"
 )
 _PROLOG = 64 << 10
+_MAX_PIECES = 100  # of text and CDATA in one value
 _MARKUP = re.compile(
     r"<(?:(?P<closing>/?)(?P<tag>[\w:.-]++)(?P<attributes>[^<>]*+)>"
     r"|!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)|!--.*?(?:-->|\Z))",
@@ -59,12 +60,12 @@ def read_xml(text: str, url: str) -> Document | None:
     reader = _Reader(root[1], url)
     position = root.start()
     for count, markup in enumerate(_MARKUP.finditer(text, position)):
-        if count > MAX_XML_TAGS:
-            raise Failure(Outcome.TOO_LARGE, f"{url} has more than {MAX_XML_TAGS:,} tags.")
+        if count > MAX_LISTING_PARTS:
+            raise Failure(Outcome.TOO_LARGE, f"{url} has more than {MAX_LISTING_PARTS:,} tags.")
         if len(reader.records) > MAX_LISTING_ENTRIES:
             break
         closing, tag, attributes, cdata = markup.groups()
-        if reader.text is not None:
+        if reader.text is not None and len(reader.text) < _MAX_PIECES:
             reader.text += (text[position : markup.start()], cdata or "")
         position = markup.end()
         if closing:

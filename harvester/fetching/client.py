@@ -6,6 +6,7 @@ followed here in the caller's thread and not in middlewares on the reactor.
 
 import re
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Mapping
 from urllib.parse import urlsplit
@@ -19,7 +20,7 @@ from harvester.fetching.reply import Reply
 from harvester.fetching.robots import Rules, RulesCache
 from harvester.fetching.turns import Turns
 from harvester.ledger import HostLedger
-from harvester.limits import MAX_REDIRECTS, MAX_RENDERS
+from harvester.limits import MAX_REDIRECTS, MAX_RENDERS, REDIRECT_SECONDS
 from harvester.options import Options
 from harvester.rendering import load_renderer
 from harvester.results import Outcome
@@ -62,7 +63,7 @@ class Client:
             return self._renderer.render(page, self._engine.download)
 
     def _follow(self, url: str, limit: int, headers: Mapping[str, str], *, obey_robots: bool) -> Reply:
-        first = url
+        first, deadline = url, time.monotonic() + REDIRECT_SECONDS
         # Some sites redirect until a cookie comes back. None is kept once the page has come.
         cookies: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for _ in range(MAX_REDIRECTS + 1):
@@ -73,6 +74,8 @@ class Client:
                 return reply
             if _CONSENT_HOST.match(host_of(target)) and host_of(target) != host_of(first):
                 raise Failure(Outcome.BLOCKED, f"{first} leads to a consent page at {host_of(target)}.")
+            if time.monotonic() > deadline:
+                raise Failure(Outcome.TIMEOUT, f"{first} still redirects after {REDIRECT_SECONDS:g} seconds.")
             for cookie in reply.headers.getlist("Set-Cookie"):
                 pair = cookie.decode(errors="replace").partition(";")[0]
                 jar[pair.partition("=")[0]] = pair

@@ -23,7 +23,7 @@ def _start() -> asyncio.AbstractEventLoop:
 
     def run() -> None:
         asyncio.set_event_loop(loop)
-        reactor.run(installSignalHandlers=False)  # type: ignore[attr-defined]
+        reactor.run(installSignalHandlers=False)  # type: ignore[call-arg, misc]
 
     threading.Thread(target=run, name="harvester-reactor", daemon=True).start()
     return loop

@@ -53,7 +53,7 @@ class RulesCache:
 
     def __init__(self, load: Callable[[str], Rules]) -> None:
         self._load = load
-        self._known = TTLCache[str, Rules](
+        self._known: TTLCache[str, Rules] = TTLCache(
             _KEEP_CHARACTERS, _KEEP_SECONDS, getsizeof=lambda rules: len(rules.text) + _ENTRY_OVERHEAD
         )
         self._loading: dict[str, Future[Rules]] = {}

@@ -23,7 +23,7 @@ from harvester.errors import HarvesterError
 from harvester.failure import Failure
 from harvester.fetching.engine import user_agent
 from harvester.fetching.reply import UTF8_HTML, Reply
-from harvester.limits import MAX_HOLD, MAX_RENDER_REQUESTS, MAX_RENDERS
+from harvester.limits import MAX_HOLD, MAX_RENDER_REQUESTS
 from harvester.options import Options
 from harvester.rendering import Download
 from harvester.results import Outcome
@@ -62,7 +62,6 @@ class Chromium:
             "DOWNLOAD_HANDLERS_BY_NAME": {"chromium": _Handler},
             "PLAYWRIGHT_BROWSER_PROVIDER": _Launcher,
             "PLAYWRIGHT_LAUNCH_OPTIONS": {"executable_path": path, "args": _NO_NETWORK},
-            "PLAYWRIGHT_MAX_CONTEXTS": MAX_RENDERS,
             "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1,
         }
 
@@ -86,8 +85,8 @@ class _Launcher(PlaywrightBrowserProvider):
 
     async def launch_browser(self) -> Browser:
         """Playwright leaves Chromium's sandbox off, as root and most containers cannot start it."""
-        if not self.browser_type:
-            await super().start()
+        await self.close()  # the last browser's driver, which may have died with it
+        await super().start()
         assert self.browser_type
         try:
             return await self.browser_type.launch(**self.config.launch_options, chromium_sandbox=True)
@@ -108,13 +107,19 @@ class _Handler(ScrapyPlaywrightDownloadHandler):
             raise Failure(
                 Outcome.TIMEOUT, f"Chromium did not finish rendering {request.url} in time."
             ) from None
-        except Error as error:
-            reason = error.message.partition("\n")[0].rstrip(".")
+        except Exception as error:  # a dead driver raises the base class
+            self._abandon_browser()
+            reason = str(error).partition("\n")[0].rstrip(".")
             raise Failure(Outcome.RENDERER_DOWN, f"Chromium is down: {reason}.") from None
         finally:
-            if wrapper := self.context_wrappers.get(request.meta["playwright_context"]):
-                with suppress(Error):
+            if wrapper := self.context_wrappers.pop(request.meta["playwright_context"], None):
+                with suppress(Exception):
                     await wrapper.context.close()
+
+    def _abandon_browser(self) -> None:
+        """Make the next page launch another. scrapy-playwright does that only while its driver lives."""
+        if browser := self.__dict__.pop("browser", None):
+            browser.remove_listener("disconnected", self._browser_disconnected_callback)
 
 
 class _PageNetwork:

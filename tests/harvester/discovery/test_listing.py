@@ -161,12 +161,15 @@ def test_other_documents_are_not_listings(body):
     [
         (lambda: gzip.compress(b"<urlset>" + b" " * (50 << 20), 1), Outcome.TOO_LARGE),
         (lambda: b"<urlset>" + b"<url><loc>a</loc></url>" * 101, Outcome.TOO_LARGE),
+        (lambda: b"<rss>" + b"<a/>" * 1001, Outcome.TOO_LARGE),
+        (lambda: b'{"items": [' + b"{}," * 1001, Outcome.TOO_LARGE),
         (lambda: b"<rss>" + b"<a>" * 100_000, Outcome.TOO_DEEP),
     ],
 )
 def test_limits(body, outcome, monkeypatch):
     for module in (listing, xml):
         monkeypatch.setattr(module, "MAX_LISTING_ENTRIES", 100)
+        monkeypatch.setattr(module, "MAX_LISTING_PARTS", 1000)
     with pytest.raises(Failure) as refusal:
         read_listing(body(), URL)
     assert refusal.value.problem.outcome is outcome

@@ -222,3 +222,9 @@ def test_a_feed_may_be_larger_than_a_page(wanted, site):
     assert wanted(site.add("/feed", f"<rss><!--{' ' * (11 << 20)}--><item><link>/a</link></item></rss>")) == [
         "/a"
     ]
+
+
+def test_a_page_that_lists_the_feeds_is_read(wanted, site):
+    site.add("/", page("Home", '<a href="/about/feeds">RSS</a>'))
+    site.add("/about/feeds", page("Feeds", f'<a href="{site.feed([ONE], "/rss/world.xml")}">World</a>'))
+    assert wanted(site.url()) == [ONE.path]

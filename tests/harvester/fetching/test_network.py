@@ -118,3 +118,9 @@ def test_nesting_is_limited(harvester, site):
 def test_redirects_are_limited(harvester, site):
     assert harvester.fetch(site.redirect("/loop", "/loop")).problem.outcome is Outcome.TOO_MANY_REDIRECTS
     assert site.hits("/loop") == 11
+
+
+def test_a_chain_of_redirects_has_a_deadline(harvester, site, monkeypatch):
+    monkeypatch.setattr("harvester.fetching.client.REDIRECT_SECONDS", -1)
+    assert harvester.fetch(site.redirect("/loop", "/loop")).problem.outcome is Outcome.TIMEOUT
+    assert site.hits("/loop") == 1

@@ -30,7 +30,9 @@ def rendering(renderer, **options):
         missing("TEST_SPLASH_URL is not set: see tests/services/splash.sh.")
     allowed = (ip_network("127.0.0.1"),)
     splash_url = os.environ.get("TEST_SPLASH_URL")
-    return Harvester(Options(0, allowed, renderer=renderer, splash_url=splash_url, **options))
+    return Harvester(
+        Options(0, allowed, request_timeout=40, renderer=renderer, splash_url=splash_url, **options)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -118,9 +120,11 @@ def test_chromiums_own_requests_pass_the_guard(chromium, site):
                 receive()
 
 
-def test_a_script_that_never_ends_is_a_timeout(site):
-    with rendering("chromium", request_timeout=2) as harvester:
-        assert harvester.fetch(scripted(site, script="while (true);")).problem.outcome is Outcome.TIMEOUT
+def test_a_script_that_never_ends_is_a_timeout_and_harms_no_other_page(chromium, site, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(chromium._client._renderer, "_timeout", 1.5)
+        assert chromium.fetch(scripted(site, script="while (true);")).problem.outcome is Outcome.TIMEOUT
+    assert chromium.fetch(scripted(site)).article
 
 
 def test_a_chromium_that_cannot_start_is_down(site):
