@@ -2,9 +2,10 @@
 
     NEWSWINNOW_HOME=/tmp/large python -m benchmarks.synthetic --articles 500000 --sources 2000
 
-Bodies have 150 words from a vocabulary of 50,000 with Zipf's frequencies: `w0` is in every article, `w30` in
-a third of them, `w3000` in one of 230. Articles span ten days, 3% are flagged, and every tenth reprints the one
-before it. The sources are paused, since their addresses lead nowhere.
+Bodies have 150 words, from 50,000 with Zipf's frequencies: `w0` is in every article, `w30` in
+a third, `w3000` in one of 230. Articles span ten days, 3% are flagged, and every tenth reprints the one
+before it. A third of the flagged stories are reviewed. The sources are paused, since their addresses lead
+nowhere.
 """
 
 import argparse
@@ -12,8 +13,9 @@ from datetime import timedelta
 
 import numpy as np
 from rich.progress import track
-from sqlalchemy import insert
+from sqlalchemy import insert, text
 
+from newswinnow.accounts import users
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.pipeline.indexing import reindex
@@ -27,6 +29,25 @@ FREQUENCIES = 1 / np.arange(1, len(WORDS) + 1)
 DOMAINS = ("politics", "health", "conspiracy", "general", "world")
 SPAN = timedelta(days=10)
 CHUNK = 5000
+
+_JUDGED = "articles a JOIN verdicts v ON v.article_id = a.id"
+STORIES = (
+    "UPDATE articles SET story_id = CASE WHEN id % 10 = 2 THEN id - 1 ELSE id END",
+    f"""INSERT INTO stories (id, article_id, score, scored, flagged, first_seen, last_seen, lot, sampled)
+        SELECT story_id, story_id, max(score), true, max(CAST(flagged AS integer)) = 1, min(seen), max(seen),
+            story_id * 2654435761 % 1000003 / 1000003.0, story_id % 500 = 0
+        FROM {_JUDGED} GROUP BY story_id""",
+    """INSERT INTO actions (story_id, article_id, version, user_id, at, kind, label, note, flagged, undone)
+        SELECT id, id, 1, :reviewer, last_seen, 'review',
+            CASE WHEN flagged AND id % 2 = 0 THEN 'misleading' ELSE 'credible' END, '', flagged, false
+        FROM stories WHERE flagged AND id % 3 = 0 OR sampled""",
+    "UPDATE stories SET review_id = actions.id FROM actions WHERE actions.story_id = stories.id",
+    "UPDATE articles SET review = actions.label FROM actions WHERE actions.story_id = articles.story_id",
+    f"""INSERT INTO source_days
+        SELECT CAST(floor(seen / 86400) AS integer), source_id, count(*), count(*),
+            count(*) FILTER (WHERE flagged)
+        FROM {_JUDGED} GROUP BY 1, 2""",
+)
 
 
 def fill(installation: Installation, articles: int, sources: int) -> None:
@@ -62,8 +83,8 @@ def fill(installation: Installation, articles: int, sources: int) -> None:
                 }
             )
             version = {"article_id": number, "version": 1}
-            text = {"title": " ".join(words[:8]), "body": " ".join(words[8:])}
-            rows["versions"].append(version | text | {"fingerprint": digest(str(number)), "seen": seen})
+            wording = {"title": " ".join(words[:8]), "body": " ".join(words[8:])}
+            rows["versions"].append(version | wording | {"fingerprint": digest(str(number)), "seen": seen})
             rows["verdicts"].append(
                 version
                 | {
@@ -81,7 +102,16 @@ def fill(installation: Installation, articles: int, sources: int) -> None:
         with installation.database.write() as connection:
             for name, values in rows.items():
                 connection.execute(insert(tables.metadata.tables[name]), values)
+    add_stories(installation)
     reindex(installation)
+
+
+def add_stories(installation: Installation) -> None:
+    """In bulk, what the workers and a desk would have made of the articles."""
+    with installation.database.write() as connection:
+        reviewer = users.insert(connection, "Test Analyst", "", users.Role.ANALYST)
+        for statement in STORIES:
+            connection.execute(text(statement), {"reviewer": reviewer.id})
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from detector.errors import DetectorError
 from harvester.errors import HarvesterError
 from newswinnow.cli import (
     describe,
+    desk,
     evaluate,
     extract,
     lifetime,
@@ -50,6 +51,7 @@ app.command()(maintenance.restore)
 app.command()(maintenance.move)
 app.command()(describe.describe)
 app.add_typer(sources.app, name="sources")
+app.add_typer(desk.app, name="reviews")
 app.add_typer(users.app, name="users")
 app.add_typer(status.jobs, name="jobs")
 app.add_typer(train.app, name="train")

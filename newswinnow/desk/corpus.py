@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from harvester.urls import host_of
 from newswinnow.desk.reviews import Label
@@ -27,7 +27,7 @@ class ReviewedText:
 
 
 _REVIEWED = (
-    select(actions.c["id", "story_id", "label", "at"], versions.c["body", "title"], articles.c.url)
+    select(*actions.c["id", "story_id", "label", "at"], *versions.c["body", "title"], articles.c.url)
     .join_from(stories, actions, stories.c.review_id == actions.c.id)
     .join(articles, articles.c.id == actions.c.article_id)
     .join(
@@ -39,12 +39,12 @@ _REVIEWED = (
 )
 
 
-def reviewed_texts(database: Database) -> Iterator[ReviewedText]:
+def reviewed_texts(database: Database, *conditions: ColumnElement[bool]) -> Iterator[ReviewedText]:
     """The stories marked misleading or credible, which are the classes that a committee learns."""
     last = 0
     while True:
         with database.read() as connection:
-            rows = connection.execute(_REVIEWED.where(stories.c.review_id > last)).all()
+            rows = connection.execute(_REVIEWED.where(stories.c.review_id > last, *conditions)).all()
         if not rows:
             return
         for row in rows:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, insert, select, update
+from sqlalchemy import Connection, func, insert, select, update
 
 from newswinnow.desk import given, sending
+from newswinnow.desk.given import Record
 from newswinnow.desk.sending import Message, Undelivered
 from newswinnow.errors import InvalidInput
 from newswinnow.moments import now
@@ -99,10 +100,10 @@ def require(connection: Connection, destination_id: int) -> Destination:
     return _shown(_row(connection, destination_id))
 
 
-def _row(connection: Connection, destination_id: int) -> Row[Any]:
+def _row(connection: Connection, destination_id: int) -> Record:
     return given.one(connection, select(destinations), destinations, destination_id, "destination")
 
 
-def _shown(row: Row[Any]) -> Destination:
+def _shown(row: Record) -> Destination:
     hint = f"{row.url.partition(':')[0]}://…"
     return Destination(row.id, row.name, hint, row.watches_sources, row.problem, row.delivered_at)

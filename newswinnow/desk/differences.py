@@ -1,6 +1,7 @@
 """What an edit changed, word by word, in bounded time."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -45,14 +46,14 @@ class _Matcher:
                 yield Change("same" if same else "added", "".join(after))
 
     def blocks(self, old: list[str], new: list[str]) -> Iterator[tuple[bool, Sequence[str], Sequence[str]]]:
-        matcher = SequenceMatcher(None, old, new, autojunk=False)
         # Each search for a common run visits the equal pairs, and there can be a search for each item.
-        equal_pairs = sum(len(matcher.b2j.get(item, ())) for item in old)  # type: ignore[attr-defined]
+        equal_pairs = sum(map(Counter(new).__getitem__, old))
         price = (equal_pairs + len(old)) * min(len(old), len(new)) // 20
         if price > self._budget:
             yield old == new, old, new
             return
         self._budget -= price
+        matcher = SequenceMatcher(None, old, new, autojunk=False)
         for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
             yield tag == "equal", old[old_start:old_end], new[new_start:new_end]
 

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, select
 
 from newswinnow.desk import given, reviews
 from newswinnow.desk.differences import Change, compare
+from newswinnow.desk.given import Selection
 from newswinnow.desk.reviews import Action, Person
 from newswinnow.desk.stories import Spread, spreads
 from newswinnow.errors import NotFound
@@ -82,7 +83,7 @@ class Diff:
     paragraphs: list[list[Change]]
 
 
-_REPRINTS = (
+_REPRINTS: Selection = (
     select(
         *articles.c["id", "source_id"],
         sources.c.name,
@@ -105,7 +106,7 @@ def get(database: Database, article_id: int) -> Dossier:
         if not found:
             raise NotFound(f"There is no article {article_id}.")
         [article] = found
-        editions = select(versions.c["version", "seen", "title"]).where(versions.c.article_id == article_id)
+        editions = select(*versions.c["version", "seen", "title"]).where(versions.c.article_id == article_id)
         history = reviews.find(connection, actions.c.story_id == article.story_id)
         return Dossier(
             article,
@@ -118,7 +119,7 @@ def get(database: Database, article_id: int) -> Dossier:
 
 def diff(database: Database, article_id: int, version: int) -> Diff:
     """What changed from the version before."""
-    texts = select(versions.c["title", "body"]).where(
+    texts = select(*versions.c["title", "body"]).where(
         versions.c.article_id == article_id, versions.c.version.in_([version - 1, version])
     )
     with database.read() as connection:

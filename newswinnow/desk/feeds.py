@@ -9,6 +9,7 @@ from newswinnow.errors import NotFound
 from newswinnow.installation import Installation
 from newswinnow.search.index import Order
 from newswinnow.storage import desk_tables
+from newswinnow.storage.account_tables import users
 from newswinnow.storage.articles import StoredArticle
 
 ARTICLES = 200  # the latest hits, which make one entry for each story
@@ -16,9 +17,10 @@ _OPENING = 300
 
 
 def atom(installation: Installation, token: str, base_url: str) -> bytes:
-    """Links start with the setting `public_url`, or else with `base_url`."""
+    """Links start with the setting `public_url`, or else with `base_url`. A disabled user's feeds end."""
     with installation.database.read() as connection:
-        found = searches.find(connection, desk_tables.searches.c.token == given.printable(token))
+        with_token = desk_tables.searches.c.token == given.printable(token)
+        found = searches.find(connection, with_token, ~users.c.disabled)
     if not found:
         raise NotFound("There is no such feed; its address may have been renewed.")
     [search] = found

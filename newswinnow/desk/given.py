@@ -12,6 +12,8 @@ MAX_NAME = 200
 MAX_PAGE = 1000
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
+Selection = Select[*tuple[Any, ...]]
+Record = Row[*tuple[Any, ...]]
 Choice = TypeVar("Choice", bound=StrEnum)
 
 
@@ -20,7 +22,7 @@ def is_id(number: int) -> bool:
     return 0 < number < 2**63
 
 
-def one(connection: Connection, query: Select[Any], table: Table, number: int, noun: str) -> Row[Any]:
+def one(connection: Connection, query: Selection, table: Table, number: int, noun: str) -> Record:
     """The row of `query` with that id in `table`."""
     row = connection.execute(query.where(table.c.id == number)).first() if is_id(number) else None
     if row is None:

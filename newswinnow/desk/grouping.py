@@ -1,18 +1,22 @@
 """Finding each new article's story."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from newswinnow.desk import likeness
-from newswinnow.desk.likeness import Shingles
 from newswinnow.storage.articles import StoredArticle, is_current
 from newswinnow.storage.database import upsert
 from newswinnow.storage.desk_tables import bands
 from newswinnow.storage.tables import articles, versions
 
 _CANDIDATES = 4  # texts that an article is compared with: those that share the most keys
+_NEIGHBOURS = 5  # an outlet's latest articles, which show what it prints under everything
+
+_TEXTS = select(*articles.c["id", "source_id", "story_id"], versions.c.body).join(
+    versions, is_current(versions)
+)
 
 
 class Grouping:
@@ -24,14 +28,28 @@ class Grouping:
     def __init__(self, batch: Iterable[StoredArticle]) -> None:
         # An edit stays in its story, and adds the keys by which its own reprints will find it.
         new = [article for article in batch if article.story_id is None or article.version > 1]
-        self._shingles: dict[int, Shingles] = {each.id: likeness.shingles(each.body) for each in new}
+        self._shingles = {article.id: likeness.shingles(article.body) for article in new}
         self._keys = {article_id: likeness.band_keys(found) for article_id, found in self._shingles.items()}
+        self._sources = {article.id: article.source_id for article in new}
+        self._stories: dict[int, int] = {}
 
     def place(self, connection: Connection, batch: Sequence[StoredArticle]) -> dict[int, int]:
         """Store the keys, and return the story of each article that had none."""
-        batch = [article for article in batch if article.id in self._keys]
+        candidates = self._candidates(connection, [article for article in batch if article.id in self._keys])
+        self._read(connection, articles.c.id.in_({other for near in candidates.values() for other in near}))
+        for article_id, near in candidates.items():
+            overlaps = [
+                (self._overlap(connection, article_id, other), self._stories[other])
+                for other in near
+                if other in self._stories
+            ]
+            best, story_id = max(overlaps, default=(0, article_id))
+            self._stories[article_id] = story_id if best >= likeness.ALIKE else article_id
+        return {article_id: self._stories[article_id] for article_id in candidates}
+
+    def _candidates(self, connection: Connection, batch: Sequence[StoredArticle]) -> dict[int, list[int]]:
         wanted = [key for article in batch for key in self._keys[article.id]]
-        owners = dict(connection.execute(select(bands).where(bands.c.key.in_(wanted))).all())
+        owners: dict[int, int] = dict(connection.execute(select(bands).where(bands.c.key.in_(wanted))).all())
         candidates, rows = {}, []
         for article in batch:
             keys = self._keys[article.id]
@@ -43,21 +61,27 @@ class Grouping:
             owners |= free
         if rows:
             connection.execute(upsert(connection, bands), rows)
-        return self._compare(connection, candidates)
+        return candidates
 
-    def _compare(self, connection: Connection, candidates: Mapping[int, list[int]]) -> dict[int, int]:
-        others = {other for each in candidates.values() for other in each} - candidates.keys()
-        texts = select(articles.c.id, articles.c.story_id, versions.c.body).join(
-            versions, is_current(versions)
-        )
-        story_of = {}
-        for other, story_id, body in connection.execute(texts.where(articles.c.id.in_(others))):
-            story_of[other], self._shingles[other] = story_id, likeness.shingles(body)
-        for article_id, near in candidates.items():
-            own = self._shingles[article_id]
-            overlaps = [
-                (likeness.overlap(own, self._shingles[each]), each) for each in near if each in story_of
-            ]
-            best, closest = max(overlaps, default=(0, article_id))
-            story_of[article_id] = story_of[closest] if best >= likeness.ALIKE else article_id
-        return {article_id: story_of[article_id] for article_id in candidates}
+    def _overlap(self, connection: Connection, article_id: int, other: int) -> float:
+        own, theirs = self._shingles[article_id], self._shingles[other]
+        overlap = likeness.overlap(own, theirs)
+        if overlap < likeness.ALIKE or self._sources[article_id] != self._sources[other]:
+            return overlap
+        # Two short pieces of one outlet may share only its standing text, which its other stories have too.
+        earlier = (articles.c.source_id == self._sources[other]) & (articles.c.id < article_id)
+        latest = select(articles.c.id).where(earlier).order_by(articles.c.seen.desc()).limit(_NEIGHBOURS)
+        for neighbour in self._read(connection, articles.c.id.in_(latest)):
+            if self._stories.get(neighbour) not in (None, self._stories[other]):
+                own, theirs = own - self._shingles[neighbour], theirs - self._shingles[neighbour]
+        return likeness.overlap(own, theirs)
+
+    def _read(self, connection: Connection, which: ColumnElement[bool]) -> list[int]:
+        rows = connection.execute(_TEXTS.where(which)).all()
+        for row in rows:
+            self._sources[row.id] = row.source_id
+            if row.story_id:
+                self._stories[row.id] = row.story_id
+            if row.id not in self._shingles:
+                self._shingles[row.id] = likeness.shingles(row.body)
+        return [row.id for row in rows]

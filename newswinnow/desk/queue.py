@@ -6,10 +6,10 @@ from datetime import timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select, text, tuple_, update
-from sqlalchemy import Row as Record
+from sqlalchemy import ColumnElement, Connection, func, select, text, tuple_, update
 
 from newswinnow.desk import given
+from newswinnow.desk.given import Record, Selection
 from newswinnow.desk.reviews import Person
 from newswinnow.desk.stories import Spread, spreads, take_turn
 from newswinnow.errors import InvalidInput
@@ -131,7 +131,7 @@ def following(
     return after.article_id if after else None
 
 
-def _listed(is_open: bool, age: timedelta | None, assignee_id: int | None) -> Select[Any]:
+def _listed(is_open: bool, age: timedelta | None, assignee_id: int | None) -> Selection:
     query = _STORIES.where(text(OPEN) if is_open else stories.c.review_id.is_not(None))
     if assignee_id is not None:
         query = query.where(stories.c.assignee_id == (assignee_id if given.is_id(assignee_id) else None))
@@ -142,7 +142,7 @@ def _within(moment: ColumnElement[Any], age: timedelta | None) -> list[ColumnEle
     return [moment >= now() - min(age, _LONGEST_AGE)] if age else []
 
 
-def _draw(database: Database, age: timedelta | None, count: int, after: float) -> Sequence[Record[Any]]:
+def _draw(database: Database, age: timedelta | None, count: int, after: float) -> Sequence[Record]:
     """The unflagged stories with the lowest lots: the same until they are reviewed, and recorded as drawn."""
     if not count:
         return []
@@ -158,12 +158,12 @@ def _draw(database: Database, age: timedelta | None, count: int, after: float) -
     return drawn
 
 
-def _rows(connection: Connection, found: Sequence[Record[Any]]) -> list[Row]:
+def _rows(connection: Connection, found: Sequence[Record]) -> list[Row]:
     leads = {each.id: each for each in articles.load(connection, [story.article_id for story in found])}
     spread = spreads(connection, [story.id for story in found])
     assignees = users.c.id.in_({story.assignee_id for story in found} - {None})
     people = {
-        row.id: Person(*row) for row in connection.execute(select(users.c["id", "name"]).where(assignees))
+        row.id: Person(*row) for row in connection.execute(select(*users.c["id", "name"]).where(assignees))
     }
     return [
         Row(

@@ -7,9 +7,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, insert, select, update
+from sqlalchemy import ColumnElement, Connection, insert, select, update
 
 from newswinnow.desk import given
+from newswinnow.desk.given import Record
 from newswinnow.desk.stories import request_matching, take_turn, update_for
 from newswinnow.errors import InvalidInput
 from newswinnow.moments import now
@@ -137,12 +138,12 @@ def find(connection: Connection, *conditions: ColumnElement[bool], limit: int | 
     ]
 
 
-def _subject(connection: Connection, article_id: int) -> Row[Any]:
+def _subject(connection: Connection, article_id: int) -> Record:
     return given.one(connection, _SUBJECT, tables.articles, article_id, "article")
 
 
 @contextmanager
-def _acting(database: Database, article_id: int) -> Iterator[tuple[Connection, Row[Any]]]:
+def _acting(database: Database, article_id: int) -> Iterator[tuple[Connection, Record]]:
     with database.read() as connection:
         in_story = _subject(connection, article_id).story_id is not None
     if not in_story:  # the reviewer is ahead of the worker
@@ -152,7 +153,7 @@ def _acting(database: Database, article_id: int) -> Iterator[tuple[Connection, R
         yield connection, _subject(connection, article_id)
 
 
-def _log(connection: Connection, subject: Row[Any], user_id: int, kind: Deed, **values: Any) -> Action:
+def _log(connection: Connection, subject: Record, user_id: int, kind: Deed, **values: Any) -> Action:
     row = {
         "story_id": subject.story_id,
         "article_id": subject.id,

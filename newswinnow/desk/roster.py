@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Connection, Row, case, func, select
+from sqlalchemy import Connection, case, func, select
 
 from newswinnow.desk import given, tallies
+from newswinnow.desk.given import Record
 from newswinnow.errors import InvalidInput
 from newswinnow.storage.database import Database
 from newswinnow.storage.sources import Health, StoredSource, find
@@ -53,7 +54,7 @@ class Roster:
     cursor: str | None
 
 
-_KEYS: dict[Sort, Callable[[Row[Any]], Any]] = {
+_KEYS: dict[Sort, Callable[[Record], Any]] = {
     Sort.NAME: lambda row: 0,
     Sort.HEALTH: lambda row: STATES.index(row.state),
     Sort.LIST: lambda row: (row.list_name is None, (row.list_name or "").casefold()),
@@ -111,9 +112,7 @@ def ids(
         ]
 
 
-def _matching(
-    connection: Connection, text: str, list_id: int | None, yielding: Yield | None
-) -> list[Row[Any]]:
+def _matching(connection: Connection, text: str, list_id: int | None, yielding: Yield | None) -> list[Record]:
     # Filtered here, since the two databases disagree on the letter case and the order of names.
     recent = tallies.by_source(YIELD_DAYS).subquery()
     rows = connection.execute(

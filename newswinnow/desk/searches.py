@@ -6,9 +6,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from newswinnow.desk import destinations, given
+from newswinnow.desk.given import Record
 from newswinnow.desk.reviews import Person
 from newswinnow.installation import Installation
 from newswinnow.moments import now
@@ -110,9 +111,10 @@ def _require(connection: Connection, search_id: int) -> SavedSearch:
     return _saved(given.one(connection, _SEARCHES, searches, search_id, "saved search"))
 
 
-def _saved(row: Row[Any]) -> SavedSearch:
-    values = {name: getattr(row, name) for name in SavedSearch.__slots__}
-    return SavedSearch(**values | {"owner": Person(row.owner_id, row.owner)})
+def _saved(row: Record) -> SavedSearch:
+    values: dict[str, Any] = {name: getattr(row, name) for name in SavedSearch.__slots__}
+    values["owner"] = Person(row.owner_id, row.owner)
+    return SavedSearch(**values)
 
 
 def _checked(

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, exists, func, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
 
 from newswinnow.desk import tallies
+from newswinnow.desk.given import Record, Selection
 from newswinnow.desk.grouping import Grouping
 from newswinnow.storage import articles, jobs, tables
 from newswinnow.storage.database import Database, Upsert, upsert
@@ -92,7 +93,9 @@ def spreads(connection: Connection, story_ids: Collection[int]) -> dict[int, Spr
     return found
 
 
-def _by_story(connection: Connection, members: Any, story_ids: Collection[int]) -> dict[int, list[Row[Any]]]:
+def _by_story(
+    connection: Connection, members: Selection, story_ids: Collection[int]
+) -> dict[int, list[Record]]:
     grouped = defaultdict(list)
     for row in connection.execute(
         members.where(_article.story_id.in_(story_ids)).order_by(_article.seen, _article.id)
@@ -129,7 +132,7 @@ def _sum_up(connection: Connection, story_ids: Collection[int]) -> None:
         connection.execute(delete(stories).where(stories.c.id.in_(emptied)))
 
 
-def _summary(story_id: int, members: Sequence[Row[Any]]) -> dict[str, Any]:
+def _summary(story_id: int, members: Sequence[Record]) -> dict[str, Any]:
     lead = max(members, key=lambda row: (bool(row.flagged), row.score is not None, row.score or 0))
     return {
         "id": story_id,

@@ -1,7 +1,10 @@
 """Texts, people and shortcuts for the tests of the desk."""
 
+import json
 import random
+import threading
 from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from sqlalchemy import insert, update
 
@@ -72,3 +75,29 @@ def backdate(installation, article_id, age):
 def write(installation, statement):
     with installation.database.write() as connection:
         connection.execute(statement)
+
+
+class Webhook(ThreadingHTTPServer):
+    """Keeps the JSON that is posted to it on loopback, while `status` is 200."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Posted)
+        self.received, self.status = [], 200
+        self.url = f"json://127.0.0.1:{self.server_port}/hooks/secret-token"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _Posted(BaseHTTPRequestHandler):
+    def do_POST(self):
+        payload = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.server.status == 200:
+            self.server.received.append(payload)
+        self.send_response(self.server.status)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass

@@ -37,6 +37,15 @@ def test_a_shared_quotation_or_a_shared_notice_makes_no_story(installation):
     assert [story_of(installation, each) for each in ids] == ids
 
 
+def test_an_outlets_standing_text_joins_none_of_its_short_pieces(installation):
+    standing = prose("standing", 200)
+    bodies = [prose(0, 800), prose(1, 60), prose(2, 60), prose(3, 60), prose(1, 60) + " Updated."]
+    ids = [add_article(installation, body=f"{body}\n\n{standing}") for body in bodies]
+    settle(installation)
+
+    assert [story_of(installation, each) for each in ids] == [*ids[:4], ids[1]]
+
+
 def test_an_edit_stays_in_its_story_and_its_own_reprints_follow(installation):
     first = add_story(installation, 1)
     settle(installation)
