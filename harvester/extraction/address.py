@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from harvester.extraction.declared import Declared, listed, tidy
-from harvester.urls import clean_url, same_site, url_key, web_url
+from harvester.urls import clean_url, host_of, same_site, url_key, web_url
 
 _NUMBER = re.compile(r"\d{3}[^/]*$")
 _ARCHIVE = re.compile(r"\D(?:19|20)\d\d(?:[/-]\d\d?){0,2}$")
@@ -12,6 +12,8 @@ _ARCHIVE = re.compile(r"\D(?:19|20)\d\d(?:[/-]\d\d?){0,2}$")
 
 def own_address(url: str, declared: Declared) -> str:
     """The canonical address where it can be trusted, else the one that served the page."""
+    if declared.canonical == url:
+        return clean_url(url)
     canonical = declared.canonical and web_url(declared.canonical, url)
     return clean_url(canonical if canonical and _is_trusted(canonical, url) else url)
 
@@ -34,7 +36,7 @@ def _is_trusted(canonical: str, url: str) -> bool:
         return False
     if not web_url(url):
         return not url
-    if not same_site(url, canonical):
+    if host_of(url) != host_of(canonical) and not same_site(url, canonical):
         return False
     (path, query), (served_path, served_query) = _place(canonical), _place(url)
     if path == served_path:

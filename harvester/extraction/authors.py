@@ -113,7 +113,7 @@ def _people(byline: str, *, alone: bool = False) -> list[str]:
 
     With `alone`, the first name may be a single word, as an agency's is.
     """
-    people = []
+    people: list[str] = []
     for name in _names(before_date(byline)):
         words = [word for word in name.split() if not _PARTICLE.fullmatch(word)]
         is_name = all(word[0].isalpha() and not word[0].islower() for word in words)

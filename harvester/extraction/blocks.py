@@ -104,7 +104,7 @@ def hosts_of(boxes: Iterable[Box | None]) -> set[Box]:
 def size_of(text: str) -> int:
     """A text's length in Latin letters: one Chinese, Japanese or Korean character is worth several."""
     size = len(text)
-    return size if text.isascii() or not _WIDE.search(text, size // 2, size // 2 + 8) else size * 5 // 2
+    return size * 5 // 2 if _WIDE.search(text, size // 2, size // 2 + 8) else size
 
 
 def lay_out(root: LexborNode) -> Layout:
@@ -122,7 +122,8 @@ def lay_out(root: LexborNode) -> Layout:
         nonlocal linked, aside
         if text := " ".join("".join(pieces).split()):
             length = len(text)
-            blocks.append(Block(text, box, size_of(text), linked / length, aside / length))
+            size = length if text.isascii() else size_of(text)
+            blocks.append(Block(text, box, size, linked / length, aside / length))
         pieces.clear()
         linked = aside = 0
 

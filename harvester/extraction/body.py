@@ -1,7 +1,6 @@
 """Keep the blocks in and around the container that are the story."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from harvester.extraction.blocks import HEADINGS, Box, hosts_of
 from harvester.extraction.container import TEXT_TAGS, Weights, find_container
@@ -12,11 +11,8 @@ _WIDEST_REACH = 8  # boxes above the container
 _SHORTEST_REPEAT = 180
 
 
-class Look(NamedTuple):
-    """How a paragraph is marked up. The paragraphs of one story look alike."""
-
-    own: tuple[str, str]
-    parent: tuple[str, str]
+# The tag and classes of a paragraph and of its parent. The paragraphs of one story look alike.
+Look = tuple[tuple[str, str], tuple[str, str]]
 
 
 def find_story(weights: Weights) -> list[int]:
@@ -58,7 +54,7 @@ def _is_stray(weights: Weights, container: Box) -> bool:
 
 def _look(box: Box) -> Look:
     parent = box.parent or box
-    return Look((box.tag, box.classes), (parent.tag, parent.classes))
+    return (box.tag, box.classes), (parent.tag, parent.classes)
 
 
 def _looks(weights: Weights, container: Box, inside: set[Box]) -> list[Look]:
@@ -73,8 +69,8 @@ def _looks(weights: Weights, container: Box, inside: set[Box]) -> list[Look]:
     (main, _), *others = sizes.most_common(10)
     looks, total = [main], sizes.total()
     for look, size in others:
-        tag = look.own[0]
-        is_akin = look.own == main.own or tag == "li" or (look.parent == main.parent and tag in TEXT_TAGS)
+        own, parent = look
+        is_akin = own == main[0] or own[0] == "li" or (parent == main[1] and own[0] in TEXT_TAGS)
         if size > (0.1 if is_akin else 0.4) * total:
             looks.append(look)
     return looks
@@ -95,7 +91,7 @@ def _boxes_inside(weights: Weights, top: Box, hosts: set[Box]) -> set[Box]:
 
 def _parts(weights: Weights, container: Box, look: Look) -> list[int]:
     """The paragraphs of this look in and near the container: a story may be split over several boxes."""
-    if not (look.own[1] or look.parent[1]):
+    if not any(classes for _, classes in look):
         return []  # a bare <p> in a bare <div> could be anything
     blocks, at = weights.layout.blocks, weights.headline_at
     top = container

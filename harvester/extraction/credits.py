@@ -1,5 +1,6 @@
 """The short lines around a story in which a page shows its byline and date."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import takewhile
@@ -38,6 +39,11 @@ class Credits:
             return []  # the last lines are the last teaser's
         after = takewhile(_is_no_link, blocks[last + 1 : last + 12])
         return self._own([*blocks[max(last - 1, 0) : last + 1], *after])
+
+    def under_headline(self, pattern: re.Pattern[str]) -> list[Block]:
+        """The lines just under the headline that match."""
+        near = self._blocks[self._at + 1 : min(self._at + 5, self._story[-1])] if self._has_headline else []
+        return self._own(line for line in takewhile(_is_no_teaser, near) if pattern.match(line.text))
 
     @cached_property
     def named_as_date(self) -> list[Block]:

@@ -65,8 +65,7 @@ def find_dates(
 
 def _first_publication(declared: Dated, credits: Credits, now: datetime) -> Dated:
     """Saving an old story again often renews its metadata, while the date under its headline stays."""
-    datelines = [line for line in credits.above[:4] if _DATELINE.match(line.text)]
-    shown = _first(_shown(datelines, updates=False), now)
+    shown = _first(_shown(credits.under_headline(_DATELINE), updates=False), now)
     if declared.value and shown.value:
         gap = date.fromisoformat(declared.value[:10]) - date.fromisoformat(shown.value[:10])
         if gap > timedelta(days=7):

@@ -22,6 +22,13 @@ def parse(html: bytes | str, content_type: str | None) -> LexborHTMLParser:
     return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
 
 
+def drop_site_footer(tree: LexborHTMLParser) -> None:
+    """Spare the walk a seventh of a typical page."""
+    for footer in tree.css("footer:not(article *, main *)")[-1:]:
+        if footer.css_first("h1, article, main") is None:  # an unclosed footer can swallow the page
+            footer.decompose(recursive=False)
+
+
 def select(tree: LexborHTMLParser, selector: str) -> list[LexborNode]:
     """The elements that match, less those that lie inside another match."""
     try:

@@ -39,6 +39,8 @@ class Reading:
 
 def kind_of(page: Reading) -> Kind:
     """Each verdict but `article` loses a story if it is wrong, so each needs more than one sign."""
+    if page.tree.raw_html.startswith(b"%PDF") or page.tree.raw_html.count(b"\0", 0, 1024) > 4:
+        return Kind.LISTING  # no markup at all
     links = sum(map(_is_headline_link, page.layout.blocks))
     if page.size < _NOTICE and not (page.declared.claims_story and page.size > _BRIEF):
         lines = _telling_lines(page)

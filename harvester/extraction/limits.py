@@ -16,7 +16,7 @@ _MAX_COPIED_BYTES = 400 * 1024 * 1024
 _ELEMENT_BYTES = 200
 
 # Under these sizes the parser is quick at any depth and with any names, and most pages are spared the scan.
-_MANY_TAGS, _MANY_BYTES = 8000, 768 * 1024
+_MANY_TAGS, _MANY_BYTES = 8000, 1024 * 1024
 
 _ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+"""
 _TAG = re.compile(
@@ -27,7 +27,7 @@ _TAG = re.compile(
 _CROWDED_TAG = re.compile(
     rb"<[a-zA-Z](?:[^>]{2000}|ody|tml|ODY|TML)[^>]*+"
 )  # a second <body> adds to the first
-_VALUE_OR_GAP = re.compile(rb"""=\s*+(?:"[^"]*+"|'[^']*+'|\S*+)|[\s/]++""")
+_VALUE = re.compile(rb"""=\s*+(?:"[^"]*+"|'[^']*+'|\S*+)""")
 _UNCLOSED_FORMATTING = re.compile(
     rb"<(?=[abcefinstu])(a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])(%s)"
     rb"(?!(?:[^<]*+<(?!/?\1[\s>])){0,30}+[^<]*+</\1>)" % _ATTRIBUTES,
@@ -78,7 +78,8 @@ def check_shape(markup: bytes) -> None:
 
 
 def _check_names(tags: list[bytes]) -> None:
-    if len(set(_VALUE_OR_GAP.sub(b" ", b" ".join(tags)).split())) > MAX_NAMES:
+    names = _VALUE.sub(b" ", b" ".join(tags)).replace(b"/", b" ").split()
+    if len(set(names)) > MAX_NAMES:
         raise PageTooLarge(f"The page has more than {MAX_NAMES:,} different names of tags and attributes.")
 
 

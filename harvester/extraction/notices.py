@@ -15,6 +15,8 @@ def set_notices_aside(layout: Layout, declared: Declared) -> bool:
     if declared.claims_story and phrases.NOTICE_TOPIC.search(declared.page_title.lower()):
         return False  # a story about notices quotes them
     openings = [index for index, block in enumerate(layout.blocks) if _opens_notice(block.text)]
+    for index in openings[_MOST_NOTICES:]:
+        layout.blocks[index].aside = 1.0
     for index in openings[:_MOST_NOTICES]:
         rest = takewhile(_is_on_topic, layout.blocks[index + 1 : index + _MOST_BLOCKS])
         for block in [*_notice_around(layout.blocks[index], layout), *rest]:

@@ -14,7 +14,7 @@ from harvester.extraction.container import Weights
 from harvester.extraction.credits import Credits
 from harvester.extraction.dates import find_dates
 from harvester.extraction.declared import Declared, read_declared, storable
-from harvester.extraction.document import parse, select
+from harvester.extraction.document import drop_site_footer, parse, select
 from harvester.extraction.kind import Reading, kind_of
 from harvester.extraction.language import language_of
 from harvester.extraction.notices import set_notices_aside
@@ -45,6 +45,7 @@ def extract(
     url = storable(url)
     tree = parse(html, content_type)
     declared = read_declared(tree, url)
+    drop_site_footer(tree)
     root = tree.css("html")[0]
     layout = lay_out(tree.body or root)
     headline = find_headline(layout, declared)

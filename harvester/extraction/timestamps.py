@@ -52,6 +52,8 @@ def before_date(text: str) -> str:
 
 
 def _spellings(text: str) -> list[re.Match[str]]:
+    if iso := _DAYS[0].match(text):
+        return [iso]
     return sorted((found for pattern in _DAYS if (found := pattern.search(text))), key=re.Match.start)
 
 

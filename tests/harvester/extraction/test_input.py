@@ -77,7 +77,7 @@ def test_a_page_too_large_is_refused(html):
     ids=lambda html: html[:12],
 )
 def test_a_large_and_sloppy_page_is_read(after):
-    assert extract(story(after=f"<footer>{after}</footer>")).body == BODY
+    assert extract(story(after=f"<aside>{after}</aside>")).body == BODY
 
 
 def assert_storable(article):

@@ -98,6 +98,8 @@ LISTINGS = {
     "headlines under a blurb": page(f"<h1>World</h1><p>{PARAGRAPHS[0]}</p>{headlines()}", title="World"),
     "teasers beside a notice": page(f"<div>{NOTICE}</div><h1>World</h1>{teasers()}", title="World"),
     "empty": "",
+    "image": b"\x89PNG" + bytes(8) + BODY.encode(),
+    "pdf": f"%PDF-1.7 {BODY}",
     "javascript shell": page(
         "<div id='root'></div><noscript>You need to enable JavaScript.</noscript>", json_ld()
     ),
@@ -107,7 +109,7 @@ LISTINGS = {
     "shell with a footer": bare("News", f"<div id='root'></div><footer><p>{PARAGRAPHS[0]}</p></footer>"),
     "soft 404": page(f"<h1>Page not found</h1>{OPENING}", title="Page not found"),
     "soft 404 in the text": page(
-        "<h1>Oops!</h1><p>Sorry, the page you are looking for does not exist. It may have moved or been deleted.</p>"
+        "<h1>Oops!</h1><p>Sorry, the page you are looking for does not exist. It may have moved.</p>"
     ),
     "maintenance": bare("Service unavailable", OPENING),
     "json": '{"items": [' + '{"title": "Ferry strike ends after a night of talks"},' * 20 + "]}",
