@@ -135,10 +135,8 @@ def _shown(lines: list[Block], *, updates: bool) -> Candidates:
         if times:
             yield _stamp(times[-1 if updates else 0]), "time element"
         # A date in a sentence is that of an event.
-        is_sentence = len(_WORD.findall(text)) > (
-            4 if text.endswith(".") and not text.lower().endswith("m.") else 12
-        )
-        if _YEAR.search(text) and not is_sentence:
+        is_sentence = text.endswith(".") and not text.lower().endswith("m.")
+        if _YEAR.search(text) and len(_WORD.findall(text)) <= (4 if is_sentence else 12):
             yield text, "text"
 
 

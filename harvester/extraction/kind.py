@@ -42,30 +42,27 @@ def kind_of(page: Reading) -> Kind:
     if page.tree.raw_html.startswith(b"%PDF") or page.tree.raw_html.count(b"\0", 0, 1024) > 4:
         return Kind.LISTING  # no markup at all
     links = sum(map(_is_headline_link, page.layout.blocks))
-    if page.size < _NOTICE and not (page.declared.claims_story and page.size > _BRIEF):
+    if page.size < _NOTICE and not _is_vouched_for(page):
         lines = _telling_lines(page)
-        if links < 10 and any(map(phrases.CHALLENGE.search, lines)) and not _is_credited_story(page):
+        if links < 10 and any(map(phrases.CHALLENGE.search, lines)):
             return Kind.BLOCKED
-        if any(map(phrases.ERROR.search, lines)) and not _is_credited_story(page):
+        if any(map(phrases.ERROR.search, lines)):
             return Kind.LISTING
     if page.size < _BRIEF and any(phrases.NEEDS_SCRIPT.search(line) for line in _story_lines(page)):
         return Kind.LISTING
     if page.size < _SHORTEST_STORY:
-        is_walled = page.has_notice and links < 10
-        return (
-            Kind.BLOCKED
-            if is_walled
-            else Kind.PARTIAL
-            if page.declared.claims_story and _is_cut(page)
-            else Kind.LISTING
-        )
+        if page.has_notice and links < 10:
+            return Kind.BLOCKED
+        return Kind.PARTIAL if page.declared.claims_story and _is_cut(page) else Kind.LISTING
     if _is_listing(page, links):
         return Kind.BLOCKED if page.has_notice and links < 3 else Kind.LISTING
     return Kind.PARTIAL if _is_cut(page) else Kind.ARTICLE
 
 
-def _is_credited_story(page: Reading) -> bool:
-    return page.is_credited and page.headline.at is not None and page.size >= _SHORTEST_STORY
+def _is_vouched_for(page: Reading) -> bool:
+    """Whether the page is a story even if it has the words of an error page or a bot check."""
+    is_signed = page.is_credited and page.headline.at is not None and page.size >= _SHORTEST_STORY
+    return is_signed or (page.declared.claims_story and page.size > _BRIEF)
 
 
 def _is_headline_link(block: Block) -> bool:
@@ -104,15 +101,16 @@ def _is_listing(page: Reading, links: int) -> bool:
         or any(_SECTION_TYPES.intersection(types_of(thing)) for thing in page.declared.pages[:1])
     )
     is_titled = at is not None and at < story[-1] and page.headline.is_sentence
-    is_signed = is_titled and page.is_credited and not is_section and not blocks[at or 0].linked
-    if (page.declared.claims_story or is_signed) and not is_home(page.url):
+    is_signed = is_titled and page.is_credited and not blocks[at or 0].linked
+    signs_of_story = page.declared.claims_story + is_signed
+    if signs_of_story > is_section:
         return teasers >= 8 and max(runs) < _BRIEF and not is_titled
     if is_section and links >= 5 and (teasers >= 3 or page.size < _OPENING):
         return True
     if teasers >= 4 and max(runs) < 1.5 * _BRIEF and max(runs) < 0.4 * page.size:
         return True
     if page.size < _BRIEF:
-        has_sentence = any(blocks[index].size >= 40 and not blocks[index].linked > 0.5 for index in story)
+        has_sentence = any(blocks[index].size >= 40 and blocks[index].linked <= 0.5 for index in story)
         follows_headline = (
             at is not None and story[0] - 10 < at < story[-1] and (is_titled or page.is_credited)
         )

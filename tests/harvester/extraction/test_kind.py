@@ -154,6 +154,11 @@ def test_a_front_or_section_page_of_whole_posts_is_a_listing(url):
     assert extract(page(posts), url).kind == "listing"
 
 
+def test_a_signed_story_is_one_even_at_the_address_of_a_front_page():
+    html = story(json_ld(author="Test Author"), after=headlines())
+    assert extract(html, "https://news.example.com/").kind == "article"
+
+
 @pytest.mark.parametrize("box", ["<div>{}</div>", "<div class='cookie-banner'>{}</div>", "{}"])
 @pytest.mark.parametrize("layout", ["{notice}{story}", "{story}{notice}"])
 def test_a_notice_beside_a_shorter_story_is_left_out(box, layout):
