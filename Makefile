@@ -16,7 +16,7 @@ run: install
 	$(BIN)/newswinnow serve $(ARGS)
 
 test: install
-	$(BIN)/pytest -m 'not cluster' $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 test-cluster: install
 	$(BIN)/pytest -m cluster $(ARGS)

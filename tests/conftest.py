@@ -3,10 +3,18 @@ import os
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.support.installation"]
+pytest_plugins = ["tests.support.installation", "tests.support.servers", "tests.support.small_model"]
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Cluster tests run only when they are asked for, with `-m cluster`."""
+    if "cluster" not in config.option.markexpr:
+        for item in items:
+            if item.get_closest_marker("cluster"):
+                item.add_marker(pytest.mark.skip("needs real servers: `make test-cluster` starts them"))
 
 
 @pytest.fixture(autouse=True, scope="session")

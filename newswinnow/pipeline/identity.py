@@ -1,7 +1,6 @@
 """Whether a fetched page is a new article, an edit of one, or one more address for one."""
 
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -15,7 +14,8 @@ from newswinnow.storage.jobs import Priority
 from newswinnow.storage.keys import address_key, digest
 from newswinnow.storage.links import DueLink
 
-_SHARED_PAIRS = 0.5  # of the shorter text's word pairs, for two texts to be one story
+_RUN = 8  # words: unrelated stories share short phrases, but seldom runs this long
+_SHARED_RUNS = 0.5  # of the shorter text's runs, for two texts to be one story
 
 
 class Filed(NamedTuple):
@@ -57,6 +57,11 @@ def _keep_edit(connection: Connection, stored: StoredArticle, article: Article) 
 
 
 def _same_story(stored: StoredArticle, article: Article) -> bool:
-    old, new = (set(pairwise(words(body))) for body in (stored.body, article.body))
-    needed = _SHARED_PAIRS / 2 if stored.title == article.title else _SHARED_PAIRS
+    old, new = _runs(stored.body), _runs(article.body)
+    needed = _SHARED_RUNS / 2 if stored.title == article.title else _SHARED_RUNS
     return len(old & new) >= needed * min(len(old), len(new))
+
+
+def _runs(body: str) -> set[int]:
+    found = words(body)
+    return {hash(tuple(found[start : start + _RUN])) for start in range(max(len(found) - _RUN, 0) + 1)}

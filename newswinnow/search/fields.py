@@ -16,7 +16,17 @@ Lookup = Callable[[str, str], tuple[int, ...]]
 
 _SOURCE_FIELDS = ("source", "list", "tag")
 _LABEL_FIELDS = ("language", "domain", "type", "status", "review")
-FIELDS = (*_SOURCE_FIELDS, *TEXT_FIELDS, "published", "seen", "score", "flagged", *_LABEL_FIELDS, "story")
+FIELDS = (
+    *_SOURCE_FIELDS,
+    *TEXT_FIELDS,
+    "published",
+    "seen",
+    "date",
+    "score",
+    "flagged",
+    *_LABEL_FIELDS,
+    "story",
+)
 
 _STATUSES = (*Status, PENDING)
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
@@ -48,7 +58,7 @@ def clause(field: str | None, term: Term, lookup: Lookup) -> Query | None:
             return _phrase((field,), term)
         case _ if field in _SOURCE_FIELDS:
             return OneOf("source_id", lookup(field, value + "*" * term.starred))
-        case "published" | "seen":
+        case "published" | "seen" | "date":
             try:
                 return Range(field, *moment_bounds(term.text))
             except ValueError:

@@ -1,6 +1,7 @@
 """An installation in a temporary folder, and ways to fill it."""
 
 import itertools
+import secrets
 
 import pytest
 
@@ -21,13 +22,34 @@ from tests.support.sites import story
 _numbers = itertools.count(1)
 
 
+def local_settings(folder, **more):
+    loopback = {"allow_networks": "127.0.0.0/8", "crawl_delay": 0, "request_timeout": 10}
+    return Settings(home=folder / "home", **loopback | more)
+
+
 @pytest.fixture
-def installation(tmp_path):
-    settings = Settings(
-        home=tmp_path / "home", allow_networks="127.0.0.0/8", crawl_delay=0, request_timeout=5
-    )
-    with Installation(settings) as opened:
+def one_machine(tmp_path):
+    """An installation on SQLite."""
+    with Installation(local_settings(tmp_path)) as opened:
         yield opened
+
+
+@pytest.fixture
+def on_servers(tmp_path, postgres, search_server):
+    """An installation on PostgreSQL and the search server, for tests marked `cluster`."""
+    for server in (postgres, search_server):
+        server.start()  # a test that failed may have left it stopped
+    urls = {"database_url": postgres.new_database(), "search_url": search_server.url()}
+    with Installation(
+        local_settings(tmp_path, search_index=f"test-{secrets.token_hex(6)}", **urls)
+    ) as opened:
+        yield opened
+
+
+@pytest.fixture(params=["one_machine", pytest.param("on_servers", marks=pytest.mark.cluster)])
+def installation(request):
+    """Runs the test on each of the two."""
+    return request.getfixturevalue(request.param)
 
 
 def environment(installation):

@@ -1,0 +1,36 @@
+"""`newswinnow`, with faults that no outside force can cause, and short leases so that the tests end sooner.
+
+Every message is sent twice, and scoring an article titled `POISON` kills the worker.
+"""
+
+import os
+import signal
+from datetime import timedelta
+
+from celery import Celery
+
+from newswinnow.cli import main
+from newswinnow.pipeline.scoring import Scoring
+from newswinnow.storage import articles, jobs, workers
+
+POISON = "This story kills its worker"
+
+_send, _score = Celery.send_task, Scoring.run
+
+
+def _send_twice(*arguments, **options):
+    _send(*arguments, **options)
+    return _send(*arguments, **options)
+
+
+def _score_or_die(task, subjects):
+    with task.database.read() as connection:
+        if any(article.title == POISON for article in articles.load(connection, subjects)):
+            os.kill(os.getpid(), signal.SIGKILL)
+    return _score(task, subjects)
+
+
+if __name__ == "__main__":
+    Celery.send_task, Scoring.run = _send_twice, _score_or_die
+    jobs.LEASE, workers.HEARTBEAT = timedelta(seconds=8), timedelta(seconds=1)
+    main()

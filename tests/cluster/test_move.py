@@ -1,0 +1,42 @@
+import pytest
+from sqlalchemy import select
+
+from newswinnow.accounts import users
+from newswinnow.desk import reviews
+from newswinnow.search.query import And
+from newswinnow.storage.jobs import Kind
+from newswinnow.storage.schema import metadata
+from tests.support.commands import run
+from tests.support.installation import add_article, add_source, environment, work_off
+
+pytestmark = pytest.mark.cluster
+
+
+def rows(installation):
+    with installation.database.read() as connection:
+        return {
+            name: connection.execute(select(table).order_by(*table.primary_key)).all()
+            for name, table in metadata.tables.items()
+        }
+
+
+def test_one_command_moves_a_whole_installation(one_machine, on_servers):
+    source = add_source(one_machine, list_name="Local", tags="a, b", interval="1h")
+    ids = [
+        add_article(one_machine, source, score=number / 10, authors=("Tést Author",)) for number in range(10)
+    ]
+    work_off(one_machine, Kind.STORY)
+    analyst = users.create(one_machine.database, "Test Analyst", "a long test password", users.Role.ANALYST)
+    reviews.record(one_machine.database, ids[-1], analyst.id, reviews.Label.MISLEADING, "A note.")
+    work_off(one_machine, Kind.STORY, Kind.INDEX)
+
+    moved = run("move", env=environment(on_servers))
+    assert moved.returncode == 0, moved.stderr
+    assert rows(on_servers) == rows(one_machine)
+    assert list(on_servers.finder.every(And())) == list(one_machine.finder.every(And()))
+    assert on_servers.finder.count(on_servers.finder.parse("review:misleading")) == 1
+    assert add_article(on_servers, "https://herald.example/") == ids[-1] + 1
+
+    again = run("move", env=environment(on_servers))
+    assert again.returncode == 1
+    assert "never overwritten" in again.stderr

@@ -1,0 +1,167 @@
+from datetime import timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from newswinnow.errors import InvalidInput, NotFound
+from newswinnow.installation import Installation
+from newswinnow.moments import format_duration, parse_duration
+from newswinnow.search.query import And
+from newswinnow.sources import importing, manage
+from newswinnow.sources.exporting import Format, export
+from newswinnow.sources.spec import SourceSpec, validate
+from tests.support.installation import add_article, add_source, local_settings, work_off
+
+CLEAN = 'url,name,list,tags,interval\nhttps://gazette.example/,Gazette,Local,"a, b",15\nherald.example,,,,\n'
+
+
+def imported(installation, content):
+    file = installation.settings.home / "sources"
+    file.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return importing.import_file(installation.database, file)
+
+
+def described(installation, fields=tuple(SourceSpec.model_fields)):
+    return [tuple(getattr(source, name) for name in fields) for source in manage.every(installation.database)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        "Our outlets;;;;\n\nURL;Name;List;Tags;Interval\n;;;;\n"
+        " Gazette.example ;Gazette;Local;a|b;15 min\nherald.example;;;;\n",
+        "Name\tInterval\tWebsite\tTags\tList\nGazette\t0,25h\tgazette.example\ta; b\tLocal\n"
+        "\t\therald.example\n\t\twww.herald.example\n",
+    ],
+    ids=["clean", "windows", "titled", "reordered"],
+)
+def test_files_as_people_save_them_import_alike(one_machine, content):
+    assert "rejected" not in {row.result for row in imported(one_machine, content)}
+    assert described(one_machine, ("url", "name", "list_name", "tags", "interval")) == [
+        ("https://gazette.example/", "Gazette", "Local", ["a", "b"], timedelta(minutes=15)),
+        ("https://herald.example/", "herald.example", None, [], None),
+    ]
+
+
+def test_a_bad_row_loses_no_good_one(installation):
+    rows = [
+        "url,interval",
+        "a.example,",
+        "not an address,",
+        "b.example,often",
+        "c.example,5,extra",
+        "http://A.example,",
+        "d.example,",
+    ]
+    reports = imported(installation, "\n".join(rows))
+    assert [(row.line, row.result) for row in reports] == list(
+        enumerate(["added", "rejected", "rejected", "rejected", "known", "added"], 2)
+    )
+    assert "'often' is not a duration" in reports[2].problem
+
+
+def test_pasted_lines(one_machine):
+    text = (
+        "# outlets\n\na.example\n b.example, c.example;d.example\nhttps://e.example/?x=1,2  # ours\nMy list\n"
+    )
+    reports = importing.import_text(one_machine.database, text, "Pasted")
+    assert [row.result for row in reports] == ["added"] * 5 + ["rejected"]
+    assert described(one_machine, ("url", "list_name"))[-1] == ("https://e.example/?x=1,2", "Pasted")
+
+
+@pytest.mark.parametrize(
+    ("file_format", "fields"),
+    [
+        (Format.CSV, tuple(SourceSpec.model_fields)),
+        (Format.XLSX, tuple(SourceSpec.model_fields)),
+        (Format.OPML, ("url", "name", "list_name")),
+        (Format.TEXT, ("url",)),
+    ],
+)
+def test_an_export_imports_as_it_was(one_machine, tmp_path, file_format, fields):
+    add_source(
+        one_machine,
+        "https://a.example/feed?x=1&y=2",
+        name='=1+1 <"É">',
+        list_name="-A & B",
+        tags="x, y z",
+        interval="90s",
+    )
+    add_source(
+        one_machine,
+        "b.example",
+        include="*/a/* */b/*",
+        body_selector="div.a > p",
+        render="never",
+        backfill=0,
+        paused=True,
+    )
+    content = export(manage.every(one_machine.database), file_format)
+    with Installation(local_settings(tmp_path / "other")) as other:
+        imported(other, content)
+        assert described(other, fields) == described(one_machine, fields)
+    assert file_format is not Format.CSV or b"'=1+1" in content
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("a.example\n" * 50_001, "50,000 rows"),
+        (b"a" * 10_000_001, "10 MB"),
+        ("\n", "no address"),
+        ('<!DOCTYPE opml [<!ENTITY a "b">]><opml><body/></opml>', "entities"),
+    ],
+    ids=["rows", "bytes", "empty", "entities"],
+)
+def test_a_list_past_a_limit_is_refused_whole(one_machine, content, said):
+    with pytest.raises(InvalidInput, match=said):
+        imported(one_machine, content)
+    assert described(one_machine) == []
+
+
+def test_a_removed_source_keeps_its_articles_and_comes_back(installation):
+    source = add_source(installation)
+    add_article(installation, source)
+    manage.remove(installation.database, [source])
+    work_off(installation)
+    with pytest.raises(NotFound):
+        manage.named(installation.database, "gazette.example")
+    assert installation.finder.count(And()) == 1
+    assert (
+        add_source(installation, "www.gazette.example")
+        == manage.named(installation.database, "gazette.example").id
+        == source
+    )
+
+
+def test_an_edit_changes_only_what_it_names(installation):
+    source = add_source(installation, name="Gazette", tags="a", interval="1h")
+    add_source(installation, "herald.example")
+    edited = manage.edit(installation.database, source, interval="", list_name="Local")
+    assert (edited.name, edited.tags, edited.interval, edited.list_name) == ("Gazette", ["a"], None, "Local")
+    with pytest.raises(InvalidInput, match="another source"):
+        manage.edit(installation.database, source, url="herald.example")
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"url": "ftp://a.example"},
+        {"body_selector": "p["},
+        {"backfill": -1},
+        {"render": "often"},
+        {"interval": "1s"},
+    ],
+)
+def test_a_bad_value_is_refused_in_one_sentence(fault):
+    with pytest.raises(InvalidInput) as raised:
+        validate(**{"url": "a.example"} | fault)
+    assert "\n" not in str(raised.value)
+
+
+@given(st.integers(1, 999_999))
+def test_durations_are_written_as_they_are_read(seconds):
+    assert parse_duration(format_duration(timedelta(seconds=seconds))) == timedelta(seconds=seconds)

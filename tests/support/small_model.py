@@ -1,0 +1,17 @@
+import pytest
+
+
+@pytest.fixture(scope="session")
+def small_model(tmp_path_factory):
+    """The folder of a real committee on a tiny encoder, for tests that are not about the verdicts' quality."""
+    from detector.encoders import EncoderSpec
+    from detector.training import train_committee
+    from tests.support.encoders import tiny_encoder
+    from tests.support.models import corpus
+
+    folder = tmp_path_factory.mktemp("small-model")
+    encoder = EncoderSpec(str(tiny_encoder(folder / "encoder")))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+        train_committee([corpus("health"), corpus("money")], folder / "model", encoder=encoder, device="cpu")
+    return folder / "model"
