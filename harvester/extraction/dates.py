@@ -37,7 +37,8 @@ _SCRIPTED = re.compile(
     rb'\\?" ?: ?\\?"([\w :.+-]{10,35})'
 )
 _DATELINE = re.compile(r"(?i)(?:(?:published|posted)(?: on)?:? )?(?:\w+\.? )?\d\d?\W.{0,12}\d{4}$")
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = re.compile(r"(?:19|20)\d\d|\d\.\d\d\.\d\d")
+_DAY_FIRST = {"ca", "da", "de", "el", "es", "fr", "id", "it", "nl", "no", "pl", "pt", "ro", "ru", "tr", "vi"}
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _URL_DAY = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)(?!\d)")
 _EARLIEST = date(1971, 1, 1)  # unset clocks and empty fields give 1970 or the year 1
@@ -55,29 +56,30 @@ class Dated:
 
 
 def find_dates(
-    tree: LexborHTMLParser, declared: Declared, credits: Credits, url: str, fetched: datetime | None
+    tree: LexborHTMLParser,
+    declared: Declared,
+    credits: Credits,
+    url: str,
+    language: str | None,
+    fetched: datetime | None,
 ) -> tuple[Dated, Dated]:
     """The first believable date of publication, and of the last change."""
     now = (fetched or datetime.now(UTC)).astimezone(UTC)
-    published = _first(_published(tree, declared, credits, url), now)
-    return _first_publication(published, credits, now), _first(_modified(declared, credits), now)
 
+    def first(candidates: Candidates) -> Dated:
+        for text, place in candidates:
+            day_first = place == "text" and language in _DAY_FIRST
+            if text and (moment := read_timestamp(text, day_first=day_first)) and _is_believable(moment, now):
+                return Dated(moment.isoformat(), place)
+        return Dated()
 
-def _first_publication(declared: Dated, credits: Credits, now: datetime) -> Dated:
-    """Saving an old story again often renews its metadata, while the date under its headline stays."""
-    shown = _first(_shown(credits.under_headline(_DATELINE), updates=False), now)
-    if declared.value and shown.value:
-        gap = date.fromisoformat(declared.value[:10]) - date.fromisoformat(shown.value[:10])
-        if gap > timedelta(days=7):
-            return shown
-    return declared
-
-
-def _first(candidates: Candidates, now: datetime) -> Dated:
-    for text, place in candidates:
-        if text and (moment := read_timestamp(text)) and _is_believable(moment, now):
-            return Dated(moment.isoformat(), place)
-    return Dated()
+    published = first(_published(tree, declared, credits, url))
+    # Saving an old story again often renews its metadata, while the date under its headline stays.
+    dateline = first(_shown(credits.under_headline(_DATELINE), updates=False))
+    if published.value and dateline.value:
+        gap = date.fromisoformat(published.value[:10]) - date.fromisoformat(dateline.value[:10])
+        published = dateline if gap > timedelta(days=7) else published
+    return published, first(_modified(declared, credits))
 
 
 def _is_believable(moment: date | datetime, now: datetime) -> bool:

@@ -61,12 +61,13 @@ def extract(
         if sum(block.size for block in blocks) < 200 and (embedded := _embedded(declared)):
             story, blocks = [], embedded
     body = _paragraphs(blocks)
+    size = sum(block.size for block in blocks)
     title = storable(headline.text or "")
+    language = language_of(body if size > 200 else f"{title} {body}", root.attrs.get("lang") or "")
 
     credits = Credits(layout, headline.at, story)
-    published, modified = find_dates(tree, declared, credits, url, fetched)
+    published, modified = find_dates(tree, declared, credits, url, language, fetched)
     authors = find_authors(declared, credits)
-    size = sum(block.size for block in blocks)
     is_credited = bool(published.value or authors)
     return Article(
         url=own_address(url, declared),
@@ -78,7 +79,7 @@ def extract(
         modified=modified.value,
         modified_from=modified.place,
         body=body,
-        language=language_of(body if size > 200 else f"{title} {body}", root.attrs.get("lang") or ""),
+        language=language,
         image=lead_image(url, declared),
     )
 

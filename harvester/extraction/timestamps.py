@@ -27,6 +27,7 @@ _DAYS = [
         rf"{_DAY}(?:st|nd|rd|th|er|\.)?[ -]?(?:de |of )?{_NAME}\.?,?[ -](?:del? )?{_YEAR}",
         rf"\b{_NAME}\.? {_DAY}(?:st|nd|rd|th)?(?: ?, ?| ){_YEAR}",
         rf"{_DAY}(?P<mark>[-/.]) ?(?P<month>\d\d?)[-/.] ?{_YEAR}",
+        r"(?<!\.)(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>[0-3]\d)(?!\.\d)",
         rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
     )
 ]
@@ -38,10 +39,13 @@ _TIME = re.compile(
 )
 
 
-def read_timestamp(text: str) -> date | datetime | None:
-    """The first date in `text`, with its time and offset where they are given."""
+def read_timestamp(text: str, *, day_first: bool = False) -> date | datetime | None:
+    """The first date in `text`, with its time and offset where they are given.
+
+    Unless `day_first` settles it, 03/04/2024 is no date: it may be in March or in April.
+    """
     for found in _spellings(text):
-        if day := _day(found.groupdict()):
+        if day := _day(found.groupdict(), day_first=day_first):
             return _with_time(day, _TIME.match(text, found.end()))
     return None
 
@@ -57,8 +61,8 @@ def _spellings(text: str) -> list[re.Match[str]]:
     return sorted((found for pattern in _DAYS if (found := pattern.search(text))), key=re.Match.start)
 
 
-def _day(parts: dict[str, str]) -> date | None:
-    day = int(parts["day"])
+def _day(parts: dict[str, str], *, day_first: bool = True) -> date | None:
+    day, year = int(parts["day"]), int(parts["year"])
     if name := parts.get("name", "").lower():
         month = next((_MONTHS[name[:size]] for size in range(7, 2, -1) if name[:size] in _MONTHS), 0)
     else:
@@ -66,10 +70,10 @@ def _day(parts: dict[str, str]) -> date | None:
     if parts.get("mark") in ("/", "-"):
         if month > 12:
             day, month = month, day
-        elif day <= 12 and day != month:
-            return None  # 03/04/2024 is in March or in April
+        elif day <= 12 and day != month and not day_first:
+            return None
     try:
-        return date(int(parts["year"]), month, day)
+        return date(year if year > 99 else 2000 + year, month, day)
     except ValueError:
         return None
 

@@ -42,6 +42,7 @@ def test_the_offset_is_kept():
         ("9 марта 2024", "2024-03-09"),
         ("2024年3月9日 23:30", "2024-03-09T23:30:00"),
         ("09.03.2024", "2024-03-09"),
+        ("09.03.24", "2024-03-09"),
         ("03/19/2024", "2024-03-19"),
         ("19/03/2024", "2024-03-19"),
         ("2024-03-09T25:61", "2024-03-09"),
@@ -90,6 +91,12 @@ def test_the_dateline_outranks_metadata_that_was_renewed():
     head = json_ld(datePublished="2024-03-09")
     assert published(story(head, "<p>Published May 2, 2021</p>")) == ("2021-05-02", "text")
     assert published(story(head, "<p>March 8, 2024</p>")) == ("2024-03-09", "json-ld")
+
+
+def test_the_language_settles_the_order_of_day_and_month():
+    french = "<p>La grève des marins s'est terminée mardi à l'aube, après une nuit de négociations.</p>"
+    assert published(story(byline="<p>03/04/2024</p>", text=french)) == ("2024-04-03", "text")
+    assert published(story(byline="<p>03/04/2024</p>")) == (None, None)
 
 
 def test_the_address_gives_only_a_whole_day():
