@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import groupby, takewhile
+from operator import eq
 from typing import Literal
 
 _BREAK = "\n\n"
 _WORD = re.compile(r"\n\n|\S+ ?|\s")
 # difflib can take cubic time, so all that it may compare in one text has a price, and the rest shows whole.
 _BUDGET = 150_000
+_LONGEST_SPLIT = 200_000  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,23 +41,39 @@ class _Matcher:
         self._budget = _BUDGET
 
     def changes(self, old: str, new: str) -> Iterator[Change]:
-        for same, before, after in self.blocks(_WORD.findall(old), _WORD.findall(new)):
+        for same, before, after in self.blocks(_words(old), _words(new)):
             if before and not same:
                 yield Change("removed", "".join(before))
             if after:
                 yield Change("same" if same else "added", "".join(after))
 
     def blocks(self, old: list[str], new: list[str]) -> Iterator[tuple[bool, Sequence[str], Sequence[str]]]:
+        """Runs that are the same or not. The common start and end cost nothing, and most edits are small."""
+        start = _in_common(old, new)
+        end = _in_common(old[start:][::-1], new[start:][::-1])
+        yield True, old[:start], new[:start]
+        yield from self._aligned(old[start : len(old) - end], new[start : len(new) - end])
+        yield True, old[len(old) - end :], new[len(new) - end :]
+
+    def _aligned(self, old: list[str], new: list[str]) -> Iterator[tuple[bool, Sequence[str], Sequence[str]]]:
         # Each search for a common run visits the equal pairs, and there can be a search for each item.
         equal_pairs = sum(map(Counter(new).__getitem__, old))
         price = (equal_pairs + len(old)) * min(len(old), len(new)) // 20
         if price > self._budget:
-            yield old == new, old, new
+            yield False, old, new
             return
         self._budget -= price
         matcher = SequenceMatcher(None, old, new, autojunk=False)
         for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
             yield tag == "equal", old[old_start:old_end], new[new_start:new_end]
+
+
+def _in_common(old: Sequence[str], new: Sequence[str]) -> int:
+    return sum(takewhile(bool, map(eq, old, new)))
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text) if len(text) <= _LONGEST_SPLIT else [text]
 
 
 def _paragraphs(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, bindparam, select
 
 from newswinnow.desk import likeness
 from newswinnow.storage.articles import StoredArticle, is_current
@@ -17,6 +17,7 @@ _NEIGHBOURS = 5  # an outlet's latest articles, which show what it prints under 
 _TEXTS = select(*articles.c["id", "source_id", "story_id"], versions.c.body).join(
     versions, is_current(versions)
 )
+_OWNERS = select(bands).where(bands.c.key.in_(bindparam("keys", expanding=True)))
 
 
 class Grouping:
@@ -36,7 +37,8 @@ class Grouping:
     def place(self, connection: Connection, batch: Sequence[StoredArticle]) -> dict[int, int]:
         """Store the keys, and return the story of each article that had none."""
         candidates = self._candidates(connection, [article for article in batch if article.id in self._keys])
-        self._read(connection, articles.c.id.in_({other for near in candidates.values() for other in near}))
+        if others := {other for near in candidates.values() for other in near}:
+            self._read(connection, articles.c.id.in_(others))
         for article_id, near in candidates.items():
             overlaps = [
                 (self._overlap(connection, article_id, other), self._stories[other])
@@ -48,8 +50,10 @@ class Grouping:
         return {article_id: self._stories[article_id] for article_id in candidates}
 
     def _candidates(self, connection: Connection, batch: Sequence[StoredArticle]) -> dict[int, list[int]]:
+        if not batch:
+            return {}
         wanted = [key for article in batch for key in self._keys[article.id]]
-        owners: dict[int, int] = dict(connection.execute(select(bands).where(bands.c.key.in_(wanted))).all())
+        owners: dict[int, int] = dict(connection.execute(_OWNERS, {"keys": wanted}).all())
         candidates, rows = {}, []
         for article in batch:
             keys = self._keys[article.id]

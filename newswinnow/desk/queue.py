@@ -67,7 +67,8 @@ class _Place(NamedTuple):
         raise InvalidInput("That cursor did not come from a page of the queue.")
 
 
-_STORIES = select(stories).where(stories.c.article_id.is_not(None))
+# False from an article's deletion until `tidy`. Counts leave it out, or SQLite would take the wrong index.
+_READABLE = stories.c.article_id.is_not(None)
 
 
 def page(
@@ -92,7 +93,8 @@ def page(
     rank = stories.c.score if is_open else stories.c.review_id
     listed = _listed(is_open, age, assignee_id)
     with database.read() as connection:
-        total = connection.execute(listed.with_only_columns(func.count())).scalar_one()
+        total = connection.execute(listed.with_only_columns(func.count(stories.c.id))).scalar_one()
+        listed = listed.where(_READABLE)
         if place:
             listed = listed.where(tuple_(rank, stories.c.id) < (place.rank, place.id))
         found = connection.execute(listed.order_by(rank.desc(), stories.c.id.desc()).limit(room + 1)).all()
@@ -123,7 +125,7 @@ def following(
         listed = _listed(True, age, assignee_id).order_by(stories.c.score.desc(), stories.c.id.desc())
         if story.flagged or story.assignee_id:
             listed = listed.where(tuple_(stories.c.score, stories.c.id) < (story.score, story.id))
-        after = connection.execute(listed.limit(1)).first()
+        after = connection.execute(listed.where(_READABLE).limit(1)).first()
         latest = select(actions.c.flagged).order_by(actions.c.id.desc()).limit(SAMPLE_EVERY - 1)
         sample_is_due = sum(connection.scalars(latest)) == SAMPLE_EVERY - 1
     if after and sample and not assignee_id and sample_is_due and story.flagged and story.review_id:
@@ -132,7 +134,7 @@ def following(
 
 
 def _listed(is_open: bool, age: timedelta | None, assignee_id: int | None) -> Selection:
-    query = _STORIES.where(text(OPEN) if is_open else stories.c.review_id.is_not(None))
+    query = select(stories).where(text(OPEN) if is_open else stories.c.review_id.is_not(None))
     if assignee_id is not None:
         query = query.where(stories.c.assignee_id == (assignee_id if given.is_id(assignee_id) else None))
     return query.where(*_within(stories.c.last_seen, age))
@@ -146,7 +148,9 @@ def _draw(database: Database, age: timedelta | None, count: int, after: float) -
     """The unflagged stories with the lowest lots: the same until they are reviewed, and recorded as drawn."""
     if not count:
         return []
-    passed_over = _STORIES.where(text(PASSED_OVER), stories.c.assignee_id.is_(None), stories.c.lot > after)
+    passed_over = select(stories).where(
+        text(PASSED_OVER), _READABLE, stories.c.assignee_id.is_(None), stories.c.lot > after
+    )
     query = passed_over.where(*_within(stories.c.first_seen, age)).order_by(stories.c.lot).limit(count)
     with database.read() as connection:
         drawn = connection.execute(query).all()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
+from sqlalchemy import BindParameter, Connection, bindparam, delete, exists, func, select, update
 
 from newswinnow.desk import tallies
 from newswinnow.desk.given import Record, Selection
@@ -20,7 +20,30 @@ SLICES = 12
 ALERTING = searches.c.destination_id.is_not(None)
 _ADVISORY_LOCK = 0x6465736B
 _SUMMARY = ("article_id", "score", "scored", "flagged", "first_seen", "last_seen")
-_article, _verdict = tables.articles.c, tables.verdicts.c
+_article, _verdict, _any_verdict = tables.articles.c, tables.verdicts.c, tables.verdicts.alias().c
+
+_IDS: BindParameter[int] = bindparam("ids", expanding=True)
+_MEMBERS = (
+    select(_article.story_id, _article.id, _article.seen)
+    .select_from(tables.articles)
+    .where(_article.story_id.in_(_IDS))
+    .order_by(_article.seen, _article.id)
+)
+_SIGHTINGS = _MEMBERS.add_columns(_article.source_id, tables.sources.c.name).join(tables.sources)
+# By the latest verdict, so that an edited article keeps its place while it waits to be scored again.
+_LATEST = (
+    select(func.max(_any_verdict.version)).where(_any_verdict.article_id == _article.id).scalar_subquery()
+)
+_SCORES = _MEMBERS.add_columns(_verdict.score, _verdict.flagged).outerjoin(
+    tables.verdicts, (_verdict.article_id == _article.id) & (_verdict.version == _LATEST)
+)
+_LABELS = (
+    select(stories.c.id, actions.c.label)
+    .join(actions, stories.c.review_id == actions.c.id)
+    .where(stories.c.id.in_(_IDS))
+)
+_PLACE = update(tables.articles).where(_article.id == bindparam("article"))
+_ANY_ALERT = select(exists().where(ALERTING))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +82,7 @@ def update_for(database: Database, article_ids: Sequence[int]) -> None:
 
 def request_matching(connection: Connection, article_ids: Collection[int]) -> None:
     """Have the alerts, if there are any, look at articles that changed."""
-    if article_ids and connection.scalar(select(exists().where(ALERTING))):
+    if article_ids and connection.scalar(_ANY_ALERT):
         jobs.enqueue(connection, jobs.Kind.MATCH, article_ids)
 
 
@@ -77,17 +100,13 @@ def tidy(database: Database) -> None:
 
 
 def spreads(connection: Connection, story_ids: Collection[int]) -> dict[int, Spread]:
-    members = select(_article.story_id, _article.seen, _article.source_id, tables.sources.c.name).join_from(
-        tables.articles, tables.sources
-    )
     found = {}
-    for story_id, rows in _by_story(connection, members, story_ids).items():
+    for story_id, rows in _by_story(connection, _SIGHTINGS, story_ids).items():
         first, last = rows[0].seen, rows[-1].seen
         slices = [0] * SLICES
         for row in rows:
-            slices[
-                min(int((row.seen - first) / (last - first) * SLICES), SLICES - 1) if last > first else 0
-            ] += 1
+            share = (row.seen - first) / (last - first) if last > first else 0
+            slices[min(int(share * SLICES), SLICES - 1)] += 1
         outlets = len({row.source_id for row in rows})
         found[story_id] = Spread(len(rows), outlets, rows[0].name, first, last, slices)
     return found
@@ -97,9 +116,7 @@ def _by_story(
     connection: Connection, members: Selection, story_ids: Collection[int]
 ) -> dict[int, list[Record]]:
     grouped = defaultdict(list)
-    for row in connection.execute(
-        members.where(_article.story_id.in_(story_ids)).order_by(_article.seen, _article.id)
-    ):
+    for row in connection.execute(members, {"ids": list(story_ids)}):
         grouped[row.story_id].append(row)
     return grouped
 
@@ -108,23 +125,16 @@ def _join(connection: Connection, placed: Mapping[int, int]) -> None:
     """A reprint takes its story's review."""
     if not placed:
         return
-    standing = select(stories.c.id, actions.c.label).join(actions, stories.c.review_id == actions.c.id)
-    labels = dict(connection.execute(standing.where(stories.c.id.in_(placed.values()))).all())
-    connection.execute(
-        update(tables.articles).where(_article.id == bindparam("article")),
-        [{"article": each, "story_id": story, "review": labels.get(story)} for each, story in placed.items()],
-    )
+    labels = dict(connection.execute(_LABELS, {"ids": list(placed.values())}).all())
+    rows = [
+        {"article": each, "story_id": story, "review": labels.get(story)} for each, story in placed.items()
+    ]
+    connection.execute(_PLACE, rows)
     articles.change(connection, list(placed))
 
 
 def _sum_up(connection: Connection, story_ids: Collection[int]) -> None:
-    members = select(_article.story_id, _article.id, _article.seen, _verdict.score, _verdict.flagged)
-    # By the latest verdict, so that an edited article keeps its place while it waits to be scored again.
-    each = tables.verdicts.alias()
-    latest = select(func.max(each.c.version)).where(each.c.article_id == _article.id).scalar_subquery()
-    judged = (_verdict.article_id == _article.id) & (_verdict.version == latest)
-    members = members.outerjoin_from(tables.articles, tables.verdicts, judged)
-    grouped = _by_story(connection, members, story_ids)
+    grouped = _by_story(connection, _SCORES, story_ids)
     if grouped:
         summaries = [_summary(story_id, rows) for story_id, rows in grouped.items()]
         connection.execute(upsert(connection, stories, _summed_up), summaries)

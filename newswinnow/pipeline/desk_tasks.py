@@ -1,7 +1,7 @@
 """The desk's jobs, and its part of the schedule."""
 
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from harvester.errors import Closed
 from newswinnow.desk import alerts, matching, previews, stories
@@ -11,6 +11,8 @@ from newswinnow.moments import now
 from newswinnow.pipeline.task import Task
 from newswinnow.settings import Settings
 from newswinnow.storage.jobs import Ending, Kind, State
+
+_LONGEST_REST = timedelta(seconds=30)
 
 
 class StoryKeeping(Task):
@@ -25,9 +27,15 @@ class StoryKeeping(Task):
 class Matching(Task):
     kind = Kind.MATCH
     batch = 500
+    _rested_at: datetime | None = None
 
     def run(self, subjects: Sequence[int]) -> Mapping[int, Ending]:
+        # A query costs as much for one article as for a batch, so a rest after each run lets them gather.
+        started = now()
+        if self._rested_at and started < self._rested_at and len(subjects) < self.batch:
+            return dict.fromkeys(subjects, Ending(State.WAITING, due_at=self._rested_at))
         behind = matching.match(self.installation, subjects)
+        self._rested_at = now() + min((now() - started) * 10, _LONGEST_REST)
         soon, later = (
             Ending(State.WAITING, "The article is not indexed yet.", now() + timedelta(seconds=seconds))
             for seconds in (1, 30)

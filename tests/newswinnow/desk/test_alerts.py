@@ -1,6 +1,7 @@
 import email
 import email.policy
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -186,8 +187,8 @@ def test_sources_in_trouble_alert_together_and_once_for_each_episode(installatio
     def set_health(which, health, failures):
         with database.write() as connection:
             sources.change(connection, which, {"health": health, "failures": failures, "cause": "No answer."})
-        for _ in range(2):
-            tend_desk(installation)
+        with ThreadPoolExecutor(2) as schedulers:
+            list(schedulers.map(tend_desk, [installation] * 2))
         let_time_pass(installation)
         run(installation)
         return [each["title"] for each in hook.received]

@@ -59,7 +59,7 @@ def test_both_texts_can_be_read_back_from_a_diff(old, new):
 
 
 def test_texts_too_costly_to_align_show_whole_and_long_articles_do_not():
-    old, new = "a b " * 50_000, "b a a " * 50_000
+    old, new = "a b " * 5000, "b a a " * 5000
     assert compare(old, new) == [[Change("removed", old), Change("added", new)]]
 
     long = prose(1, 10_000)

@@ -37,7 +37,8 @@ def test_the_export_is_a_corpus_of_the_versions_that_were_read(installation, tmp
         learning.learn(installation, tmp_path / "model", "desk")
 
 
-def test_one_command_learns_a_domain_compares_and_switches_nothing(installation, tmp_path, monkeypatch):
+def test_one_command_learns_a_domain_compares_and_switches_nothing(one_machine, tmp_path, monkeypatch):
+    installation = one_machine
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     base, out, user = tmp_path / "base", tmp_path / "new", add_user(installation)
     train_committee(

@@ -1,6 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from newswinnow.desk import dossier, queue, reviews
+from newswinnow.desk import dossier, queue, reviews, stories
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.pipeline.indexing import reindex
 from newswinnow.sources import manage
@@ -28,6 +30,18 @@ def test_a_review_marks_the_whole_story_and_the_reprints_to_come(installation):
     assert found(installation, "review:misleading") == {first, reprint, late}
     assert [row.article.id for row in queue.page(database).rows] == [other]
     assert dossier.get(database, late).story.review == action
+
+
+def test_a_reprint_that_arrives_during_the_review_takes_it(installation):
+    database, user, first = installation.database, add_user(installation), add_story(installation, 1)
+    settle(installation)
+    reprints = [add_reprint(installation, 1, f"outlet{number}") for number in range(5)]
+    with ThreadPoolExecutor(6) as pool:
+        placing = pool.map(lambda each: stories.update_for(database, [each]), reprints)
+        reviews.record(database, first, user, "misleading")
+        list(placing)
+
+    assert found(installation, "review:misleading") == {first, *reprints}
 
 
 def test_a_review_can_come_before_the_worker(installation):
