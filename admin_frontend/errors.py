@@ -9,7 +9,7 @@ from apiflask import HTTPError
 from flask import Flask, g, render_template
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import BadRequest, BadRequestKeyError, HTTPException, RequestEntityTooLarge
 
 from admin_frontend.access import for_programs
 from newswinnow.accounts.attempts import WINDOW, TooManyAttempts
@@ -27,6 +27,8 @@ CODES = {
 }
 _STATUSES = {InvalidInput: 400, NotFound: 404, TooManyAttempts: 429}
 _PLAINER = {
+    BadRequest: "The body must be a JSON object, sent with `Content-Type: application/json`.",
+    BadRequestKeyError: "A field of the form is missing.",
     CSRFError: "This form is out of date. Go back, reload the page and send it again.",
     RequestEntityTooLarge: f"A request can be at most {MAX_BYTES // 1_000_000} MB; split it.",
 }

@@ -61,9 +61,10 @@ class Period(Input):
 Model = TypeVar("Model", bound=Input)
 
 
-def read(model: type[Model]) -> Model:
-    """From a page's address and form, where an empty field is one not given."""
-    given = {name: value for name in model.model_fields if (value := request.values.get(name))}
+def read(model: type[Model], *, from_address: bool = False) -> Model:
+    """An empty field is one not given. A form is read alone, so that no link can fill in a field unseen."""
+    sent = request.form if request.method == "POST" and not from_address else request.args
+    given = {name: value for name in model.model_fields if (value := sent.get(name))}
     try:
         return model(**given)
     except ValidationError as error:

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from flask import Flask, request
 
-from newswinnow.moments import ago, format_duration
+from newswinnow.moments import ago
 
 STATUSES = {
     "scored": "Scored",
@@ -49,7 +49,7 @@ def counted(count: int, one: str, many: str | None = None) -> str:
 
 def label(name: str) -> str:
     """`too_short` as `Too short`."""
-    return name[:1].upper() + name[1:].replace("_", " ")
+    return "MisRoBÆRTa" if name == "misrobaerta" else name[:1].upper() + name[1:].replace("_", " ")
 
 
 def period(iso: str) -> str:
@@ -79,7 +79,6 @@ def install(app: Flask) -> None:
     app.jinja_env.filters |= {
         "ago": ago,
         "counted": counted,
-        "duration": format_duration,
         "label": label,
         "number": "{:,.0f}".format,
         "percent": "{:.0%}".format,

@@ -7,7 +7,7 @@ from apiflask import APIBlueprint
 from pydantic import Field, StrictBool
 
 from admin_frontend.access import owned, owns, requires
-from admin_frontend.api.schemas import Name, Nothing, Number, like, many
+from admin_frontend.api.schemas import Name, Nothing, Number, changes, like, many
 from admin_frontend.current import database, installation, user
 from admin_frontend.inputs import Input
 from admin_frontend.pages.searches import feed_address
@@ -20,22 +20,11 @@ SavedSearch = like(searches.SavedSearch, without=["token"], feed=str | None)
 Destination = like(destinations.Destination)
 
 
-class SearchChange(Input):
-    name: Name = "Untitled"
-    query: str = ""
-    destination_id: Number | None = Field(None, description="Whom to notify; null is nobody.")
-    cadence: searches.Cadence = searches.Cadence.AT_ONCE
-
-
-class NewSearch(SearchChange):
+class NewSearch(Input):
     name: Name
     query: str
-
-
-class DestinationChange(Input):
-    name: Name | None = None
-    url: str | None = None
-    watches_sources: StrictBool | None = None
+    destination_id: Number | None = Field(None, description="Whom to notify; null is nobody.")
+    cadence: searches.Cadence = searches.Cadence.AT_ONCE
 
 
 class NewDestination(Input):
@@ -74,9 +63,9 @@ def get_search(search_id: int) -> Any:
 
 
 @api.patch("/searches/<int:search_id>")
-@api.input(SearchChange, arg_name="given")
+@api.input(changes("SearchChange", NewSearch), arg_name="given")
 @api.output(SavedSearch)
-def change_search(search_id: int, given: SearchChange) -> Any:
+def change_search(search_id: int, given: Input) -> Any:
     """Change the given fields of a saved search"""
     owned(searches.get(database, search_id))
     return _shown(searches.edit(installation(), search_id, **given.model_dump(exclude_unset=True)))
@@ -116,9 +105,9 @@ def add_destination(given: NewDestination) -> Any:
 
 @api.patch("/destinations/<int:destination_id>")
 @requires(Role.ADMINISTRATOR)
-@api.input(DestinationChange, arg_name="given")
+@api.input(changes("DestinationChange", NewDestination), arg_name="given")
 @api.output(Destination)
-def change_destination(destination_id: int, given: DestinationChange) -> Any:
+def change_destination(destination_id: int, given: Input) -> Any:
     """Change the given fields of a destination"""
     return destinations.edit(database, destination_id, **dict(given))
 

@@ -41,6 +41,10 @@ def file_answer(*formats: str) -> dict[int, Any]:
     return {200: {"description": "The file.", "content": {MEDIA_TYPES[each]: {} for each in formats}}}
 
 
+def json_content(schema: str) -> dict[str, Any]:
+    return {"application/json": {"schema": {"$ref": f"#/components/schemas/{schema}"}}}
+
+
 def install(app: APIFlask) -> None:
     app.config.update(
         OPENAPI_VERSION="3.1.0",
@@ -71,9 +75,8 @@ def _complete(operation: dict[str, Any], endpoint: str, method: str) -> None:
     operation["operationId"] = endpoint.rpartition(".")[2]
     role = f"Least role: {role_for(endpoint, method)}."
     operation["description"] = f"{operation.get('description', '')} {role}".strip()
-    error = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
     for status, description in _FAILURES.items():
-        operation["responses"][str(status)] = {"description": description, "content": error}
+        operation["responses"][str(status)] = {"description": description, "content": json_content("Error")}
     if "requestBody" in operation:
         operation["requestBody"]["required"] = True
     for parameter in operation["parameters"]:

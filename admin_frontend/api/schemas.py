@@ -1,18 +1,26 @@
-"""The shapes of answers, taken from the platform's own values so that the two cannot drift apart."""
+"""The shapes of requests and answers, taken from the platform's own values so that they cannot drift."""
 
 from collections.abc import Collection
 from dataclasses import fields
 from typing import Annotated, Any, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model, model_validator
 
 from admin_frontend.inputs import Id, Input
 from newswinnow.desk.given import MAX_NAME, MAX_PAGE
 from newswinnow.storage.articles import StoredArticle
 from newswinnow.storage.sources import StoredSource
 
+
+def _as_integer(value: Any) -> Any:
+    if isinstance(value, str | bool):
+        raise ValueError("it takes a whole number")
+    return value
+
+
+Whole = BeforeValidator(_as_integer)  # in a JSON body 7.0 is an integer, but "7" and true are mistakes
 Moment = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
-Number = Annotated[Id, Field(strict=True)]  # an id in a JSON body, where "7" and true are mistakes
+Number = Annotated[Id, Whole]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 
 
@@ -28,6 +36,18 @@ class _Answer(BaseModel):
     @classmethod
     def _as_exported(cls, value: Any) -> Any:
         return value.to_json() if isinstance(value, StoredArticle | StoredSource) else value
+
+
+def changes(name: str, new: type[Input]) -> Any:
+    """The fields of `new`, each optional and with no default."""
+    optional: dict[str, Any] = {
+        key: (
+            field.rebuild_annotation(),
+            Field(default_factory=lambda: None, alias=field.alias, description=field.description),
+        )
+        for key, field in new.model_fields.items()
+    }
+    return create_model(name, __base__=Input, **optional)
 
 
 def answer(model_name: str, /, **shape: Any) -> Any:

@@ -9,8 +9,20 @@ from pydantic import Field, StrictBool
 
 from admin_frontend import bulk, files
 from admin_frontend.access import requires
-from admin_frontend.api.document import file_answer
-from admin_frontend.api.schemas import Name, Nothing, Number, Paging, Source, answer, like, many, page_of
+from admin_frontend.api.document import file_answer, json_content
+from admin_frontend.api.schemas import (
+    Name,
+    Nothing,
+    Number,
+    Paging,
+    Source,
+    Whole,
+    answer,
+    changes,
+    like,
+    many,
+    page_of,
+)
 from admin_frontend.current import database
 from admin_frontend.inputs import Input, SourceView
 from harvester.article import Article
@@ -24,13 +36,13 @@ from newswinnow.storage.runs import Run
 
 api = APIBlueprint("api_sources", __name__, tag="Sources")
 
-Preview = like(previews.Preview, article=like(Article, "SampleArticle") | None)
+Preview = like(previews.Preview, article=like(Article, "SampleArticle", kind=str) | None)
 ImportReport = many("ImportReport", importing.RowReport)
 _Labels = Annotated[list[Name], Field(max_length=50)]
 
 
-class SourceChange(Input):
-    url: str = Field("", description="A home page, a feed or a sitemap.")
+class NewSource(Input):
+    url: str = Field(description="A home page, a feed or a sitemap.")
     name: Name | None = None
     list_name: Name | None = Field(None, alias="list", description="A crawl list, which is made if need be.")
     tags: _Labels = Field([])
@@ -39,12 +51,8 @@ class SourceChange(Input):
     exclude: _Labels = Field([])
     body_selector: Name | None = None
     render: Render = Render.AUTO
-    backfill: int = Field(DEFAULT_BACKFILL, ge=0, le=MAX_BACKFILL, strict=True)
+    backfill: Annotated[int, Field(ge=0, le=MAX_BACKFILL), Whole] = DEFAULT_BACKFILL
     paused: StrictBool = False
-
-
-class NewSource(SourceChange):
-    url: str = Field(description="A home page, a feed or a sitemap.")
 
 
 class SourceSearch(SourceView, Paging):
@@ -74,13 +82,14 @@ def list_sources(wanted: SourceSearch) -> Any:
 @api.post("/sources")
 @api.input(NewSource, arg_name="given")
 @api.output(Source, 201)
+@api.doc(responses={200: {"description": "It was there already.", "content": json_content("Source")}})
 def add_source(given: NewSource) -> Any:
     """Add a source
 
     One that is there already is left as it was, and returned.
     """
     [added] = manage.add(database, [validate(**dict(given))])
-    return manage.get(database, added.id)
+    return manage.get(database, added.id), 201 if added.new else 200
 
 
 @api.get("/sources/<int:source_id>")
@@ -91,9 +100,9 @@ def get_source(source_id: int) -> Any:
 
 
 @api.patch("/sources/<int:source_id>")
-@api.input(SourceChange, arg_name="given")
+@api.input(changes("SourceChange", NewSource), arg_name="given")
 @api.output(Source)
-def change_source(source_id: int, given: SourceChange) -> Any:
+def change_source(source_id: int, given: Input) -> Any:
     """Change the given fields of a source"""
     return manage.edit(database, source_id, **given.model_dump(exclude_unset=True))
 

@@ -1,5 +1,6 @@
 """Reading an article, and reviewing it."""
 
+from textwrap import shorten
 from typing import Any
 
 from flask import Blueprint, flash, redirect, request, url_for
@@ -25,11 +26,13 @@ class _Assignment(Input):
     assignee: Id | None = None
 
 
+def _filters() -> dict[str, Any]:
+    return read(QueueFilter, from_address=True).model_dump(exclude_defaults=True)
+
+
 def _round() -> dict[str, Any]:
     """For an article opened from the queue, the parameters that keep its filters from page to page."""
-    return (
-        {"queue": 1, **read(QueueFilter).model_dump(exclude_defaults=True)} if "queue" in request.args else {}
-    )
+    return {"queue": 1, **_filters()} if "queue" in request.args else {}
 
 
 def _address(article_id: int) -> str:
@@ -55,10 +58,9 @@ def changes(article_id: int, version: int) -> ResponseReturnValue:
 
 @page.get("/next")
 def following(article_id: int) -> ResponseReturnValue:
-    wanted = read(QueueFilter)
-    if next_id := queue.following(database, article_id, **wanted.arguments()):
+    if next_id := queue.following(database, article_id, **read(QueueFilter, from_address=True).arguments()):
         return redirect(_address(next_id), 303)
-    return redirect(url_for("queue.show", **wanted.model_dump(exclude_defaults=True)), 303)
+    return redirect(url_for("queue.show", **_filters()), 303)
 
 
 @page.post("/review")
@@ -67,7 +69,9 @@ def review(article_id: int) -> ResponseReturnValue:
         given = read(_Review)
         note = given.note.replace("\r\n", "\n")  # a form's line ends count as one character against its limit
         reviews.record(database, article_id, user.id, given.label, note, given.version)
-        flash(url_for(".undo", article_id=article_id, **_round()), given.label)
+        title = shorten(dossier.get(database, article_id).article.title or "", 70, placeholder="…")
+        message = f"You marked {f'“{title}”' if title else 'the story'} {given.label}."
+        flash(message, category=url_for(".undo", article_id=article_id, **_round()))
         return following(article_id) if _round() else redirect(_address(article_id), 303)
     return show(article_id)
 

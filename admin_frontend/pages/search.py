@@ -6,9 +6,10 @@ from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from admin_frontend import charts, files
-from admin_frontend.current import installation
+from admin_frontend.current import database, installation
 from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Search, read
+from newswinnow.desk import searches
 from newswinnow.search.snippets import highlight, snippet
 
 page = Blueprint("search", __name__, url_prefix="/search")
@@ -23,9 +24,14 @@ def show() -> ResponseReturnValue:
         query = finder.parse(wanted.q)
         results = finder.page(query, wanted.sort, cursor=request.args.get("cursor"))
         overview = finder.overview(query)
-        bars = charts.of_hits(overview.days)
         return render(
-            "search.html", wanted=wanted, query=query, results=results, overview=overview, bars=bars
+            "search.html",
+            wanted=wanted,
+            query=query,
+            results=results,
+            overview=overview,
+            bars=charts.of_hits(overview.days),
+            saved=searches.every(database),
         )
     return render("search.html", wanted=wanted, results=None)
 

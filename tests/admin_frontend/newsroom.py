@@ -55,7 +55,10 @@ CLAIMS = {
 
 
 def fill(installation, ordinary=30):
-    """Adds a user named after each role. Article 1 leads the queue, and has reprints; article 2 was edited."""
+    """Adds a user named after each role. Article 1 leads the queue, and has reprints; article 2 was edited.
+
+    Never run its harvests, previews or deliveries: none of its addresses is on loopback.
+    """
     database, pick = installation.database, random.Random(1)
     people = {role: users.add(database, f"Test {role.title()}", PASSWORD, role) for role in Role}
     outlets = [
@@ -86,9 +89,9 @@ def fill(installation, ordinary=30):
     reviews.record(database, leads[3], people[Role.ANALYST].id, "satire", "It says so on its About page.")
     reviews.record(database, leads[4], people[Role.ANALYST].id, "misleading")
     reviews.assign(database, leads[1], people[Role.ADMINISTRATOR].id, people[Role.ANALYST].id)
-    chat = destinations.add(database, "Desk chat", "json://127.0.0.1:9/hook", watches_sources=True)
+    chat = destinations.add(database, "Desk chat", "json://chat.example/hook", watches_sources=True)
     searches.save(installation, people[Role.ANALYST].id, "Water", "reservoir flagged:true", chat.id, "daily")
-    previews.request(database, validate(url="http://127.0.0.1:9/"))
+    previews.request(database, validate(url="https://fairhavenlens.example/"))
     _add_history(installation, outlets)
     settle(installation)
 

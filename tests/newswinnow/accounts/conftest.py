@@ -1,0 +1,1 @@
+from tests.support.accounts import _cheap_hashes  # noqa: F401
