@@ -1,6 +1,6 @@
 """How well, and at what cost, articles are grouped into stories.
 
-    python -m benchmarks.stories DATA/buzzfeed_webis.jsonl.gz DATA/scrape_2026_world_tech.jsonl.gz
+    python -m benchmarks.stories DATA/realtimeqa_news.jsonl.gz DATA/site_scrapes.jsonl.gz
 
 Each file has a JSON object on each line, with `text`, `title` and `publisher`. Its articles go into a new
 installation, and after them altered copies of some, through the code that the workers run.
@@ -33,6 +33,7 @@ from newswinnow.storage.jobs import Priority
 
 FEWEST_WORDS = 80
 SAME_EVENT = 0.3  # the TF-IDF cosine from which an article's nearest neighbour counts as on its event
+SAME_OUTLET = "that, at the same outlet"
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"”’]?\s+")
 
 
@@ -64,6 +65,7 @@ def halved(text: str, others: Sequence[dict], pick: random.Random) -> str:
 
 ALTERATIONS: dict[str, Callable[[str, Sequence[dict], random.Random], str]] = {
     "another headline, lead and footer": reframed,
+    SAME_OUTLET: reframed,
     "that, and one word in 20 replaced": reworded,
     "that, and the second half cut": halved,
 }
@@ -79,12 +81,23 @@ def same_event_pairs(rows: Sequence[dict]) -> set[tuple[int, int]]:
     return {(min(pair), max(pair)) for pair in nearest if cosines[pair] >= SAME_EVENT}
 
 
-def is_copy(first: str, second: str) -> bool:
+def own_sentences(rows: Sequence[dict]) -> list[set[str]]:
+    """Of each text, without those that its publisher prints in three articles or more."""
+    found = [
+        {" ".join(re.findall(r"\w+", each)) for each in re.split(r"[.!?\n]", row["text"].lower())}
+        for row in rows
+    ]
+    uses = Counter((row["publisher"], each) for row, own in zip(rows, found, strict=True) for each in own)
+    return [
+        {each for each in own if uses[row["publisher"], each] < 3}
+        for row, own in zip(rows, found, strict=True)
+    ]
+
+
+def is_copy(first: set[str], second: set[str]) -> bool:
     """Corpora hold real reprints too: here, most of the shorter text is sentences of the other, verbatim."""
-    short, long = sorted(
-        (" ".join(re.findall(r"\w+|[.!?]", text.lower())) for text in (first, second)), key=len
-    )
-    return sum(len(each) for each in re.split(r"[.!?]", short) if each.strip() in long) > len(short) / 2
+    shared, *lengths = (sum(map(len, each)) for each in (first & second, first, second))
+    return shared > min(lengths) / 2
 
 
 def group(texts: Sequence[str], publishers: Sequence[str]) -> tuple[list[int], float]:
@@ -123,14 +136,18 @@ def main(paths: Sequence[Path], copies: int) -> None:
         chosen = pick.sample(range(len(rows)), min(copies * len(ALTERATIONS), len(rows)))
         plan = list(zip(chosen, list(ALTERATIONS) * copies, strict=False))
         altered = [ALTERATIONS[name](rows[number]["text"], rows, pick) for number, name in plan]
-        publishers = [*(row["publisher"] for row in rows), *["a reprinter"] * len(altered)]
+        reprinters = [
+            rows[number]["publisher"] if name == SAME_OUTLET else "another" for number, name in plan
+        ]
+        publishers = [*(row["publisher"] for row in rows), *reprinters]
         story, spent = group([*(row["text"] for row in rows), *altered], publishers)
         seconds, grouped = seconds + spent, grouped + len(story)
         for (number, name), found in zip(plan, story[len(rows) :], strict=True):
             count(f"join their story: {name}", found == story[number])
+        sentences = own_sentences(rows)
         for first, second in same_event_pairs(rows):
             merged = story[first] == story[second]
-            copied = is_copy(rows[first]["text"], rows[second]["text"])
+            copied = is_copy(sentences[first], sentences[second])
             count(f"merged: pairs on one event, {'real copies' if copied else 'distinct'}", merged)
     print_table(
         ["measure", "share", "count"],
@@ -147,6 +164,6 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--copies", type=int, default=400, help="of each alteration, from each file")
+    parser.add_argument("--copies", type=int, default=300, help="of each alteration, from each file")
     arguments = parser.parse_args()
     main(arguments.files, arguments.copies)

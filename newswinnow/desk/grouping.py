@@ -13,6 +13,7 @@ from newswinnow.storage.tables import articles, versions
 
 _CANDIDATES = 4  # texts that an article is compared with: those that share the most keys
 _NEIGHBOURS = 5  # an outlet's latest articles, which show what it prints under everything
+_TEXT_OF_ITS_OWN = 120  # runs of words: more than a headline, a lead and a footer
 
 _TEXTS = select(*articles.c["id", "source_id", "story_id"], versions.c.body).join(
     versions, is_current(versions)
@@ -72,7 +73,10 @@ class Grouping:
         overlap = likeness.overlap(own, theirs)
         if overlap < likeness.ALIKE or self._sources[article_id] != self._sources[other]:
             return overlap
-        # Two short pieces of one outlet may share only its standing text, which its other stories have too.
+        # Two pieces of one outlet may share only its teasers and notices. Then each has a text of its own,
+        # or, if they are short, the outlet's other stories have what they share.
+        if min(len(own - theirs), len(theirs - own)) >= _TEXT_OF_ITS_OWN:
+            return 0
         earlier = (articles.c.source_id == self._sources[other]) & (articles.c.id < article_id)
         latest = select(articles.c.id).where(earlier).order_by(articles.c.seen.desc()).limit(_NEIGHBOURS)
         for neighbour in self._read(connection, articles.c.id.in_(latest)):

@@ -46,6 +46,16 @@ def test_an_outlets_standing_text_joins_none_of_its_short_pieces(installation):
     assert [story_of(installation, each) for each in ids] == [*ids[:4], ids[1]]
 
 
+def test_long_teasers_under_two_pieces_of_one_outlet_do_not_join_them(installation):
+    ids = [
+        add_article(installation, body=f"{prose(seed, 150)}\n\n{prose('teasers', 800)}") for seed in (1, 2)
+    ]
+    original, again = add_story(installation, 3), add_reprint(installation, 3, "gazette")
+    settle(installation)
+
+    assert [story_of(installation, each) for each in (*ids, again)] == [*ids, original]
+
+
 def test_an_edit_stays_in_its_story_and_its_own_reprints_follow(installation):
     first = add_story(installation, 1)
     settle(installation)
