@@ -16,14 +16,14 @@ from tests.support.installation import environment
 from tests.support.sites import Site, story
 
 RANT = [
-    "Wake up, people! The globalist elite and their puppets in the lying mainstream media do not want you to "
+    "Wake up, people! The globalist elite and their puppets in the lying media do not want you to "
     "know the TRUTH about what is really in these so-called vaccines. Big Pharma has been poisoning our "
     "children for decades, and the corrupt deep state is covering it all up.",
-    "It is all part of their secret depopulation agenda. They spray our skies with chemtrails, they put toxic "
+    "It is all part of their secret depopulation agenda. They spray our skies with chemtrails, they put "
     "fluoride in our water, and now they want to microchip every one of us for the New World Order. Brave "
-    "doctors who dared to expose this evil plot have mysteriously turned up dead. Coincidence? I think not!",
-    "The sheeple will keep believing whatever these criminals tell them, but you and I know better. Do your "
-    "own research, and share this shocking story with everyone you know before the tyrants censor it forever!",
+    "doctors who dared to expose this evil plot have turned up dead. Coincidence? No!",
+    "The sheeple will believe whatever these criminals tell them, but you and I know better. Do your "
+    "own research, and share this shocking story with everyone before the tyrants censor it forever!",
 ]
 GERMAN = ["Der Stadtrat hat am Montag über die neue Brücke beraten und die Kosten erneut geprüft. " * 12]
 

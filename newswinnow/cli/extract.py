@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from newswinnow.cli.output import print_json, progress, say
+from newswinnow.cli.output import print_json, say, track
 
 
 def extract(
@@ -15,10 +15,9 @@ def extract(
     from newswinnow.settings import load_settings
 
     failed = False
-    with progress(transient=True) as bars:
-        for record in bars.track(extract_pages(pages, load_settings()), len(pages), description="Extracting"):
-            print_json(record)
-            if "error" in record:
-                failed = True
-                say(record["error"])
+    for record in track(extract_pages(pages, load_settings()), "Extracting", len(pages)):
+        print_json(record)
+        if "error" in record:
+            failed = True
+            say(record["error"])
     raise typer.Exit(failed)

@@ -3,13 +3,14 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
+_T = TypeVar("_T")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _UNWRAPPED = 100_000  # a width for pipes, where a folded line would defeat grep
 
@@ -27,8 +28,8 @@ def say(message: object) -> None:
     err.print(plain(message))
 
 
-def progress(transient: bool = False) -> Progress:
-    """`transient` bars go with results that stream, and make way for them on a terminal."""
+def progress(*, transient: bool = False, hidden: bool = False) -> Progress:
+    """Bars that are `transient` leave no trace, and so show only on a terminal."""
     return Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -37,8 +38,14 @@ def progress(transient: bool = False) -> Progress:
         console=err,
         redirect_stdout=False,
         transient=transient,
-        disable=transient and (sys.stdout.isatty() or not err.is_terminal),
+        disable=hidden or (transient and not err.is_terminal),
     )
+
+
+def track(results: Iterable[_T], description: str, total: int | None) -> Iterator[_T]:
+    """A bar for results that are printed as they come. On a terminal they are their own progress."""
+    with progress(transient=True, hidden=sys.stdout.isatty()) as bars:
+        yield from bars.track(results, total, description=description)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

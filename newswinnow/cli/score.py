@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from newswinnow.cli.output import print_json, progress
+from newswinnow.cli.output import print_json, track
 
 
 def score(
@@ -21,7 +21,5 @@ def score(
     settings = load_settings()
     if model:
         settings = settings.model_copy(update={"model": model})
-    total = count_rows(file)
-    with progress(transient=True) as bars:
-        for record in bars.track(score_file(file, settings), total, description="Scoring"):
-            print_json(record)
+    for record in track(score_file(file, settings), "Scoring", count_rows(file)):
+        print_json(record)

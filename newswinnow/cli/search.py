@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from newswinnow.cli.output import print_table, say
+from newswinnow.cli.output import print_table, say, track
 
 _TABLE_ROWS = 25
 
@@ -36,7 +36,9 @@ def search(
         finder = installation.finder
         parsed = finder.parse(" ".join(query or []))
         if output != "table":
-            hits = islice(finder.every(parsed, Order(sort)), limit)
+            hits = track(
+                islice(finder.every(parsed, Order(sort)), limit), "Exporting", limit or finder.count(parsed)
+            )
             sys.stdout.buffer.writelines(
                 line.encode() for line in (as_csv if output == "csv" else as_jsonl)(hits)
             )

@@ -167,7 +167,7 @@ def import_sources(
     """Add the sources in a file, and report on each row."""
     from newswinnow.sources.importing import MAX_BYTES, Result, import_file, import_text
 
-    with progress() as bars:
+    with progress(transient=True) as bars:
         bars.add_task("Importing", total=None)
         if str(file) == "-":
             reports = import_text(

@@ -1,10 +1,7 @@
 """Two of each worker and two schedulers on real servers, with one fault after another while sites publish."""
 
 import itertools
-import os
 import signal
-import subprocess
-import sys
 import threading
 import time
 import urllib.request
@@ -19,7 +16,7 @@ from newswinnow.pipeline.status import progress
 from newswinnow.search.query import And
 from newswinnow.storage import articles, backlog
 from tests.cluster.saboteur import POISON
-from tests.support.commands import eventually, free_port
+from tests.support.commands import eventually, free_port, start
 from tests.support.installation import add_source, environment
 from tests.support.sites import Site, story
 
@@ -65,10 +62,9 @@ class Orchestrator(Repeating):
                 if self.processes[name].poll() is None:
                     continue
                 self.exits.append((name, self.processes[name].returncode))
-            env = os.environ | self.env | {"NEWSWINNOW_HOME": str(self.folder / name)}
-            with (self.folder / f"{name}.log").open("a") as log:
-                command = [sys.executable, "-m", "tests.cluster.saboteur", *arguments]
-                self.processes[name] = subprocess.Popen(command, env=env, stdout=log, stderr=log)
+            env = self.env | {"NEWSWINNOW_HOME": str(self.folder / name)}
+            log = self.folder / f"{name}.log"
+            self.processes[name] = start(*arguments, env=env, log=log, module="tests.cluster.saboteur")
 
     def __exit__(self, *_):
         super().__exit__()

@@ -7,20 +7,18 @@ import subprocess
 import sys
 import time
 
-COMMAND = [sys.executable, "-m", "newswinnow"]
-
 
 def run(*arguments, env, **options):
-    command = [*COMMAND, *map(str, arguments)]
+    command = [sys.executable, "-m", "newswinnow", *map(str, arguments)]
     return subprocess.run(
         command, env=os.environ | env, capture_output=True, text=True, timeout=200, **options
     )
 
 
-def start(*arguments, env, log):
+def start(*arguments, env, log, module="newswinnow"):
     """Start a command that writes all it says to the file `log`."""
     with log.open("a") as file:
-        command = [*COMMAND, *map(str, arguments)]
+        command = [sys.executable, "-m", module, *map(str, arguments)]
         return subprocess.Popen(
             command, env=os.environ | env, stdin=subprocess.DEVNULL, stdout=file, stderr=file
         )

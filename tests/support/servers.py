@@ -200,7 +200,8 @@ class SearchServer(Server):
         shutil.copy(home / "config/log4j2.properties", config)
         (config / "jvm.options").write_text("-Xms768m\n-Xmx768m\n-XX:TieredStopAtLevel=1\n")
         (config / "opensearch.yml").write_text(
-            f"discovery.type: single-node\nnetwork.host: 127.0.0.1\nhttp.port: {self.port}\ntransport.port: 0\n"
+            "discovery.type: single-node\nnetwork.host: 127.0.0.1\ntransport.port: 0\n"
+            f"http.port: {self.port}\n"
             f"path.data: {self.folder}/data\npath.logs: {self.folder}/logs\n"
             "cluster.routing.allocation.disk.threshold_enabled: false\n"
         )
@@ -215,9 +216,7 @@ class SearchServer(Server):
         return f"http://127.0.0.1:{self.port}"
 
     def answers(self):
-        with urllib.request.urlopen(
-            f"{self.url()}/_cluster/health?wait_for_status=yellow&timeout=1s", timeout=5
-        ):
+        with urllib.request.urlopen(f"{self.url()}/_cluster/health?wait_for_status=yellow", timeout=5):
             return True
 
 

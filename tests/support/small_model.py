@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture(scope="session")
 def small_model(tmp_path_factory):
-    """The folder of a real committee on a tiny encoder, for tests that are not about the verdicts' quality."""
+    """The folder of a real committee on a tiny encoder, for tests that are not about its quality."""
     from detector.encoders import EncoderSpec
     from detector.training import train_committee
     from tests.support.encoders import tiny_encoder

@@ -44,7 +44,6 @@ def test_help_loads_nothing_heavy():
         (["--set", "crawl_delay=often", "status"], "crawl_delay"),
         (["--set", "search_url=http://127.0.0.1:1", "search"], "search server"),
     ],
-    ids=" ".join,
 )
 def test_a_mistake_gets_one_sentence_and_a_failing_exit(env, arguments, said):
     result = run(*arguments, env=env)

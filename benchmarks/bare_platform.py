@@ -1,0 +1,27 @@
+"""`newswinnow` with extraction and scoring taken out, so that a benchmark sees only the rest."""
+
+import re
+
+import harvester.pages
+import newswinnow.pipeline.tools
+from detector import Status, Verdict
+from harvester import Article, Kind
+from newswinnow.cli import main
+
+
+def _paragraphs(html: bytes, url: str, **_: object) -> Article:
+    body = "\n\n".join(re.findall("<p>(.*?)</p>", html.decode()))
+    return Article(url, Kind.ARTICLE, title=url, body=body, language="en")
+
+
+class _Detector:
+    version = "none"
+
+    def score(self, texts: list[str]) -> list[Verdict]:
+        return [Verdict(Status.SCORED, self.version, 0.1, False, "any", {"any": 1.0}) for _ in texts]
+
+
+if __name__ == "__main__":
+    harvester.pages.extract = _paragraphs
+    newswinnow.pipeline.tools.load_detector = lambda settings: _Detector()
+    main()
