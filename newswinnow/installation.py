@@ -7,7 +7,7 @@ from sqlalchemy import URL
 from newswinnow.errors import InvalidInput, require_extra
 from newswinnow.search.finder import Finder
 from newswinnow.search.index import Index
-from newswinnow.search.sqlite import SqliteIndex
+from newswinnow.search.sqlite.index import SqliteIndex
 from newswinnow.settings import Settings, load_settings
 from newswinnow.storage.database import Database
 from newswinnow.storage.migrate import migrate

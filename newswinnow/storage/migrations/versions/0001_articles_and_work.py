@@ -238,15 +238,17 @@ def upgrade() -> None:
 def _create_search_index() -> None:
     # The words arrive cut and folded, so the tokenizer has only to split at spaces.
     op.execute("CREATE VIRTUAL TABLE search_words USING fts5(title, author, body, tokenize='ascii')")
+    op.execute("CREATE TABLE search_label_sets (id INTEGER PRIMARY KEY, labels TEXT NOT NULL UNIQUE)")
     op.execute("""
         CREATE TABLE search_documents (
             id INTEGER PRIMARY KEY, version INTEGER NOT NULL, revision INTEGER NOT NULL,
             source_id INTEGER NOT NULL, story_id INTEGER,
             published INTEGER, seen INTEGER NOT NULL, date INTEGER NOT NULL, day INTEGER NOT NULL,
             score REAL, priority REAL AS (coalesce(score, -1)) STORED, flagged INTEGER NOT NULL,
-            language TEXT, domain TEXT, type TEXT, status TEXT NOT NULL, review TEXT
+            language TEXT, domain TEXT, type TEXT, status TEXT NOT NULL, review TEXT, label_set INTEGER NOT NULL
         )
     """)
-    for columns in ("date", "seen", "priority", "source_id, date", "story_id", "flagged, date"):
-        name = columns.replace(", ", "_")
-        op.execute(f"CREATE INDEX ix_search_documents_{name} ON search_documents ({columns})")
+    for first in ("date", "seen", "priority", "source_id", "story_id", "flagged"):
+        # The columns after the first let a tally read the index alone.
+        covering = ", id, label_set, source_id, day" if first in ("date", "seen") else ""
+        op.execute(f"CREATE INDEX ix_search_documents_{first} ON search_documents ({first}{covering})")

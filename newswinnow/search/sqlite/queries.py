@@ -1,0 +1,67 @@
+"""Queries and orders in SQL and FTS5."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, and_, bindparam, func, or_, select, true, tuple_
+
+from newswinnow.search.index import TEXT_WEIGHTS, Hit, Order
+from newswinnow.search.query import TEXT_FIELDS, And, Not, OneOf, Or, Phrase, Query, Range
+from newswinnow.search.sqlite.tables import documents, words
+
+
+def hits(query: Query, order: Order, after: Hit | None = None) -> Select[float, int]:
+    text, rest = _split(query.parts if isinstance(query, And) else (query,))
+    rank: ColumnElement[Any] = documents.c[{Order.SCORE: "priority", Order.SEEN: "seen"}.get(order, "date")]
+    conditions = [condition(query)]
+    if order is Order.RELEVANCE and text:
+        rank = -func.bm25(words.c.search_words, *(TEXT_WEIGHTS[field] for field in TEXT_FIELDS))
+        # `+ 0` keeps the planner from running the match once for each document.
+        conditions = [_matches(And(text)), documents.c.id == words.c.rowid + 0, *map(condition, rest)]
+    place = (rank, documents.c.id)
+    ascending = order is Order.OLDEST
+    if after:
+        conditions.append(tuple_(*place) > tuple_(*after) if ascending else tuple_(*place) < tuple_(*after))
+    return select(*place).where(*conditions).order_by(*(key if ascending else key.desc() for key in place))
+
+
+def condition(query: Query) -> ColumnElement[bool]:
+    match query:
+        case OneOf(field, values):
+            # Source ids are written into the statement: they can outnumber the parameters that SQLite takes.
+            inline = field == "source_id"
+            return documents.c[field].in_(bindparam(None, values, expanding=True, literal_execute=inline))
+        case Range(field, low, high):
+            value = documents.c[field]
+            bounds = [true() if low is None else value >= low, true() if high is None else value < high]
+            return and_(value.is_not(None), *bounds)
+        case Not(part):
+            return func.coalesce(condition(part), 0) == 0
+        case And(parts) | Or(parts) if not _is_text(query):
+            text, rest = _split(parts)
+            conditions = [condition(part) for part in ([type(query)(text), *rest] if text else rest)]
+            return and_(true(), *conditions) if isinstance(query, And) else or_(*conditions)
+        case _:
+            return documents.c.id.in_(select(words.c.rowid).where(_matches(query)))
+
+
+def _split(parts: tuple[Query, ...]) -> tuple[tuple[Query, ...], list[Query]]:
+    """The parts that FTS5 can answer alone, in one match, and the others."""
+    return tuple(filter(_is_text, parts)), [part for part in parts if not _is_text(part)]
+
+
+def _is_text(query: Query) -> bool:
+    if isinstance(query, And | Or):
+        return bool(query.parts) and all(map(_is_text, query.parts))
+    return isinstance(query, Phrase)
+
+
+def _matches(query: Query) -> ColumnElement[bool]:
+    return words.c.search_words.op("MATCH", is_comparison=True)(_fts(query))
+
+
+def _fts(query: Query) -> str:
+    if isinstance(query, Phrase):  # words hold no punctuation, so they cannot leave their quotation marks
+        columns = "" if query.fields == TEXT_FIELDS else f"{{{' '.join(query.fields)}}} : "
+        return f'{columns}"{" ".join(query.words)}"{"*" * query.prefix}'
+    assert isinstance(query, And | Or)
+    return f"({(' AND ' if isinstance(query, And) else ' OR ').join(map(_fts, query.parts))})"
