@@ -52,9 +52,7 @@ PAGES = [
 
 def credentials(installation: Installation) -> dict[str, str]:
     database = installation.database
-    user = users.create(
-        database, f"benchmark-{secrets.token_hex(4)}", secrets.token_hex(16), users.Role.ANALYST
-    )
+    user = users.add(database, f"benchmark-{secrets.token_hex(4)}", secrets.token_hex(16), users.Role.ANALYST)
     app = create_app(installation, "http://127.0.0.1")
     cookie = app.session_interface.get_signing_serializer(app).dumps(
         {"token": sessions.start(database, user)}

@@ -26,7 +26,7 @@ def test_one_command_moves_a_whole_installation(one_machine, on_servers):
         add_article(one_machine, source, score=number / 10, authors=("Tést Author",)) for number in range(10)
     ]
     work_off(one_machine, Kind.STORY)
-    analyst = users.create(one_machine.database, "Test Analyst", "a long test password", users.Role.ANALYST)
+    analyst = users.add(one_machine.database, "Test Analyst", "a long test password", users.Role.ANALYST)
     reviews.record(one_machine.database, ids[-1], analyst.id, reviews.Label.MISLEADING, "A note.")
     work_off(one_machine, Kind.STORY, Kind.INDEX)
 

@@ -198,7 +198,9 @@ class SearchServer(Server):
         if _USER:
             shutil.chown(config, _USER["user"])
         shutil.copy(home / "config/log4j2.properties", config)
-        (config / "jvm.options").write_text("-Xms768m\n-Xmx768m\n-XX:TieredStopAtLevel=1\n")
+        (config / "jvm.options").write_text(
+            (home / "config/jvm.options").read_text().replace("logs/", f"{self.folder}/")
+        )
         (config / "opensearch.yml").write_text(
             "discovery.type: single-node\nnetwork.host: 127.0.0.1\ntransport.port: 0\n"
             f"http.port: {self.port}\n"
@@ -208,6 +210,7 @@ class SearchServer(Server):
         self.options["env"] |= {
             "OPENSEARCH_JAVA_HOME": str(prefix / "lib/jvm"),
             "OPENSEARCH_PATH_CONF": str(config),
+            "OPENSEARCH_JAVA_OPTS": os.environ.get("TEST_JAVA_OPTS", "-Xms1g -Xmx1g -XX:TieredStopAtLevel=1"),
             "OPENSEARCH_TMPDIR": str(self.folder),
         }
         return [home / "bin/opensearch"]

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from newswinnow.search.index import Hit, Order, attributes, text_fields
 from newswinnow.search.query import Query
 from newswinnow.search.sqlite.queries import condition, hits
-from newswinnow.search.sqlite.tables import LABELS, documents, label_sets, words
+from newswinnow.search.sqlite.tables import LABELS, NUMBERS, documents, label_sets, words
 from newswinnow.storage import tables
 from newswinnow.storage.articles import StoredArticle
 from newswinnow.storage.database import Database
@@ -86,14 +86,17 @@ class SqliteIndex:
 
 
 def _rows(connection: Connection, articles: Sequence[StoredArticle]) -> list[dict[str, Any]]:
-    rows = [attributes(each) | {"version": each.version, "revision": each.revision} for each in articles]
-    labels = [json.dumps([row[name] for name in LABELS]) for row in rows]
+    records = [attributes(each) | {"version": each.version, "revision": each.revision} for each in articles]
+    labels = [json.dumps([record[name] for name in LABELS]) for record in records]
     connection.execute(
         insert(label_sets).prefix_with("OR IGNORE"), [{"labels": each} for each in set(labels)]
     )
     numbered = select(label_sets.c.labels, label_sets.c.id).where(label_sets.c.labels.in_(set(labels)))
     numbers = dict(connection.execute(numbered).all())
-    return [row | {"label_set": numbers[each]} for row, each in zip(rows, labels, strict=True)]
+    return [
+        {name: record[name] for name in NUMBERS} | {"label_set": numbers[each]}
+        for record, each in zip(records, labels, strict=True)
+    ]
 
 
 def _counted(listed: str | None) -> dict[int, int]:

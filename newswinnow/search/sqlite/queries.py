@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, Select, and_, bindparam, func, or_, select
 
 from newswinnow.search.index import TEXT_WEIGHTS, Hit, Order
 from newswinnow.search.query import TEXT_FIELDS, And, Not, OneOf, Or, Phrase, Query, Range
-from newswinnow.search.sqlite.tables import documents, words
+from newswinnow.search.sqlite.tables import LABELS, documents, label_sets, words
 
 
 def hits(query: Query, order: Order, after: Hit | None = None) -> Select[float, int]:
@@ -26,6 +26,8 @@ def hits(query: Query, order: Order, after: Hit | None = None) -> Select[float, 
 
 def condition(query: Query) -> ColumnElement[bool]:
     match query:
+        case OneOf(field, values) if field in LABELS:
+            return documents.c.label_set.in_(select(label_sets.c.id).where(label_sets.c[field].in_(values)))
         case OneOf(field, values):
             # Source ids are written into the statement: they can outnumber the parameters that SQLite takes.
             inline = field == "source_id"

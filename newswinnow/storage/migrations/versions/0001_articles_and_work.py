@@ -238,17 +238,22 @@ def upgrade() -> None:
 def _create_search_index() -> None:
     # The words arrive cut and folded, so the tokenizer has only to split at spaces.
     op.execute("CREATE VIRTUAL TABLE search_words USING fts5(title, author, body, tokenize='ascii')")
-    op.execute("CREATE TABLE search_label_sets (id INTEGER PRIMARY KEY, labels TEXT NOT NULL UNIQUE)")
+    labels = ("flagged", "status", "language", "domain", "type", "review")
+    op.execute(f"""
+        CREATE TABLE search_label_sets (
+            id INTEGER PRIMARY KEY, labels TEXT NOT NULL UNIQUE,
+            {", ".join(f"{name} AS (json_extract(labels, '$[{at}]'))" for at, name in enumerate(labels))}
+        )
+    """)
     op.execute("""
         CREATE TABLE search_documents (
             id INTEGER PRIMARY KEY, version INTEGER NOT NULL, revision INTEGER NOT NULL,
-            source_id INTEGER NOT NULL, story_id INTEGER,
+            source_id INTEGER NOT NULL, story_id INTEGER, label_set INTEGER NOT NULL,
             published INTEGER, seen INTEGER NOT NULL, date INTEGER NOT NULL, day INTEGER NOT NULL,
-            score REAL, priority REAL AS (coalesce(score, -1)) STORED, flagged INTEGER NOT NULL,
-            language TEXT, domain TEXT, type TEXT, status TEXT NOT NULL, review TEXT, label_set INTEGER NOT NULL
+            score REAL, priority REAL AS (coalesce(score, -1)) STORED
         )
     """)
-    for first in ("date", "seen", "priority", "source_id", "story_id", "flagged"):
+    for first in ("date", "seen", "priority", "source_id", "story_id"):
         # The columns after the first let a tally read the index alone.
         covering = ", id, label_set, source_id, day" if first in ("date", "seen") else ""
         op.execute(f"CREATE INDEX ix_search_documents_{first} ON search_documents ({first}{covering})")
