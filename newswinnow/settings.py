@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, IPvAnyNetwork, ValidationError, model_validator
-from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from harvester.options import Options
 from newswinnow.errors import InvalidInput, require_extra
@@ -75,17 +75,6 @@ class Settings(BaseSettings):
     trusted_proxy: str | None = None
     log_format: Literal["text", "json"] = "text"
 
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return env_settings, init_settings  # the file's values arrive as arguments
-
     @model_validator(mode="after")
     def _agree(self) -> Self:
         if self.broker_url:
@@ -115,7 +104,10 @@ def load_settings() -> Settings:
     file = Path(named or home / "newswinnow.toml").expanduser()
     try:
         values = tomllib.loads(file.read_text("utf-8-sig")) if named or file.exists() else {}
-        return Settings(**{name.lower().replace("-", "_"): value for name, value in values.items()})
+        values = {_name(key): value for key, value in values.items()}
+        return Settings(
+            **{name: value for name, value in values.items() if not os.environ.get(PREFIX + name.upper())}
+        )
     except ValidationError as error:
         fault = error.errors()[0]
         reason = fault["msg"].removeprefix("Value error, ")
@@ -132,7 +124,11 @@ def load_settings() -> Settings:
 def override(assignment: str) -> None:
     """Apply `name=value` from the command line to the environment, where child processes find it too."""
     name, equals, value = assignment.partition("=")
-    name = name.strip().lower().replace("-", "_").removeprefix(PREFIX.lower())
+    name = _name(name)
     if not equals or name not in (*Settings.model_fields, "config"):
         raise InvalidInput(f"--set takes NAME=VALUE, with the name of a setting, and {name} is not one.")
     os.environ[PREFIX + name.upper()] = value
+
+
+def _name(spelling: str) -> str:
+    return spelling.strip().lower().replace("-", "_").removeprefix(PREFIX.lower())

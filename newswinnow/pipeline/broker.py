@@ -1,10 +1,11 @@
 """Celery, in a cluster. Messages carry only job ids, so a lost or repeated one costs only time."""
 
 import logging
+import os
+import re
 import ssl
 import threading
 from contextlib import suppress
-from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,15 +21,20 @@ from newswinnow.storage import deliveries, workers
 from newswinnow.storage.jobs import Kind
 
 RUN_JOBS = "newswinnow.run_jobs"
-_EXPIRES = timedelta(minutes=1)  # by then its ids have been sent again
+_EXPIRES_SECONDS = 60  # by then its ids have been sent again
 
 logging.getLogger("celery.worker.consumer.consumer").setLevel(logging.ERROR)  # it warns with tracebacks
 
 
 def celery_app(settings: Settings) -> Celery:
-    if not (settings.broker_url or "").startswith(("redis://", "rediss://", "amqp://", "amqps://")):
-        raise InvalidInput("NEWSWINNOW_BROKER_URL must start with redis://, rediss://, amqp:// or amqps://.")
-    app = Celery("newswinnow", broker=settings.broker_url, set_as_current=False)
+    url = settings.broker_url or ""
+    if not re.fullmatch(r"(?:redis|amqp)s?://[^?;]+", url):
+        # Options in the URL would replace the TLS settings, and a second host would be checked as the first.
+        raise InvalidInput(
+            "NEWSWINNOW_BROKER_URL must be one redis(s):// or amqp(s):// address, with no options."
+        )
+    os.environ.pop("CELERY_BROKER_URL", None)  # Celery would prefer it to ours
+    app = Celery("newswinnow", broker=url, set_as_current=False)
     app.conf.update(
         accept_content=["json"],
         task_ignore_result=True,
@@ -38,7 +44,7 @@ def celery_app(settings: Settings) -> Celery:
         worker_cancel_long_running_tasks_on_connection_loss=False,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,
-        broker_use_ssl=_verified_tls(settings.broker_url or ""),
+        broker_use_ssl=_verified_tls(url),
         broker_transport_options={
             "socket_connect_timeout": 5,
             "socket_timeout": 30,
@@ -101,7 +107,7 @@ class Dispatcher:
         try:
             for ids in batches:
                 self._app.send_task(
-                    RUN_JOBS, [kind, ids], queue=queue_name(queue), expires=_EXPIRES.total_seconds()
+                    RUN_JOBS, [kind, ids], queue=queue_name(queue), expires=_EXPIRES_SECONDS, timeout=30
                 )
         except OperationalError as error:
             raise Unavailable("The broker does not answer.") from error

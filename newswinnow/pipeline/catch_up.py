@@ -20,7 +20,7 @@ _PATIENCE = timedelta(seconds=10)  # a retry that is further off is left for the
 
 def catch_up(
     installation: Installation,
-    kinds: Collection[Kind] = tuple(Kind),
+    kinds: Collection[Kind],
     source_ids: Collection[int] | None = None,
 ) -> Iterator[dict[Kind, int]]:
     """Run jobs of `kinds` until none is left, yielding the number left a few times a second.

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from importlib import import_module
 
 from harvester.errors import Closed
 from newswinnow.desk import alerts, matching, previews, stories
@@ -9,6 +10,7 @@ from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.pipeline.task import Task
+from newswinnow.pipeline.tools import IMPORTING_SCIPY
 from newswinnow.settings import Settings
 from newswinnow.storage.jobs import Ending, Kind, State
 
@@ -18,6 +20,10 @@ _LONGEST_REST = timedelta(seconds=30)
 class StoryKeeping(Task):
     kind = Kind.STORY
     batch = 50
+
+    def prepare(self) -> None:
+        with IMPORTING_SCIPY:
+            import_module("datasketch")
 
     def run(self, subjects: Sequence[int]) -> Mapping[int, Ending]:
         stories.update_for(self.database, subjects)

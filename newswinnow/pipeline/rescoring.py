@@ -35,4 +35,6 @@ class Rescoring:
             self.total += len(ids)
 
     def __iter__(self) -> Iterator[int]:
-        return (left[Kind.SCORE] for left in catch_up(self._installation, [Kind.SCORE, Kind.INDEX]))
+        return (
+            left[Kind.SCORE] for left in catch_up(self._installation, [Kind.SCORE, Kind.STORY, Kind.INDEX])
+        )

@@ -16,6 +16,8 @@ from newswinnow.storage.articles import StoredArticle
 from newswinnow.storage.jobs import Kind
 from newswinnow.storage.sources import Health
 
+_KINDS = (Kind.HARVEST, Kind.SCORE, Kind.STORY, Kind.INDEX, Kind.MATCH, Kind.NOTIFY)
+
 
 @dataclass(frozen=True, slots=True)
 class Headway:
@@ -55,7 +57,7 @@ class Scan:
     def __iter__(self) -> Iterator[Headway]:
         manage.crawl_now(self._database, self._ids)
         scored = self._judged.with_only_columns(func.count(tables.articles.c.id))
-        for left in catch_up(self._installation, source_ids=self._ids):
+        for left in catch_up(self._installation, _KINDS, self._ids):
             with self._database.read() as connection:
                 counts = [
                     connection.execute(query).scalar_one() for query in (self._fetched, self._due, scored)

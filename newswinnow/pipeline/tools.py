@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from detector import Detector
     from harvester import Harvester
 
+# `scan` runs both workers in one process, and two threads that import parts of SciPy at once can fail.
+IMPORTING_SCIPY = threading.Lock()
+
 
 class Tools:
     """Asking for a tool that cannot be loaded raises `Unavailable`, and the next asking tries again."""
@@ -38,7 +41,7 @@ class Tools:
 
     @property
     def detector(self) -> "Detector":
-        with self._loading:
+        with IMPORTING_SCIPY:
             self._detector = self._detector or load_detector(self._installation.settings)
             return self._detector
 

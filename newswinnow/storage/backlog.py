@@ -57,7 +57,7 @@ def unfinished(
             jobs.c.due_at.is_not(None),
             (jobs.c.state == State.RUNNING) | (jobs.c.due_at <= by),
         )
-        if source_ids is not None:
+        if source_ids is not None and kind is not Kind.NOTIFY:  # whose subject is a destination
             source = select(articles.c.source_id).where(articles.c.id == jobs.c.subject).scalar_subquery()
             query = query.where((jobs.c.subject if kind is Kind.HARVEST else source).in_(source_ids))
         counts[kind] = connection.scalar(query) or 0

@@ -180,9 +180,11 @@ class SearchServer(Server):
 
     def command(self):
         if image := os.environ.get("TEST_ELASTICSEARCH_IMAGE"):
+            self.options = {}  # the container has its own user
             settings = [
                 "discovery.type=single-node",
                 "xpack.security.enabled=false",
+                "cluster.routing.allocation.disk.threshold_enabled=false",
                 "ES_JAVA_OPTS=-Xms1g -Xmx1g",
             ]
             return [

@@ -20,6 +20,9 @@ _PAUSES = (0.2, 1, 4)  # before the items that a busy server turned away are sen
 _SCROLL_SIZE = 10_000
 _SCROLL_TIME = "2m"
 _MISSING = "index_not_found_exception"
+_SUPERSEDED = "version_conflict_engine_exception"
+# By type, since status 400 also stands for a closed index, which is no fault of the document.
+_BAD_DOCUMENT = ("document_parsing_exception", "mapper_parsing_exception", "strict_dynamic_mapping_exception")
 
 
 class ElasticIndex:
@@ -103,7 +106,8 @@ class ElasticIndex:
         }
 
     def _search(self, body: dict[str, Any], parameters: str = "") -> Any:
-        target = f"/{self._name}/_search?allow_partial_search_results=false{parameters}"
+        # A fixed preference keeps to one replica: their scores differ, which would upset paging by relevance.
+        target = f"/{self._name}/_search?allow_partial_search_results=false&preference=newswinnow{parameters}"
         try:
             return self._server.ask("POST", target, body)
         except Refusal as refusal:
@@ -129,12 +133,13 @@ class ElasticIndex:
                 article_id: next(iter(item.values())) for article_id, item in zip(actions, items, strict=True)
             }
             for article_id, result in results.items():
-                if result["status"] == 400:
+                fault = result.get("error", {}).get("type")
+                if fault in _BAD_DOCUMENT:
                     refused[article_id] = f"The search server refused it: {reason(result['error'])}"
-                if "error" not in result or result["status"] in (400, 409):  # 409: a later revision is there
-                    del actions[article_id]
-                else:
+                elif fault not in (None, _SUPERSEDED):
                     trouble = reason(result["error"])
+                    continue
+                del actions[article_id]
             if not actions:
                 return refused
             if trouble.startswith(_MISSING):
