@@ -70,10 +70,11 @@ def install(app: Flask) -> None:
 
 
 def _admit() -> ResponseReturnValue | None:
-    role = request.endpoint and role_for(request.endpoint, request.method)
-    if role or (request.endpoint is None and not for_programs()):  # the page for a wrong address has a menu
-        g.user = _token_user() if for_programs() else _session_user()
-    if not role:
+    role = role_for(request.endpoint, request.method) if request.endpoint else Role.VIEWER
+    if role is None:
+        return None
+    g.user = _token_user() if for_programs() else _session_user()
+    if request.endpoint is None:  # Flask answers 404 or 405
         return None
     if g.user is None:
         if setup.is_needed(database):

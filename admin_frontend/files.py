@@ -18,6 +18,7 @@ from newswinnow.search.export import as_csv, as_jsonl
 from newswinnow.sources import exporting, manage
 from newswinnow.sources.importing import RowReport, import_file
 
+_LINES_AT_ONCE = 100  # each write to the server has a cost of its own
 MEDIA_TYPES = {
     "csv": "text/csv",
     "jsonl": "application/x-ndjson",
@@ -40,7 +41,7 @@ def articles(wanted: ArticleExport) -> Response:
     hits = finder.every(finder.parse(wanted.q), wanted.sort)
     first = list(islice(hits, 1))  # so that an index out of reach is an error, and not an empty file
     lines = (as_csv if wanted.format == "csv" else as_jsonl)(chain(first, hits))
-    return _download("articles", wanted.format, lines)
+    return _download("articles", wanted.format, iter(lambda: "".join(islice(lines, _LINES_AT_ONCE)), ""))
 
 
 def sources(wanted: SourceExport) -> Response:

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from flask import Flask, request
 
+from newswinnow.accounts import passwords
 from newswinnow.moments import ago
 
 STATUSES = {
@@ -75,7 +76,12 @@ def here(**changes: Any) -> str:
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.globals |= {"here": here, "STATUSES": STATUSES, "OUTCOMES": OUTCOMES}
+    app.jinja_env.globals |= {
+        "here": here,
+        "MIN_PASSWORD": passwords.MIN_LENGTH,
+        "STATUSES": STATUSES,
+        "OUTCOMES": OUTCOMES,
+    }
     app.jinja_env.filters |= {
         "ago": ago,
         "counted": counted,

@@ -9,7 +9,7 @@ from pydantic import Field, StrictBool
 
 from admin_frontend import bulk, files
 from admin_frontend.access import requires
-from admin_frontend.api.document import file_answer, json_content
+from admin_frontend.api.document import file_answer, json_answer
 from admin_frontend.api.schemas import (
     Name,
     Nothing,
@@ -82,7 +82,7 @@ def list_sources(wanted: SourceSearch) -> Any:
 @api.post("/sources")
 @api.input(NewSource, arg_name="given")
 @api.output(Source, 201)
-@api.doc(responses={200: {"description": "It was there already.", "content": json_content("Source")}})
+@api.doc(responses={200: json_answer("Source", "It was there already.")})
 def add_source(given: NewSource) -> Any:
     """Add a source
 

@@ -8,11 +8,10 @@ from admin_frontend.access import public, requires
 from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
 from admin_frontend.pages.navigation import done
-from newswinnow.accounts import passwords, sessions, setup
+from newswinnow.accounts import sessions, setup
 from newswinnow.accounts.users import Role
 
 page = Blueprint("entrance", __name__)
-page.add_app_template_global(passwords.MIN_LENGTH, "MIN_PASSWORD")
 
 
 @page.route("/setup", methods=["GET", "POST"])

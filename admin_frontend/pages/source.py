@@ -1,5 +1,6 @@
 """One source: adding it after a preview, its report, and its settings."""
 
+from datetime import timedelta
 from typing import Any
 
 from flask import Blueprint, redirect, request, url_for
@@ -13,10 +14,13 @@ from admin_frontend.inputs import Id, Input, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts.users import Role
 from newswinnow.desk import dashboard, lists, previews
+from newswinnow.moments import now
 from newswinnow.sources import manage
 from newswinnow.sources.spec import DEFAULT_BACKFILL, SourceSpec, validate
+from newswinnow.storage.links import PENDING
 
 page = Blueprint("source", __name__, url_prefix="/sources")
+_SETTLING = timedelta(seconds=30)
 
 
 class _Previewed(Input):
@@ -35,7 +39,7 @@ def add() -> ResponseReturnValue:
         with form_errors():
             spec = validate(**_typed())
             if request.form.get("step") == "preview":
-                filled = {name: value for name, value in _typed().items() if value} | {"url": spec.url}
+                filled = {name: value for name, value in _typed().items() if value}
                 return redirect(url_for(".add", preview=previews.request(database, spec).id, **filled), 303)
             [added] = manage.add(database, [spec])
             message = "Added. Its first crawl starts now." if added.new else "This source was here already."
@@ -55,7 +59,16 @@ def preview(preview_id: int) -> ResponseReturnValue:
 def show(source_id: int) -> ResponseReturnValue:
     report = manage.report(database, source_id)
     bars = charts.of_days(dashboard.by_day(database, source_id=source_id))
-    return render("source.html", report=report, source=report.source, bars=bars)
+    return render("source.html", report=report, source=report.source, bars=bars, busy=_is_busy(report))
+
+
+def _is_busy(report: manage.Report) -> bool:
+    """Whether the page is about to change. Its chart trails the last fetch by a moment."""
+    source = report.source
+    settling = bool(report.latest) and now() - report.latest[0].fetched_at < _SETTLING
+    return not source.paused and (
+        settling or source.poll_wanted or not source.polled_at or PENDING in report.outcomes
+    )
 
 
 @page.route("/<int:source_id>/edit", methods=["GET", "POST"])

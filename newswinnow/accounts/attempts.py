@@ -26,7 +26,8 @@ def begin(database: Database, account: str, client: str) -> None:
     """Count an attempt before its password is checked, so that many sent at once are limited too."""
     row = {"account": digest(account), "client": _network(client), "at": now()}
     same_name, same_client = attempts.c.account == row["account"], attempts.c.client == row["client"]
-    counts = select(*map(func.count().filter, (same_name & same_client, same_client, same_name)))
+    count = func.count().filter
+    counts = select(count(same_name & same_client), count(same_client), count(same_name))
     with database.write() as connection:
         connection.execute(delete(attempts).where(attempts.c.at < now() - WINDOW))
         both, from_client, for_name = connection.execute(counts.where(same_name | same_client)).one()

@@ -10,22 +10,16 @@ from newswinnow.accounts import users
 from newswinnow.accounts.users import Role
 from newswinnow.desk import destinations, previews, reviews, searches
 from newswinnow.moments import now
+from newswinnow.pipeline.status import ROLES
 from newswinnow.sources.spec import validate
-from newswinnow.storage import runs, tables
+from newswinnow.storage import runs, tables, workers
 from newswinnow.storage.jobs import Kind, State
 from tests.support.browser import PASSWORD
 from tests.support.desk import backdate, edit, settle, write
 from tests.support.installation import add_article, add_source, load_article
 from tests.support.sites import story
 
-OUTLETS = [
-    "Ashford Gazette",
-    "Brookvale Post",
-    "Carlton Herald",
-    "Dunmore Daily",
-    "Eastwick Echo",
-    "Glenrock Wire",
-]
+OUTLETS = [f"Example {kind}" for kind in ("Gazette", "Post", "Herald", "Daily", "Echo", "Wire")]
 CLAIMS = {
     "Secret report proves the new reservoir is making a whole town forgetful": (
         "A document that officials do not want you to see proves that the water is to blame.",
@@ -64,7 +58,7 @@ def fill(installation, ordinary=30):
     outlets = [
         add_source(
             installation,
-            f"https://{name.lower().replace(' ', '')}.example/",
+            f"https://{name.split()[1].lower()}.example/",
             name=name,
             list_name="Local papers" if number < 4 else "Watch list",
         )
@@ -91,9 +85,18 @@ def fill(installation, ordinary=30):
     reviews.assign(database, leads[1], people[Role.ADMINISTRATOR].id, people[Role.ANALYST].id)
     chat = destinations.add(database, "Desk chat", "json://chat.example/hook", watches_sources=True)
     searches.save(installation, people[Role.ANALYST].id, "Water", "reservoir flagged:true", chat.id, "daily")
-    previews.request(database, validate(url="https://fairhavenlens.example/"))
+    previews.request(database, validate(url="https://lens.example/"))
     _add_history(installation, outlets)
     settle(installation)
+
+
+def report_workers(installation, problem=None):
+    """Write the heartbeats of processes that do not exist."""
+    with installation.database.write() as connection:
+        for role in ROLES:
+            workers.beat(
+                connection, workers.Presence(f"inner-host:{role}", role, now(), now(), problem, None)
+            )
 
 
 def _add_claim(installation, outlets, number, title):
@@ -133,7 +136,7 @@ def _add_history(installation, outlets):
     source = tables.sources.c
     working = {"health": "working", "polled_at": now(), "last_article_at": now() - timedelta(minutes=25)}
     write(installation, update(tables.sources).values(working))
-    cause = "carltonherald.example did not answer within 30 seconds."
+    cause = "herald.example did not answer within 30 seconds."
     write(
         installation,
         update(tables.sources).where(source.id == outlets[2]).values(health="failing", cause=cause),

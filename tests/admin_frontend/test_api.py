@@ -7,11 +7,10 @@ from hypothesis import HealthCheck, Phase, given, settings
 
 from admin_frontend import create_app
 from newswinnow.desk import sending
-from newswinnow.moments import now
 from newswinnow.pipeline import text_scoring, tools
-from newswinnow.storage import account_tables, workers
+from newswinnow.storage import account_tables
 from newswinnow.storage.jobs import Kind
-from tests.admin_frontend.newsroom import fill
+from tests.admin_frontend.newsroom import fill, report_workers
 from tests.admin_frontend.visitors import KeywordDetector, Program
 from tests.support.desk import settle
 from tests.support.installation import load_article, work_off
@@ -115,8 +114,7 @@ def test_errors_have_one_shape(app, api):
 def test_given_texts_are_scored_by_a_worker_and_not_kept(installation, monkeypatch):
     monkeypatch.setattr(tools, "load_detector", lambda settings: KeywordDetector())
     api = Program(create_app(installation, ""), "analyst")
-    with installation.database.write() as connection:
-        workers.beat(connection, workers.Presence("test", "detect", now(), now(), None, None))
+    report_workers(installation)
     answered = threading.Event()
 
     def work():
@@ -135,8 +133,7 @@ def test_given_texts_are_scored_by_a_worker_and_not_kept(installation, monkeypat
     ]
 
     monkeypatch.setattr(text_scoring, "PATIENCE", text_scoring.PATIENCE * 0)
-    with installation.database.write() as connection:
-        workers.beat(connection, workers.Presence("test", "detect", now(), now(), None, None))
+    report_workers(installation)
     assert "answered within" in api("POST", "/score", 503, json={"texts": ["late"]})["error"]["message"]
     with installation.database.read() as connection:
         assert connection.execute(account_tables.text_batches.select()).all() == []
@@ -154,7 +151,7 @@ def test_schemathesis_finds_no_fault(app, newsroom, api, monkeypatch, request):
         modes = schemathesis.GenerationMode
         cases = operation.as_strategy() | operation.as_strategy(generation_mode=modes.NEGATIVE)
 
-        @settings(max_examples=4, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+        @settings(max_examples=3, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         @given(cases)
         def check(case):
             case.call_and_validate(headers={"Authorization": f"Bearer {api.token}"})

@@ -49,6 +49,7 @@ def test_a_new_users_first_ten_minutes(one_machine, page, monkeypatch):
         expect(page.get_by_text("Asked for a crawl of 1 source")).to_be_visible()
         work_off(one_machine, Kind.HARVEST, Kind.SCORE, Kind.STORY, Kind.INDEX)
         expect(page.get_by_role("row", name="Stored as an article 12")).to_be_visible()  # with no reload
+        page.get_by_role("link", name="Edit").focus()  # the report holds still while it has the focus
         arrive(page, "Runs")
 
         click(page, "Search")
@@ -90,6 +91,7 @@ def test_an_analysts_round_by_keyboard(newsroom, page):
         arrive(page, "Review queue")
         for key in ("j", "j", "k", "Enter"):
             page.keyboard.press(key)
+        page.wait_for_url("**/articles/1?queue=1")
         arrive(page, first)
         expect(page.locator("article mark")).to_have_count(2)
         expect(page.locator("#reprints li")).to_have_count(4)

@@ -5,31 +5,21 @@ from urllib.request import Request, urlopen
 from sqlalchemy import text
 
 from admin_frontend import create_app
-from newswinnow.moments import now
-from newswinnow.pipeline.status import ROLES
-from newswinnow.storage import workers
+from tests.admin_frontend.newsroom import report_workers
 from tests.admin_frontend.visitors import Program
 from tests.support.commands import eventually, free_port, start
 from tests.support.desk import write
 from tests.support.installation import add_article, environment
 
 
-def beat(installation, problem=None):
-    with installation.database.write() as connection:
-        for role in ROLES:
-            workers.beat(
-                connection, workers.Presence(f"inner-host:{role}", role, now(), now(), problem, None)
-            )
-
-
 def test_readiness_follows_the_work_and_names_nothing(app, one_machine):
     client = app.test_client()
     add_article(one_machine)
     assert (client.get("/health/live").status_code, client.get("/health/ready").status_code) == (200, 503)
-    beat(one_machine)
+    report_workers(one_machine)
     ready = client.get("/health/ready")
     assert (ready.status_code, ready.json["jobs"]["score"]["waiting"]) == (200, 1)
-    beat(one_machine, "inner-host cannot be reached.")
+    report_workers(one_machine, "inner-host cannot be reached.")
     troubled = client.get("/health/ready")
     assert (troubled.status_code, "inner-host" in troubled.text) == (503, False)
 

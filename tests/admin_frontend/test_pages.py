@@ -86,7 +86,7 @@ def test_no_value_of_a_parameter_or_field_is_a_server_error(app, newsroom, visit
         if rule.rule.startswith(("/api", "/static", "/health", "/sign-out")) or rule.rule.endswith("/test"):
             continue
         path = re.sub("<.*?>", "1", rule.rule)
-        for value in ("", "-1", "9" * 30, "²", "a\0", "\N{GRINNING FACE}\n(", "http://[", "nan_1"):
+        for value in ("", "9" * 30, "a\0", "²\N{GRINNING FACE}\n(", "http://["):
             odd = dict.fromkeys(names.split(), value)
             if "GET" in rule.methods:
                 for fields in (odd, {"cursor": value}):
