@@ -26,3 +26,10 @@ lint: install
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# torch's GPU libraries are left out: they differ by build, and the build that is installed names its own.
+requirements:
+	test -x $(BIN)/uv || $(BIN)/pip install uv
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-annotate --quiet \
+		--custom-compile-command 'make requirements' --output-file requirements.txt
+	sed -E '/^(nvidia|cuda|triton)/d' requirements.txt > requirements.new && mv requirements.new requirements.txt

@@ -12,7 +12,8 @@ x-settings: &settings
   NEWSWINNOW_DATABASE_URL: postgresql://newswinnow:${POSTGRES_PASSWORD:?set it in deploy/.env}@postgres/newswinnow
   NEWSWINNOW_BROKER_URL: redis://:${REDIS_PASSWORD:?set it in deploy/.env}@redis:6379/0
   NEWSWINNOW_SEARCH_URL: http://elastic:${ELASTIC_PASSWORD:?set it in deploy/.env}@elasticsearch:9200
-  NEWSWINNOW_SPLASH_URL: ${NEWSWINNOW_SPLASH_URL-http://splash:8050} # empty turns rendering off
+  # Splash is given no page until .env has http://splash:8050 here. Load splash.nft first.
+  NEWSWINNOW_SPLASH_URL: ${NEWSWINNOW_SPLASH_URL:-}
   NEWSWINNOW_PUBLIC_URL: ${NEWSWINNOW_PUBLIC_URL:-http://127.0.0.1:${WEB_PORT:-8000}}
 
 x-process: &process
