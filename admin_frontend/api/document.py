@@ -41,9 +41,9 @@ def file_answer(*formats: str) -> dict[int, Any]:
     return {200: {"description": "The file.", "content": {MEDIA_TYPES[each]: {} for each in formats}}}
 
 
-def json_answer(schema: str, description: str) -> dict[str, Any]:
+def json_answer(status: int, schema: str, description: str) -> dict[int | str, Any]:
     content = {"application/json": {"schema": {"$ref": f"#/components/schemas/{schema}"}}}
-    return {"description": description, "content": content}
+    return {str(status): {"description": description, "content": content}}
 
 
 def install(app: APIFlask) -> None:
@@ -77,7 +77,7 @@ def _complete(operation: dict[str, Any], endpoint: str, method: str) -> None:
     role = f"Least role: {role_for(endpoint, method)}."
     operation["description"] = f"{operation.get('description', '')} {role}".strip()
     for status, description in _FAILURES.items():
-        operation["responses"][str(status)] = json_answer("Error", description)
+        operation["responses"] |= json_answer(status, "Error", description)
     if "requestBody" in operation:
         operation["requestBody"]["required"] = True
     for parameter in operation["parameters"]:

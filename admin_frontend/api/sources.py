@@ -82,7 +82,7 @@ def list_sources(wanted: SourceSearch) -> Any:
 @api.post("/sources")
 @api.input(NewSource, arg_name="given")
 @api.output(Source, 201)
-@api.doc(responses={200: json_answer("Source", "It was there already.")})
+@api.doc(responses=json_answer(200, "Source", "It was there already."))
 def add_source(given: NewSource) -> Any:
     """Add a source
 
