@@ -8,7 +8,6 @@ searchable verdict with the shipped model, and the platform's own CPU time for e
 
 import asyncio
 import multiprocessing
-import secrets
 import statistics
 import sys
 import tempfile
@@ -67,12 +66,12 @@ class Bench:
         redis.flush()
         with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
             urls = {
-                "database_url": postgres.new_database(),
+                "database_url": stack.enter_context(postgres.database()),
                 "broker_url": redis.url(),
                 "search_url": search.url(),
             }
             installation = Installation(
-                local_settings(Path(folder), search_index=secrets.token_hex(4), **urls)
+                local_settings(Path(folder), search_index=stack.enter_context(search.alias()), **urls)
             )
             env |= environment(stack.enter_context(installation))
             processes = [

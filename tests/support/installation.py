@@ -1,7 +1,6 @@
 """An installation in a temporary folder, and ways to fill it."""
 
 import itertools
-import secrets
 
 import pytest
 
@@ -37,13 +36,10 @@ def one_machine(tmp_path):
 @pytest.fixture
 def on_servers(tmp_path, postgres, search_server):
     """An installation on PostgreSQL and the search server, for tests marked `cluster`."""
-    for server in (postgres, search_server):
-        server.start()  # a test that failed may have left it stopped
-    urls = {"database_url": postgres.new_database(), "search_url": search_server.url()}
-    with Installation(
-        local_settings(tmp_path, search_index=f"test-{secrets.token_hex(6)}", **urls)
-    ) as opened:
-        yield opened
+    with postgres.database() as database_url, search_server.alias() as alias:
+        servers = {"database_url": database_url, "search_url": search_server.url(), "search_index": alias}
+        with Installation(local_settings(tmp_path, **servers)) as opened:
+            yield opened
 
 
 @pytest.fixture(params=["one_machine", pytest.param("on_servers", marks=pytest.mark.cluster)])

@@ -1,5 +1,6 @@
 """Real PostgreSQL, Redis, RabbitMQ and OpenSearch on loopback. tests/services/cluster.sh installs them."""
 
+import json
 import os
 import secrets
 import shutil
@@ -8,7 +9,7 @@ import socket
 import subprocess
 import tempfile
 import urllib.request
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -101,13 +102,20 @@ class Postgres(Server):
         with suppress(psycopg.OperationalError), psycopg.connect(self.url()):
             return True
 
-    def new_database(self):
+    @contextmanager
+    def database(self):
+        """Gives the URL of a new database."""
+        name = f"test_{secrets.token_hex(6)}"
+        self._execute(f"CREATE DATABASE {name}")
+        yield self.url(name)
+        self._execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def _execute(self, statement):
         import psycopg
 
-        name = f"test_{secrets.token_hex(6)}"
+        self.start()  # a test that failed may have left it stopped
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self.url(name)
+            connection.execute(statement)
 
 
 class Redis(Server):
@@ -219,6 +227,19 @@ class SearchServer(Server):
 
     def url(self):
         return f"http://127.0.0.1:{self.port}"
+
+    @contextmanager
+    def alias(self):
+        """Gives a new name for an installation's indices."""
+        name = f"test-{secrets.token_hex(6)}"
+        self.start()  # a test that failed may have left it stopped
+        yield name
+        self.start()
+        with urllib.request.urlopen(f"{self.url()}/{name}-*/_alias") as listing:
+            for index in json.load(listing):
+                urllib.request.urlopen(
+                    urllib.request.Request(f"{self.url()}/{index}", method="DELETE")
+                ).close()
 
     def answers(self):
         with urllib.request.urlopen(f"{self.url()}/_cluster/health?wait_for_status=yellow", timeout=5):

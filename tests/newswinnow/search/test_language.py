@@ -8,6 +8,7 @@ import pytest
 from detector.verdict import Status, Verdict
 from newswinnow.moments import now
 from newswinnow.pipeline.indexing import refill_index, reindex
+from newswinnow.search.elastic.server import Server
 from newswinnow.search.index import Order
 from newswinnow.search.query import And
 from newswinnow.sources import manage
@@ -200,8 +201,11 @@ def test_searches_and_writes_go_on_during_a_rebuild(installation):
 def test_an_index_that_lost_articles_is_refilled(installation):
     ids = [add_article(installation) for _ in range(3)]
     work_off(installation)
-    installation.index.remove(ids[:2])
-    assert found(installation, "") == ids[2:]
+    if installation.settings.search_url:
+        Server(installation.settings).ask("DELETE", f"/{installation.settings.search_index}-0")
+    else:
+        installation.index.remove(ids)
+    assert found(installation, "") == []
     refill_index(installation)
     work_off(installation)
     assert sorted(found(installation, "")) == ids

@@ -17,6 +17,7 @@ CLEAN = 'url,name,list,tags,interval\nhttps://gazette.example/,Gazette,Local,"a,
 
 
 def imported(installation, content):
+    installation.settings.home.mkdir(exist_ok=True)
     file = installation.settings.home / "sources"
     file.write_bytes(content if isinstance(content, bytes) else content.encode())
     return importing.import_file(installation.database, file)

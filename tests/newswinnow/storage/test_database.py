@@ -1,5 +1,6 @@
 import stat
 import threading
+from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -33,13 +34,14 @@ def test_the_migrations_build_the_tables_that_the_code_uses(installation):
 
 @pytest.mark.parametrize("backend", ["sqlite", pytest.param("postgres", marks=pytest.mark.cluster)])
 def test_several_processes_can_start_on_an_empty_database(backend, request, tmp_path):
-    env = {"NEWSWINNOW_HOME": str(tmp_path)}
+    env, stack = {"NEWSWINNOW_HOME": str(tmp_path)}, ExitStack()
     if backend == "postgres":
-        env["NEWSWINNOW_DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+        env["NEWSWINNOW_DATABASE_URL"] = stack.enter_context(request.getfixturevalue("postgres").database())
         env["NEWSWINNOW_SEARCH_URL"] = request.getfixturevalue("search_server").url()
     log = tmp_path / "log"
     processes = [start("sources", "add", f"outlet{number}.example", env=env, log=log) for number in range(4)]
-    assert [process.wait() for process in processes] == [0] * 4, log.read_text()
+    with stack:
+        assert [process.wait() for process in processes] == [0] * 4, log.read_text()
 
 
 def test_a_database_from_a_newer_release_is_refused_by_name(installation):
