@@ -86,7 +86,8 @@ class Dispatcher:
 
     def __call__(self, installation: Installation) -> None:
         with installation.database.read() as connection:
-            roles = [process.role for process in workers.present(connection)]
+            kinds = deliveries.kinds_due(connection)
+            roles = [process.role for process in workers.present(connection)] if kinds else []
             due = {
                 (queue, task.kind): deliveries.unsent(
                     connection,
@@ -96,6 +97,7 @@ class Dispatcher:
                 )
                 for queue in Queue
                 for task in TASKS[queue]
+                if task.kind in kinds
             }
         for (queue, kind), batches in due.items():
             if batches:

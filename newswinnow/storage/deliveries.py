@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from datetime import timedelta
+from itertools import compress
 from math import ceil
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from newswinnow.moments import now
 from newswinnow.storage.jobs import Kind, State, due
@@ -13,26 +14,34 @@ from newswinnow.storage.tables import jobs
 RESEND_AFTER = timedelta(seconds=10)  # a job that nobody has claimed by then counts as lost on the way
 
 
+_OF_KIND = jobs.c.kind == bindparam("kind")
+_KINDS_DUE = select(
+    *(exists().where(jobs.c.kind == kind, jobs.c.due_at <= bindparam("now")) for kind in Kind)
+)
+_ON_THEIR_WAY = select(func.count()).where(_OF_KIND, jobs.c.sent_at > bindparam("sent_by"))
+_RUNS = select(func.count(jobs.c.lease.distinct())).where(
+    _OF_KIND, jobs.c.state == State.RUNNING, jobs.c.due_at > bindparam("now")
+)
+_MARK = update(jobs).where(jobs.c.id.in_(bindparam("ids", expanding=True)), jobs.c.due_at <= bindparam("now"))
+
+
+def kinds_due(connection: Connection) -> set[Kind]:
+    return set(compress(Kind, connection.execute(_KINDS_DUE, {"now": now()}).one()))
+
+
 def unsent(connection: Connection, kind: Kind, batch: int, capacity: int) -> list[list[int]]:
     """Due batches, enough to bring those that are running or on their way up to `capacity`."""
-    if not capacity:
-        return []
-    moment = now()
-    on_its_way = jobs.c.sent_at > moment - RESEND_AFTER
-    count = select(func.count()).where(jobs.c.kind == kind)
-    sent = connection.execute(count.where(on_its_way)).scalar_one()
-    leases = count.with_only_columns(func.count(jobs.c.id if batch == 1 else jobs.c.lease.distinct()))
-    running = connection.execute(
-        leases.where(jobs.c.state == State.RUNNING, jobs.c.due_at > moment)
-    ).scalar_one()
+    sent_by = now() - RESEND_AFTER
+    sent = connection.execute(_ON_THEIR_WAY, {"kind": kind, "sent_by": sent_by}).scalar_one()
+    running = connection.execute(_RUNS, {"kind": kind, "now": now()}).scalar_one()  # a message is one claim
     room = capacity - running - ceil(sent / batch)
-    return due(connection, kind, batch, room, jobs.c.sent_at.is_(None) | ~on_its_way) if room > 0 else []
+    return due(connection, kind, batch, room, sent_by) if room > 0 else []
 
 
 def mark_sent(connection: Connection, ids: Collection[int]) -> None:
-    connection.execute(update(jobs).where(jobs.c.id.in_(ids), jobs.c.due_at <= now()).values(sent_at=now()))
+    connection.execute(_MARK, {"ids": ids, "now": now(), "sent_at": now()})
 
 
 def mark_unsent(connection: Connection, ids: Collection[int]) -> None:
     """For jobs that arrived while their lane was taken: they can be sent again as soon as it is free."""
-    connection.execute(update(jobs).where(jobs.c.id.in_(ids)).values(sent_at=None))
+    connection.execute(_MARK, {"ids": ids, "now": now(), "sent_at": None})

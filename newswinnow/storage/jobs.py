@@ -7,7 +7,18 @@ from datetime import datetime, timedelta
 from enum import IntEnum, StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Text, case, exists, literal, literal_column, select, update
+from sqlalchemy import (
+    Connection,
+    Integer,
+    Text,
+    bindparam,
+    case,
+    exists,
+    func,
+    literal_column,
+    select,
+    update,
+)
 
 from newswinnow.moments import now
 from newswinnow.storage.database import Upsert, upsert
@@ -100,22 +111,54 @@ def _asked_again(insert: Upsert) -> Upsert:
     )
 
 
+# These run several times a second, and building a statement costs more than running it.
+_NOW = bindparam("now", type_=Moment)
+_AMONG = jobs.c.id.in_(bindparam("ids", expanding=True))
+_HELD = _AMONG & jobs.c.lease.in_(bindparam("leases", expanding=True))
+_other = jobs.alias()
+_DUE = (
+    select(jobs.c.id, jobs.c.lane, jobs.c.attempts)
+    .where(
+        jobs.c.kind == bindparam("kind"),
+        jobs.c.due_at <= _NOW,
+        jobs.c.sent_at.is_(None) | (jobs.c.sent_at <= bindparam("sent_by")),
+        ~exists().where(_other.c.lane == jobs.c.lane, _other.c.state == _RUNNING, _other.c.id != jobs.c.id),
+    )
+    .order_by(jobs.c.priority, jobs.c.due_at)
+    .limit(bindparam("most"))
+)
+_CLAIM = (
+    update(jobs)
+    .where(_AMONG, jobs.c.due_at <= _NOW)
+    .values(state=State.RUNNING, attempts=jobs.c.attempts + 1, again=False, sent_at=None)
+    .returning(jobs.c.id, jobs.c.subject, jobs.c.attempts, jobs.c.lease)
+)
+_RENEW = update(jobs).where(_HELD)
+_FINISH = _RENEW.values(
+    state=case((jobs.c.again, State.WAITING.value), else_=bindparam("ending", type_=Text)),
+    due_at=case((jobs.c.again, _NOW), else_=bindparam("next_at", type_=Moment)),
+    priority=case(
+        (jobs.c.again, jobs.c.priority),
+        else_=func.coalesce(bindparam("next_priority", type_=Integer), jobs.c.priority),
+    ),
+    attempts=case((jobs.c.again, 0), else_=bindparam("used", type_=Integer)),
+    ended_at=_NOW,
+    lease=None,
+)
+
+
 def due(
-    connection: Connection, kind: Kind, batch: int, batches: int, *only: ColumnElement[bool]
+    connection: Connection, kind: Kind, batch: int, batches: int, sent_by: datetime | None = None
 ) -> list[list[int]]:
-    """The ids of the most urgent jobs that can start, in at most `batches` batches."""
-    other = jobs.alias()
-    lane_taken = exists().where(
-        other.c.lane == jobs.c.lane, other.c.state == _RUNNING, other.c.id != jobs.c.id
-    )
-    rows = connection.execute(
-        select(jobs.c.id, jobs.c.lane, jobs.c.attempts)
-        .where(jobs.c.kind == kind, jobs.c.due_at <= now(), ~lane_taken, *only)
-        .order_by(jobs.c.priority, jobs.c.due_at)
-        .limit(batch * batches)
-    )
+    """The ids of the most urgent jobs that can start, in at most `batches` batches.
+
+    Those that went to the broker after `sent_by` are left out.
+    """
+    moment = now()
     firsts: dict[object, Any] = {}
-    for row in rows:
+    for row in connection.execute(
+        _DUE, {"kind": kind, "now": moment, "sent_by": sent_by or moment, "most": batch * batches}
+    ):
         firsts.setdefault(row.lane or row.id, row)
     trusted = [row.id for row in firsts.values() if row.attempts < SUSPECT_ATTEMPTS]
     suspects = [[row.id] for row in firsts.values() if row.attempts >= SUSPECT_ATTEMPTS]
@@ -126,43 +169,21 @@ def claim(connection: Connection, ids: Collection[int]) -> list[Job]:
     """Lease those of the jobs that are still due. The attempt counts now, in case it never returns."""
     moment = now()
     rows = connection.execute(
-        update(jobs)
-        .where(jobs.c.id.in_(ids), jobs.c.due_at <= moment)
-        .values(
-            state=State.RUNNING,
-            due_at=moment + LEASE,
-            lease=secrets.token_hex(8),
-            attempts=jobs.c.attempts + 1,
-            again=False,
-            sent_at=None,
-        )
-        .returning(jobs.c.id, jobs.c.subject, jobs.c.attempts, jobs.c.lease)
+        _CLAIM, {"ids": ids, "now": moment, "due_at": moment + LEASE, "lease": secrets.token_hex(8)}
     )
     return [Job(*row) for row in rows]
 
 
-def _held(held: Collection[Job]) -> ColumnElement[bool]:
-    return jobs.c.id.in_([job.id for job in held]) & jobs.c.lease.in_({job.lease for job in held})
-
-
 def renew(connection: Connection, held: Collection[Job]) -> None:
-    connection.execute(update(jobs).where(_held(held)).values(due_at=now() + LEASE))
+    connection.execute(_RENEW, _leases(held) | {"due_at": now() + LEASE})
 
 
 def finish(connection: Connection, held: Collection[Job], ending: Ending) -> None:
     """Record how jobs ended, unless their leases have passed to another worker."""
-    moment = now()
-    priority = jobs.c.priority if ending.priority is None else ending.priority
-    connection.execute(
-        update(jobs)
-        .where(_held(held))
-        .values(
-            state=case((jobs.c.again, State.WAITING.value), else_=ending.state.value),
-            due_at=case((jobs.c.again, literal(moment, Moment)), else_=literal(ending.due_at, Moment)),
-            priority=case((jobs.c.again, jobs.c.priority), else_=priority),
-            attempts=case((jobs.c.again, 0), else_=ending.attempts),
-            detail=ending.detail,
-            ended_at=moment,
-            lease=None,
-        )
-    )
+    outcome = {"ending": ending.state, "detail": ending.detail, "used": ending.attempts, "now": now()}
+    following = {"next_at": ending.due_at, "next_priority": ending.priority}
+    connection.execute(_FINISH, _leases(held) | outcome | following)
+
+
+def _leases(held: Collection[Job]) -> dict[str, Any]:
+    return {"ids": [job.id for job in held], "leases": list({job.lease for job in held})}

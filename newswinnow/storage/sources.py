@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
 from harvester.options import Render, Source
 from harvester.urls import host_of
@@ -81,6 +81,9 @@ _CURRENT = (
     .where(~sources.c.removed)
     .order_by(sources.c.id)
 )
+_ONE = _CURRENT.where(sources.c.id == bindparam("id"))
+_MEMORY = select(sources.c.memory).where(sources.c.id == bindparam("id"))
+_CHANGE = update(sources).where(sources.c.id.in_(bindparam("ids", expanding=True)))
 
 
 def find(connection: Connection, *conditions: ColumnElement[bool]) -> list[StoredSource]:
@@ -89,12 +92,13 @@ def find(connection: Connection, *conditions: ColumnElement[bool]) -> list[Store
 
 
 def get(connection: Connection, source_id: int) -> StoredSource | None:
-    return next(iter(find(connection, sources.c.id == source_id)), None)
+    row = connection.execute(_ONE, {"id": source_id}).mappings().first()
+    return StoredSource(**row) if row else None
 
 
 def memory(connection: Connection, source_id: int) -> dict[str, Any]:
     """What the harvester wants back at the next poll."""
-    return connection.execute(select(sources.c.memory).where(sources.c.id == source_id)).scalar_one()
+    return connection.execute(_MEMORY, {"id": source_id}).scalar_one()
 
 
 def article_dates(connection: Connection, source_id: int) -> list[datetime]:
@@ -105,7 +109,7 @@ def article_dates(connection: Connection, source_id: int) -> list[datetime]:
 
 
 def change(connection: Connection, ids: Collection[int], values: Mapping[str, Any]) -> None:
-    connection.execute(update(sources).where(sources.c.id.in_(ids)), values)
+    connection.execute(_CHANGE, {"ids": list(ids), **values})
 
 
 def list_id(connection: Connection, name: str) -> int:
