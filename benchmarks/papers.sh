@@ -26,16 +26,16 @@ for study in "$@"; do
             covid_banik.jsonl.gz mmcovid_en_short.jsonl.gz qprop_summaries.jsonl.gz isot.jsonl.gz \
             pubhealth_claims.jsonl.gz recovery.jsonl.gz
         ;;
-    misrobaerta) nine_types misrobaerta --out "$out" --fakebert --rounds 3 ;;
+    misrobaerta) nine_types misrobaerta --out "$out" --fakebert --rounds 2 ;;
     fine-tune)
-        nine_types misrobaerta --out "$out/fine-tune" --rounds 1 \
-            --fine-tune distilbert/distilroberta-base --fine-tune-epochs 3
+        nine_types misrobaerta --out "$out/fine-tune" --rounds 1 --random-only \
+            --fine-tune distilbert/distilroberta-base --fine-tune-epochs 2
         ;;
     ablation) nine_types ablation --out "$out" --one-at-a-time --random-only --rounds 3 ;;
     spanish)
         newswinnow evaluate committee --out "$out/spanish" fakenews_spanish.jsonl.gz \
             --label fake=misleading,false=misleading,true=credible \
-            --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --max-tokens 256
+            --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --max-tokens 128
         ;;
     *) echo "Unknown study: $study" >&2 && exit 2 ;;
     esac

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from detector.cleaning import clean
+from detector.cleaning_cache import clean_all
 from detector.corpora import CREDIBLE, Corpus
 from detector.encoders import EmbeddingCache, Encoder, EncoderSpec
 from detector.encoders.runtime import choose_device
@@ -52,7 +52,8 @@ class Study:
         self.labels = np.array([self.classes.index(each.label) for each in examples])
         self.domains = np.repeat(np.arange(len(corpora)), [len(corpus) for corpus in corpora])
         self.publishers = np.array([each.publisher for each in examples], dtype=object)
-        self.texts = [each.text if raw else clean(each.text) for each in self.track("cleaning", examples)]
+        texts = [each.text for each in examples]
+        self.texts = texts if raw else clean_all(texts)
         self.settings = {"texts": "raw" if raw else "cleaned", "seed": str(seed), "device": str(self.device)}
 
     def embed(self, role: str, spec: EncoderSpec) -> np.ndarray:
