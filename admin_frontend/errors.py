@@ -13,6 +13,7 @@ from werkzeug.exceptions import BadRequest, BadRequestKeyError, HTTPException, R
 
 from admin_frontend.access import for_programs
 from newswinnow.accounts.attempts import WINDOW, TooManyAttempts
+from newswinnow.desk.given import Conflict
 from newswinnow.errors import InvalidInput, NewswinnowError, NotFound, QueryError
 from newswinnow.sources.importing import MAX_BYTES
 
@@ -22,10 +23,11 @@ CODES = {
     403: "forbidden",
     404: "not_found",
     405: "method_not_allowed",
+    409: "conflict",
     413: "too_large",
     503: "unavailable",
 }
-_STATUSES = {InvalidInput: 400, NotFound: 404, TooManyAttempts: 429}
+_STATUSES = {Conflict: 409, InvalidInput: 400, NotFound: 404, TooManyAttempts: 429}
 _PLAINER = {
     BadRequest: "The body must be a JSON object, sent with `Content-Type: application/json`.",
     BadRequestKeyError: "A field of the form is missing.",

@@ -31,6 +31,7 @@ _FAILURES = {
     401: "The token is missing, revoked or unknown.",
     403: "The token's user does not have the role for this.",
     404: "There is no such record.",
+    409: "The records as they stand rule it out.",
     413: "The request is too large.",
     503: "The database, the search server or a worker is out of reach. Try again.",
 }
@@ -77,7 +78,8 @@ def _complete(operation: dict[str, Any], endpoint: str, method: str) -> None:
     role = f"Least role: {role_for(endpoint, method)}."
     operation["description"] = f"{operation.get('description', '')} {role}".strip()
     for status, description in _FAILURES.items():
-        operation["responses"] |= json_answer(status, "Error", description)
+        if method != "GET" or status not in (409, 413):
+            operation["responses"] |= json_answer(status, "Error", description)
     if "requestBody" in operation:
         operation["requestBody"]["required"] = True
     for parameter in operation["parameters"]:

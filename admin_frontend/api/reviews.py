@@ -68,6 +68,16 @@ def assign(article_id: int, given: Assignment) -> Any:
     return reviews.assign(database, article_id, user.id, given.assignee_id)
 
 
+@api.post("/articles/<int:article_id>/separate")
+@api.output(Action)
+def separate(article_id: int) -> Any:
+    """Take an article out of its story
+
+    Each review and assignment goes with the article that it was made on.
+    """
+    return reviews.separate(database, article_id, user.id)
+
+
 @api.get("/reviews")
 @api.input(ActionPaging, "query", "wanted")
 @api.output(page_of("Actions", Action))

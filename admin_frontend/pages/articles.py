@@ -67,8 +67,7 @@ def following(article_id: int) -> ResponseReturnValue:
 def review(article_id: int) -> ResponseReturnValue:
     with form_errors():
         given = read(_Review)
-        note = given.note.replace("\r\n", "\n")  # a form's line ends count as one character against its limit
-        reviews.record(database, article_id, user.id, given.label, note, given.version)
+        reviews.record(database, article_id, user.id, given.label, given.note, given.version)
         title = shorten(dossier.get(database, article_id).article.title or "", 70, placeholder="…")
         message = f"You marked {f'“{title}”' if title else 'the story'} {given.label}."
         flash(message, category=url_for(".undo", article_id=article_id, **_round()))
@@ -89,4 +88,12 @@ def assign(article_id: int) -> ResponseReturnValue:
     with form_errors():
         assignee = reviews.assign(database, article_id, user.id, read(_Assignment).assignee).assignee
         return done(f"Assigned to {assignee.name if assignee else 'nobody'}.", _address(article_id))
+    return show(article_id)
+
+
+@page.post("/separate")
+def separate(article_id: int) -> ResponseReturnValue:
+    with form_errors():
+        reviews.separate(database, article_id, user.id)
+        return done("This article is now a story of its own.", _address(article_id))
     return show(article_id)

@@ -17,6 +17,10 @@ Record = Row[*tuple[Any, ...]]
 Choice = TypeVar("Choice", bound=StrEnum)
 
 
+class Conflict(InvalidInput):
+    """A request that is sound in itself, and that the records as they stand rule out."""
+
+
 def is_id(number: int) -> bool:
     """Whether a database could hold it."""
     return 0 < number < 2**63
@@ -63,5 +67,5 @@ def free_name(connection: Connection, table: Table, text: str, noun: str, own_id
     """A name that no other row has, in any letter case."""
     wanted = name(text)
     if wanted.lower() in map(str.lower, connection.scalars(select(table.c.name).where(table.c.id != own_id))):
-        raise InvalidInput(f"There is a {noun} named {wanted} already.")
+        raise Conflict(f"There is a {noun} named {wanted} already.")
     return wanted

@@ -1,6 +1,6 @@
 """Reviews and assignments. Each is made on one article, holds for its whole story, and is kept for good."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,14 +10,14 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
 from newswinnow.desk import given
-from newswinnow.desk.given import Record
-from newswinnow.desk.stories import request_matching, take_turn, update_for
+from newswinnow.desk.given import Conflict, Record
+from newswinnow.desk.stories import request_matching, sum_up, take_turn, update_for
 from newswinnow.errors import InvalidInput
 from newswinnow.moments import now
 from newswinnow.storage import articles, tables
 from newswinnow.storage.account_tables import users
 from newswinnow.storage.database import Database
-from newswinnow.storage.desk_tables import actions, stories
+from newswinnow.storage.desk_tables import actions, matches, stories
 
 MAX_NOTE = 2000
 
@@ -33,6 +33,7 @@ class Deed(StrEnum):
     REVIEW = "review"
     UNDO = "undo"
     ASSIGN = "assign"
+    SEPARATE = "separate"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,23 +82,22 @@ def record(
         raise InvalidInput(f"A note takes at most {MAX_NOTE} characters.")
     with _acting(database, article_id) as (connection, subject):
         if version is not None and not 1 <= version <= subject.version:
-            raise InvalidInput(f"Article {article_id} has no version {version}.")
+            raise Conflict(f"Article {article_id} has no version {version}.")
         values = {"label": label, "note": note, "version": version or subject.version}
         action = _log(connection, subject, user_id, Deed.REVIEW, **values)
-        _let_stand(connection, subject.story_id, action)
+        _let_stand(connection, subject.story_id)
         return action
 
 
 def undo(database: Database, article_id: int, user_id: int) -> Action:
     """Take back the story's review. The one before it, if there is one, stands again."""
     with _acting(database, article_id) as (connection, subject):
-        of_story = actions.c.story_id == subject.story_id
-        standing = find(connection, of_story, actions.c.kind == Deed.REVIEW, ~actions.c.undone, limit=2)
+        standing = _latest(connection, subject.story_id, Deed.REVIEW)
         if not standing:
-            raise InvalidInput("This story has no review to undo.")
-        connection.execute(update(actions).where(actions.c.id == standing[0].id).values(undone=True))
-        _let_stand(connection, subject.story_id, standing[1] if standing[1:] else None)
-        return _log(connection, subject, user_id, Deed.UNDO, label=standing[0].label)
+            raise Conflict("This story has no review to undo.")
+        connection.execute(update(actions).where(actions.c.id == standing.id).values(undone=True))
+        _let_stand(connection, subject.story_id)
+        return _log(connection, subject, user_id, Deed.UNDO, label=standing.label)
 
 
 def assign(database: Database, article_id: int, user_id: int, assignee_id: int | None) -> Action:
@@ -106,17 +106,30 @@ def assign(database: Database, article_id: int, user_id: int, assignee_id: int |
         if assignee_id is not None:
             assignee = given.one(connection, select(users), users, assignee_id, "user")
             if assignee.disabled or assignee.role == "viewer":
-                raise InvalidInput(f"{assignee.name} cannot review, so nothing can be assigned to them.")
-        connection.execute(
-            update(stories).where(stories.c.id == subject.story_id).values(assignee_id=assignee_id)
-        )
-        return _log(connection, subject, user_id, Deed.ASSIGN, assignee_id=assignee_id)
+                raise Conflict(f"{assignee.name} cannot review, so nothing can be assigned to them.")
+        action = _log(connection, subject, user_id, Deed.ASSIGN, assignee_id=assignee_id)
+        _hand_over(connection, subject.story_id)
+        return action
 
 
-def history(database: Database, article_id: int) -> list[Action]:
-    """What was done to the article's story, newest first."""
-    with database.read() as connection:
-        return find(connection, actions.c.story_id == _subject(connection, article_id).story_id)
+def separate(database: Database, article_id: int, user_id: int) -> Action:
+    """Make the article a story of its own. Each review, assignment and alert goes with its article."""
+    with _acting(database, article_id) as (connection, subject):
+        others = [each for each in _members(connection, subject.story_id) if each != article_id]
+        if not others:
+            raise Conflict("This article is a story of its own already.")
+        # A story has the id of one of its articles, so from that article it is the others that leave.
+        leaving = others if subject.story_id == article_id else [article_id]
+        old, new = subject.story_id, min(leaving)
+        articles.change(connection, leaving, story_id=new)
+        sum_up(connection, [old, new])
+        for table in (actions, matches):
+            theirs = update(table).where(table.c.story_id == old, table.c.article_id.in_(leaving))
+            connection.execute(theirs.values(story_id=new))
+        for story_id in (old, new):
+            _let_stand(connection, story_id)
+            _hand_over(connection, story_id)
+        return _log(connection, _subject(connection, article_id), user_id, Deed.SEPARATE)
 
 
 def recent(database: Database, limit: int = 50, before: int | None = None) -> list[Action]:
@@ -167,10 +180,27 @@ def _log(connection: Connection, subject: Record, user_id: int, kind: Deed, **va
     return find(connection, actions.c.id == action_id)[0]
 
 
-def _let_stand(connection: Connection, story_id: int, review: Action | None) -> None:
-    connection.execute(update(stories).where(stories.c.id == story_id).values(review_id=review and review.id))
-    members = connection.scalars(
+def _members(connection: Connection, story_id: int) -> Sequence[int]:
+    return connection.scalars(
         select(tables.articles.c.id).where(tables.articles.c.story_id == story_id)
     ).all()
+
+
+def _latest(connection: Connection, story_id: int, kind: Deed) -> Action | None:
+    found = find(
+        connection, actions.c.story_id == story_id, actions.c.kind == kind, ~actions.c.undone, limit=1
+    )
+    return found[0] if found else None
+
+
+def _hand_over(connection: Connection, story_id: int) -> None:
+    assignment = _latest(connection, story_id, Deed.ASSIGN)
+    assignee_id = assignment.assignee.id if assignment and assignment.assignee else None
+    connection.execute(update(stories).where(stories.c.id == story_id).values(assignee_id=assignee_id))
+
+
+def _let_stand(connection: Connection, story_id: int) -> None:
+    review, members = _latest(connection, story_id, Deed.REVIEW), _members(connection, story_id)
+    connection.execute(update(stories).where(stories.c.id == story_id).values(review_id=review and review.id))
     articles.change(connection, members, review=review and review.label)
     request_matching(connection, members)  # a saved search can ask for `review:`

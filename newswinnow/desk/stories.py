@@ -75,7 +75,7 @@ def update_for(database: Database, article_ids: Sequence[int]) -> None:
         found = articles.load(connection, ordered)
         placed = grouping.place(connection, found)
         _join(connection, placed)
-        _sum_up(connection, {each.story_id or placed[each.id] for each in found})
+        sum_up(connection, {each.story_id or placed[each.id] for each in found})
         tallies.recount(connection, found)
         request_matching(connection, [each.id for each in found if each.status != articles.PENDING])
 
@@ -96,7 +96,17 @@ def tidy(database: Database) -> None:
             return
         with database.write() as connection:
             take_turn(connection)
-            _sum_up(connection, ids)
+            sum_up(connection, ids)
+
+
+def sum_up(connection: Connection, story_ids: Collection[int]) -> None:
+    """Write the stories' rows from their articles."""
+    grouped = _by_story(connection, _SCORES, story_ids)
+    if grouped:
+        summaries = [_summary(story_id, rows) for story_id, rows in grouped.items()]
+        connection.execute(upsert(connection, stories, _summed_up), summaries)
+    if emptied := set(story_ids) - grouped.keys():
+        connection.execute(delete(stories).where(stories.c.id.in_(emptied)))
 
 
 def spreads(connection: Connection, story_ids: Collection[int]) -> dict[int, Spread]:
@@ -131,15 +141,6 @@ def _join(connection: Connection, placed: Mapping[int, int]) -> None:
     ]
     connection.execute(_PLACE, rows)
     articles.change(connection, list(placed))
-
-
-def _sum_up(connection: Connection, story_ids: Collection[int]) -> None:
-    grouped = _by_story(connection, _SCORES, story_ids)
-    if grouped:
-        summaries = [_summary(story_id, rows) for story_id, rows in grouped.items()]
-        connection.execute(upsert(connection, stories, _summed_up), summaries)
-    if emptied := set(story_ids) - grouped.keys():
-        connection.execute(delete(stories).where(stories.c.id.in_(emptied)))
 
 
 def _summary(story_id: int, members: Sequence[Record]) -> dict[str, Any]:

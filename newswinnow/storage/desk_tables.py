@@ -12,7 +12,7 @@ PASSED_OVER = "review_id IS NULL AND scored AND NOT flagged"
 stories = Table(
     "stories",
     metadata,
-    Column("id", Id, primary_key=True, autoincrement=False),  # that of the article which began it
+    Column("id", Id, primary_key=True, autoincrement=False),  # that of its first article
     Column("article_id", ForeignKey("articles.id", ondelete="SET NULL"), index=True),  # the one to read
     required("score", Double),
     required("scored", Boolean),

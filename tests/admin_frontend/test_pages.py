@@ -248,6 +248,15 @@ def test_a_destination_is_tested_and_its_address_never_shown(visitor):
         assert "secret-token" not in visitor.get(path).text
 
 
+def test_a_review_says_what_it_is_of_and_a_reprint_can_leave_its_story(newsroom, visitor):
+    visitor.post("/articles/2/review", label="credible", version=1, note="a\r\n" * 1000)
+    assert "That review is of version 1" in visitor.get("/articles/2").text
+    assert link(visitor.get("/articles/1"), "another article of this story") == "/articles/2"
+    after = visitor.post("/articles/1/separate", follow=True)
+    assert ("made it a story of its own" in after.text, texts(after, "#reprints")) == (True, [])
+    assert link(visitor.get("/"), "Start reviewing") == "/articles/1?queue=1"
+
+
 def test_a_dead_job_is_replayed_from_the_dashboard(newsroom, visitor):
     job = html(visitor.get("/dashboard")).css_first("[name=job]").attributes["value"]
     after = visitor.post("/jobs/replay", job=job, follow=True)

@@ -88,6 +88,18 @@ def test_a_story_alerts_once_and_only_if_it_is_new(installation, hook):
     ]
 
 
+def test_a_story_that_is_split_alerts_only_for_the_part_not_told(installation, hook):
+    user = alert(installation, hook.id).owner.id
+    first = add_story(installation, 1, title="Told")
+    run(installation)
+    add_reprint(installation, 1, "herald", title="Not told")
+    run(installation)
+    reviews.separate(installation.database, first, user)
+    run(installation)
+
+    assert [each["message"].splitlines()[0] for each in hook.received] == ["Told", "Not told"]
+
+
 def test_nothing_is_missed_for_late_scoring_or_late_indexing(installation, hook):
     alert(installation, hook.id)
     article = add_story(installation, 1, None)

@@ -69,7 +69,7 @@ def test_undo_goes_back_one_review_and_the_history_keeps_them_all(installation):
     with pytest.raises(InvalidInput, match="no review to undo"):
         reviews.undo(database, article, two)
 
-    history = reviews.history(database, article)
+    history = dossier.get(database, article).history
     assert [(each.user.id, each.kind, each.label, each.undone) for each in history] == [
         (two, "undo", "unsure", False),
         (two, "undo", "credible", False),
@@ -103,6 +103,42 @@ def test_a_review_survives_a_recrawl_an_edit_a_rescore_and_a_reindex(installatio
     assert queue.page(database).rows == []
 
 
+@pytest.mark.parametrize("taken_out", [0, 1], ids=["the first", "a reprint"])
+def test_an_article_taken_out_of_a_reviewed_story_is_back_in_the_queue(installation, taken_out):
+    database, user = installation.database, add_user(installation)
+    rest = [add_reprint(installation, 1, outlet) for outlet in ("gazette", "herald", "courier")]
+    article = rest.pop(taken_out)
+    settle(installation)
+    review = reviews.record(database, rest[0], user, "credible")
+    reviews.assign(database, article, user, user)
+
+    reviews.separate(database, article, user)
+    rescore(installation, article, 0.95)
+
+    assert found(installation, "review:credible") == found(installation, f"story:{rest[0]}") == set(rest)
+    [row] = queue.page(database).rows
+    assert (row.article.id, row.articles, row.assignee.id) == (article, 1, user)
+    assert [each.kind for each in dossier.get(database, article).history] == ["separate", "assign"]
+    left = dossier.get(database, rest[1]).story
+    assert (left.review, left.assignee, left.articles) == (review, None, 2)
+    with pytest.raises(InvalidInput, match="of its own already"):
+        reviews.separate(database, article, user)
+
+
+def test_an_article_takes_its_own_review_out_of_the_story(installation):
+    database, user = installation.database, add_user(installation)
+    first, reprint = add_story(installation, 1), add_reprint(installation, 1, "herald")
+    settle(installation)
+    reviews.record(database, first, user, "credible")
+    reviews.record(database, reprint, user, "misleading")
+
+    reviews.separate(database, reprint, user)
+    copy = add_reprint(installation, 1, "herald")
+
+    assert found(installation, "review:credible") == {first}
+    assert found(installation, "review:misleading") == {reprint, copy}
+
+
 def test_bad_reviews_are_refused_and_leave_nothing(installation):
     database, article, user = installation.database, add_story(installation, 1), add_user(installation)
     for values in ({"label": "false"}, {"note": "x" * 2001}, {"version": 2}, {"version": 0}):
@@ -116,4 +152,4 @@ def test_bad_reviews_are_refused_and_leave_nothing(installation):
     with pytest.raises(InvalidInput, match="cannot review"):
         reviews.assign(database, article, user, add_user(installation, "Test Viewer", "viewer"))
 
-    assert reviews.history(database, article) == []
+    assert dossier.get(database, article).history == []
