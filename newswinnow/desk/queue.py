@@ -128,8 +128,11 @@ def following(
         after = connection.execute(listed.where(_READABLE).limit(1)).first()
         latest = select(actions.c.flagged).order_by(actions.c.id.desc()).limit(SAMPLE_EVERY - 1)
         sample_is_due = sum(connection.scalars(latest)) == SAMPLE_EVERY - 1
-    if after and sample and not assignee_id and sample_is_due and story.flagged and story.review_id:
-        after = next(iter(_draw(database, age, 1, 0)), after)
+    if sample and not assignee_id:
+        if after and sample_is_due and story.flagged and story.review_id:
+            after = next(iter(_draw(database, age, 1, 0)), after)
+        elif not after and story.sampled and not story.flagged:  # the sample is all that is left
+            after = next(iter(_draw(database, age, 1, story.lot)), None)
     return after.article_id if after else None
 
 

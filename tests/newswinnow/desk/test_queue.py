@@ -98,6 +98,18 @@ def test_a_round_by_keyboard_meets_every_story_and_the_sample(installation):
     assert quality.measure(database).miss_rate.total == 2
 
 
+def test_with_nothing_flagged_a_round_goes_on_through_the_sample(installation):
+    database, user = installation.database, add_user(installation)
+    for number in range(3):
+        add_story(installation, number, 0.1)
+    settle(installation)
+    first, skipped, last = listed(installation, sample=True)
+    reviews.record(database, first, user, "credible")
+
+    met = [queue.following(database, each, sample=True) for each in (first, skipped, last)]
+    assert met == [skipped, last, None]
+
+
 def test_precision_and_an_estimate_of_misses_from_the_sample_alone(installation):
     database, user = installation.database, add_user(installation)
     assert quality.measure(database).precision is quality.measure(database).missed is None
