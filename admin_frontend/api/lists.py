@@ -8,7 +8,8 @@ from pydantic import Field, StrictBool
 from admin_frontend.api.schemas import Name, Nothing, like, many
 from admin_frontend.current import database
 from admin_frontend.inputs import Input
-from newswinnow.desk import lists
+from newswinnow.desk import bulk, lists
+from newswinnow.desk.bulk import BulkAction
 
 api = APIBlueprint("api_lists", __name__, tag="Crawl lists")
 
@@ -54,7 +55,8 @@ def change_list(list_id: int, given: ListChange) -> Any:
     if given.name is not None:
         lists.rename(database, list_id, given.name)
     if given.paused is not None:
-        lists.pause(database, list_id, given.paused)
+        action = BulkAction.PAUSE if given.paused else BulkAction.RESUME
+        bulk.apply(database, action, lists.members(database, list_id))
     return lists.get(database, list_id)
 
 
@@ -62,7 +64,7 @@ def change_list(list_id: int, given: ListChange) -> Any:
 @api.output(Nothing, 204)
 def crawl_list(list_id: int) -> Any:
     """Crawl a list's sources now"""
-    lists.crawl_now(database, list_id)
+    bulk.apply(database, BulkAction.CRAWL, lists.members(database, list_id))
     return {}
 
 

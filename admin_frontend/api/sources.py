@@ -7,7 +7,7 @@ from apiflask.fields import UploadFile
 from flask import Response
 from pydantic import Field, StrictBool
 
-from admin_frontend import bulk, files
+from admin_frontend import files
 from admin_frontend.access import requires
 from admin_frontend.api.document import file_answer, json_answer
 from admin_frontend.api.schemas import (
@@ -28,7 +28,7 @@ from admin_frontend.inputs import Input, SourceView
 from harvester.article import Article
 from harvester.options import Render
 from newswinnow.accounts.users import Role
-from newswinnow.desk import dashboard, previews, roster
+from newswinnow.desk import bulk, dashboard, previews, roster
 from newswinnow.sources import importing, manage
 from newswinnow.sources.spec import DEFAULT_BACKFILL, MAX_BACKFILL, validate
 from newswinnow.storage.links import FetchedLink
@@ -137,7 +137,7 @@ def get_source_report(source_id: int) -> Any:
 @api.output(Nothing, 204)
 def act_on_sources(given: Bulk) -> Any:
     """Crawl, pause, resume, move or remove many sources"""
-    bulk.apply(given.action, given.ids, given.list_id)
+    bulk.apply(database, given.action, given.ids, given.list_id)
     return {}
 
 

@@ -9,7 +9,8 @@ from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Input, read
 from admin_frontend.pages.navigation import done
-from newswinnow.desk import lists
+from newswinnow.desk import bulk, lists
+from newswinnow.desk.bulk import BulkAction
 
 page = Blueprint("lists", __name__, url_prefix="/lists")
 
@@ -44,10 +45,10 @@ def _apply(crawl_list: lists.CrawlList, given: _Change) -> str:
         case "rename":
             return f"Renamed to {lists.rename(database, crawl_list.id, given.name).name}."
         case "crawl":
-            lists.crawl_now(database, crawl_list.id)
+            bulk.apply(database, BulkAction.CRAWL, lists.members(database, crawl_list.id))
             return f"Asked for a crawl of {crawl_list.name}."
         case "pause" | "resume":
-            lists.pause(database, crawl_list.id, given.action == "pause")
+            bulk.apply(database, BulkAction(given.action), lists.members(database, crawl_list.id))
             return f"{given.action.capitalize()}d {crawl_list.name}."
         case "delete":
             lists.delete(database, crawl_list.id)

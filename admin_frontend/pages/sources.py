@@ -3,14 +3,14 @@
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
-from admin_frontend import bulk, files
-from admin_frontend.bulk import BulkAction
+from admin_frontend import files
 from admin_frontend.current import database
 from admin_frontend.errors import render
 from admin_frontend.inputs import MAX_ID, Id, Input, SourceFilter, SourceView, read
 from admin_frontend.pages.navigation import done
 from admin_frontend.wording import counted
-from newswinnow.desk import lists, roster
+from newswinnow.desk import bulk, lists, roster
+from newswinnow.desk.bulk import BulkAction
 
 page = Blueprint("sources", __name__, url_prefix="/sources")
 
@@ -45,7 +45,7 @@ def act() -> ResponseReturnValue:
         ids = [each for each in request.form.getlist("id", int) if 0 < each <= MAX_ID]
     if not ids:
         return done("Select some sources first.", url_for(".show"))
-    bulk.apply(given.action, ids, given.to_list)
+    bulk.apply(database, given.action, ids, given.to_list)
     return done(_DONE[given.action].format(counted(len(ids), "source")), url_for(".show"))
 
 

@@ -1,13 +1,13 @@
 """Crawl lists: named groups of sources."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select, update
 
-from newswinnow.desk import given
+from newswinnow.desk import given, searches
 from newswinnow.desk.roster import TROUBLED
-from newswinnow.sources import manage
+from newswinnow.search.parser import parse
 from newswinnow.storage.database import Database
 from newswinnow.storage.sources import list_id as id_of_name
 from newswinnow.storage.tables import lists, sources
@@ -48,9 +48,15 @@ def create(database: Database, name: str) -> CrawlList:
 
 
 def rename(database: Database, list_id: int, name: str) -> CrawlList:
+    """Refused while a saved search asks for the old name, since its alerts would stop without a word."""
     with database.write() as connection:
-        _require(connection, list_id)
+        old = _require(connection, list_id).name
         name = given.free_name(connection, lists, name, "list", list_id)
+        for search in searches.find(connection):
+            if _asks_for(search.query, old) and not _asks_for(search.query, name):
+                raise given.Conflict(
+                    f"The saved search {search.name} asks for the list {old}: put the new name in it first."
+                )
         connection.execute(update(lists).where(lists.c.id == list_id).values(name=name))
         return _require(connection, list_id)
 
@@ -62,12 +68,10 @@ def delete(database: Database, list_id: int) -> None:
         connection.execute(lists.delete().where(lists.c.id == list_id))
 
 
-def pause(database: Database, list_id: int, paused: bool = True) -> None:
-    manage.pause(database, _source_ids(database, list_id), paused)
-
-
-def crawl_now(database: Database, list_id: int) -> None:
-    manage.crawl_now(database, _source_ids(database, list_id))
+def members(database: Database, list_id: int) -> Sequence[int]:
+    with database.read() as connection:
+        _require(connection, list_id)
+        return connection.scalars(select(sources.c.id).where(sources.c.list_id == list_id)).all()
 
 
 def move(database: Database, source_ids: Collection[int], list_id: int | None) -> None:
@@ -82,7 +86,12 @@ def _require(connection: Connection, list_id: int) -> CrawlList:
     return CrawlList(*given.one(connection, _LISTS, lists, list_id, "list"))
 
 
-def _source_ids(database: Database, list_id: int) -> Collection[int]:
-    with database.read() as connection:
-        _require(connection, list_id)
-        return connection.scalars(select(sources.c.id).where(sources.c.list_id == list_id)).all()
+def _asks_for(query: str, list_name: str) -> bool:
+    named = set()
+
+    def note(field: str, value: str) -> tuple[int, ...]:
+        named.add((field, value))
+        return ()
+
+    parse(query, note)
+    return ("list", list_name.lower()) in named

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from newswinnow.desk import dashboard, lists, roster
+from newswinnow.desk import bulk, dashboard, lists, roster, searches
 from newswinnow.desk.shares import share
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.moments import now
 from newswinnow.sources import manage
 from newswinnow.storage import sources
-from tests.support.desk import backdate, rescore, settle
+from tests.support.desk import add_user, backdate, rescore, settle
 from tests.support.installation import add_article, add_source
 
 
@@ -34,6 +34,17 @@ def names(installation, **options):
     return [entry.source.name for entry in roster.page(installation.database, **options).entries]
 
 
+def test_a_list_is_not_renamed_from_under_a_saved_search(installation):
+    database = installation.database
+    made = lists.create(database, "World news")
+    search = searches.save(installation, add_user(installation), "Abroad", 'list:(Local OR "WORLD news")')
+    with pytest.raises(InvalidInput, match="saved search Abroad"):
+        lists.rename(database, made.id, "World")
+    assert lists.rename(database, made.id, "World News").name == "World News"
+    searches.edit(installation, search.id, query="list:world")
+    assert lists.rename(database, made.id, "World").name == "World"
+
+
 def test_the_life_of_a_list(installation, outlets):
     database = installation.database
     made = lists.create(database, "  World\nnews ")
@@ -41,9 +52,9 @@ def test_the_life_of_a_list(installation, outlets):
     assert lists.rename(database, made.id, "World") == lists.CrawlList(made.id, "World", 2, 0, 2)
     assert [(each.name, each.sources) for each in lists.every(database)] == [("Local", 1), ("World", 2)]
 
-    lists.crawl_now(database, made.id)
+    bulk.apply(database, bulk.BulkAction.CRAWL, lists.members(database, made.id))
     assert [each.name for each in manage.every(database) if each.poll_wanted] == ["bugle", "Courier"]
-    lists.pause(database, made.id)
+    bulk.apply(database, bulk.BulkAction.PAUSE, lists.members(database, made.id))
     assert lists.get(database, made.id).paused == 2
 
     lists.delete(database, made.id)

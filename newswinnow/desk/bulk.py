@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from admin_frontend.current import database
 from newswinnow.desk import lists
 from newswinnow.sources import manage
+from newswinnow.storage.database import Database
 
 _CHUNK = 5000  # a statement takes only so many parameters
 
@@ -18,7 +18,9 @@ class BulkAction(StrEnum):
     REMOVE = "remove"
 
 
-def apply(action: BulkAction, source_ids: Sequence[int], list_id: int | None = None) -> None:
+def apply(
+    database: Database, action: BulkAction, source_ids: Sequence[int], list_id: int | None = None
+) -> None:
     for start in range(0, len(source_ids), _CHUNK):
         ids = source_ids[start : start + _CHUNK]
         match action:
