@@ -75,7 +75,8 @@ def _of_platform(error: NewswinnowError) -> ResponseReturnValue:
 def _of_schema(error: HTTPError) -> ResponseReturnValue:
     [faults] = error.detail.values()
     field, reasons = next(iter(faults.items()))
-    return _answer(400, f"`{field}` is not valid: {reasons[0].removeprefix('Value error, ')}.", {})
+    reason = "send the one that the page before gave" if field == "cursor" else reasons[0]
+    return _answer(400, f"`{field}` is not valid: {reason.removeprefix('Value error, ')}.", {})
 
 
 def _of_http(error: HTTPException) -> ResponseReturnValue:

@@ -16,6 +16,7 @@ MAX_ID = 10**15 - 1
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 IdOrNone = Annotated[int, Field(ge=0, le=MAX_ID)]  # 0 stands for none
 Switch = Literal["true", "false"]
+Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
 
 class Input(BaseModel):
@@ -30,7 +31,7 @@ class Search(Input):
 
 
 class SourceFilter(Input):
-    text: str = Field("", max_length=200, description="A part of the name or the address.")
+    text: Text = Field("", max_length=200, description="A part of the name or the address.")
     state: Literal["failing", "blocked", "quiet", "new", "working", "paused"] | None = None
     list_id: IdOrNone | None = Field(None, description="0 finds the sources that are in no list.")
     yielding: roster.Yield | None = Field(None, description="Whether it gave articles in the last 7 days.")

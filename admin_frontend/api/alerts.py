@@ -13,6 +13,7 @@ from admin_frontend.inputs import Input
 from admin_frontend.pages.searches import feed_address
 from newswinnow.accounts.users import Role
 from newswinnow.desk import destinations, searches
+from newswinnow.search.parser import MAX_LENGTH
 
 api = APIBlueprint("api_alerts", __name__, tag="Alerts")
 
@@ -22,7 +23,7 @@ Destination = like(destinations.Destination)
 
 class NewSearch(Input):
     name: Name
-    query: str
+    query: str = Field(max_length=MAX_LENGTH)
     destination_id: Number | None = Field(None, description="Whom to notify; null is nobody.")
     cadence: searches.Cadence = searches.Cadence.AT_ONCE
 
@@ -114,11 +115,13 @@ def change_destination(destination_id: int, given: Input) -> Any:
 
 @api.post("/destinations/<int:destination_id>/test")
 @requires(Role.ADMINISTRATOR)
-@api.output(Nothing, 204)
+@api.output(Destination)
 def test_destination(destination_id: int) -> Any:
-    """Send a test message, and wait for its delivery"""
-    destinations.send_test(database, destination_id)
-    return {}
+    """Send a test message, and wait
+
+    The answer's `problem` is null if the message was delivered, and else says why not.
+    """
+    return destinations.send_test(database, destination_id)
 
 
 @api.delete("/destinations/<int:destination_id>")

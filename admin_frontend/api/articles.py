@@ -9,9 +9,9 @@ from pydantic import Field
 
 from admin_frontend import files
 from admin_frontend.api.document import file_answer
-from admin_frontend.api.schemas import Article, Paging, answer, like, many, page_of
+from admin_frontend.api.schemas import ID, RANK, Article, Paging, answer, cursor_field, like, many, page_of
 from admin_frontend.current import database, installation
-from admin_frontend.inputs import Input, Search
+from admin_frontend.inputs import Input, Search, Text
 from detector.verdict import Verdict
 from newswinnow.desk import dossier
 from newswinnow.pipeline.text_scoring import MAX_CHARACTERS, MAX_TEXTS, score_texts
@@ -20,11 +20,11 @@ api = APIBlueprint("api_articles", __name__, tag="Articles")
 
 
 class ArticleSearch(Search, Paging):
-    pass
+    cursor: str | None = cursor_field(f"-?{RANK}_{ID}")
 
 
 class Texts(Input):
-    texts: list[Annotated[str, Field(max_length=MAX_CHARACTERS)]] = Field(min_length=1, max_length=MAX_TEXTS)
+    texts: list[Annotated[Text, Field(max_length=MAX_CHARACTERS)]] = Field(min_length=1, max_length=MAX_TEXTS)
 
 
 @api.get("/articles")

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from admin_frontend import files
 from admin_frontend.api.document import file_answer
-from admin_frontend.api.schemas import Article, Number, Paging, like, page_of
+from admin_frontend.api.schemas import ID, RANK, Article, Number, Paging, cursor_field, like, page_of
 from admin_frontend.current import database, user
-from admin_frontend.inputs import Input, QueueFilter
+from admin_frontend.inputs import Input, QueueFilter, Text
 from newswinnow.desk import queue, reviews
 
 api = APIBlueprint("api_reviews", __name__, tag="Review desk")
@@ -20,15 +20,16 @@ Action = like(reviews.Action)
 
 class QueueSearch(QueueFilter, Paging):
     state: queue.State = queue.State.OPEN
+    cursor: str | None = cursor_field(f"{RANK}_{ID}_{RANK}")
 
 
 class ActionPaging(Paging):
-    cursor: str | None = Field(None, pattern=r"^[1-9][0-9]{0,14}$", description="From the page before.")
+    cursor: str | None = cursor_field(ID)
 
 
 class Review(Input):
     label: reviews.Label
-    note: str = Field("", max_length=reviews.MAX_NOTE)
+    note: Text = Field("", max_length=reviews.MAX_NOTE)
     version: Number | None = Field(None, description="The version that was read; null is the current one.")
 
 

@@ -4,7 +4,15 @@ from collections.abc import Collection
 from dataclasses import fields
 from typing import Annotated, Any, get_type_hints
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    WithJsonSchema,
+    create_model,
+    model_validator,
+)
 
 from admin_frontend.inputs import Id, Input
 from newswinnow.desk.given import MAX_NAME, MAX_PAGE
@@ -21,12 +29,23 @@ def _as_integer(value: Any) -> Any:
 Whole = BeforeValidator(_as_integer)  # in a JSON body 7.0 is an integer, but "7" and true are mistakes
 Moment = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 Number = Annotated[Id, Whole]
-Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
+Label = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
+_VISIBLE = r"[^\x00-\x20\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufffe\uffff]"
+Name = Annotated[
+    Label,  # the platform refuses a blank name itself, in plainer words than a pattern's
+    WithJsonSchema({"type": "string", "maxLength": MAX_NAME, "pattern": rf"^[^\x00]*{_VISIBLE}[^\x00]*$"}),
+]
+# The parts of cursors.
+ID = "[1-9][0-9]{0,14}"
+RANK = r"[0-9]{1,15}(\.[0-9]{1,20})?(e-[0-9]{2,3})?"
 
 
 class Paging(Input):
     limit: int = Field(50, ge=1, le=MAX_PAGE)
-    cursor: str | None = Field(None, max_length=100, description="From the page before.")
+
+
+def cursor_field(shape: str) -> Any:
+    return Field(None, pattern=f"^({shape})?$", description="From the page before.")
 
 
 class _Answer(BaseModel):

@@ -11,7 +11,7 @@ from admin_frontend import files
 from admin_frontend.access import requires
 from admin_frontend.api.document import file_answer, json_answer
 from admin_frontend.api.schemas import (
-    Name,
+    Label,
     Nothing,
     Number,
     Paging,
@@ -19,6 +19,7 @@ from admin_frontend.api.schemas import (
     Whole,
     answer,
     changes,
+    cursor_field,
     like,
     many,
     page_of,
@@ -38,25 +39,25 @@ api = APIBlueprint("api_sources", __name__, tag="Sources")
 
 Preview = like(previews.Preview, article=like(Article, "SampleArticle", kind=str) | None)
 ImportReport = many("ImportReport", importing.RowReport)
-_Labels = Annotated[list[Name], Field(max_length=50)]
+_Labels = Annotated[list[Label], Field(max_length=50)]
 
 
 class NewSource(Input):
     url: str = Field(description="A home page, a feed or a sitemap.")
-    name: Name | None = None
-    list_name: Name | None = Field(None, alias="list", description="A crawl list, which is made if need be.")
+    name: Label | None = None
+    list_name: Label | None = Field(None, alias="list", description="A crawl list, which is made if need be.")
     tags: _Labels = Field([])
     interval: str | None = Field(None, description="As in 15m or 2h; null follows the outlet's pace.")
     include: _Labels = Field([], description="Patterns such as */politics/*.")
     exclude: _Labels = Field([])
-    body_selector: Name | None = None
+    body_selector: Label | None = None
     render: Render = Render.AUTO
     backfill: Annotated[int, Field(ge=0, le=MAX_BACKFILL), Whole] = DEFAULT_BACKFILL
     paused: StrictBool = False
 
 
 class SourceSearch(SourceView, Paging):
-    pass
+    cursor: str | None = cursor_field("[0-9]{1,9}")
 
 
 class Bulk(Input):
@@ -67,7 +68,7 @@ class Bulk(Input):
 
 class Upload(Input):
     file: UploadFile
-    list_name: Name | None = Field(None, alias="list", description="For the rows that name no list.")
+    list_name: Label | None = Field(None, alias="list", description="For the rows that name no list.")
 
 
 @api.get("/sources")

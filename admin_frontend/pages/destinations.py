@@ -10,6 +10,7 @@ from admin_frontend.inputs import Input, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts.users import Role
 from newswinnow.desk import destinations
+from newswinnow.errors import InvalidInput
 
 page = Blueprint("destinations", __name__, url_prefix="/destinations")
 
@@ -51,7 +52,8 @@ def edit(destination_id: int) -> ResponseReturnValue:
 @requires(Role.ADMINISTRATOR)
 def test(destination_id: int) -> ResponseReturnValue:
     with form_errors():
-        destinations.send_test(database, destination_id)
+        if destinations.send_test(database, destination_id).problem:
+            raise InvalidInput("The test message was not delivered.")
         return done("The test message was delivered.", url_for(".show"))
     return show()
 

@@ -1,5 +1,6 @@
 """Where alerts go. Administrators set the URLs, and everyone else knows a destination by its name."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,7 +10,6 @@ from sqlalchemy import Connection, func, insert, select, update
 from newswinnow.desk import given, sending
 from newswinnow.desk.given import Record
 from newswinnow.desk.sending import Message, Undelivered
-from newswinnow.errors import InvalidInput
 from newswinnow.moments import now
 from newswinnow.storage.database import Database
 from newswinnow.storage.desk_tables import destinations, troubles
@@ -74,11 +74,11 @@ def delete(database: Database, destination_id: int) -> None:
         connection.execute(destinations.delete().where(destinations.c.id == destination_id))
 
 
-def send_test(database: Database, destination_id: int) -> None:
-    try:
+def send_test(database: Database, destination_id: int) -> Destination:
+    """The destination afterwards: it has a `problem` if the message was not delivered."""
+    with suppress(Undelivered):
         send(database, destination_id, Message("A test from newswinnow", "Alerts will arrive here."))
-    except Undelivered as error:
-        raise InvalidInput(str(error)) from None
+    return get(database, destination_id)
 
 
 def send(database: Database, destination_id: int, message: Message) -> None:

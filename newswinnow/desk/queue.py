@@ -60,7 +60,7 @@ class _Place(NamedTuple):
         try:
             rank, story_id, lot = cursor.split("_")
             place = cls(float(rank), int(story_id), float(lot))
-            if 0 <= place.rank < 2**53 and given.is_id(place.id) and 0 <= place.lot <= 1:
+            if 0 <= place.rank < 2**53 and given.is_id(place.id) and place.lot >= 0:
                 return place
         except ValueError:
             pass

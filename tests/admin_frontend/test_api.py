@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from admin_frontend import create_app
 from newswinnow.desk import sending
 from newswinnow.pipeline import text_scoring, tools
+from newswinnow.search.index import Order
 from newswinnow.storage import account_tables
 from newswinnow.storage.jobs import Kind
 from tests.admin_frontend.newsroom import fill, report_workers
@@ -24,10 +25,13 @@ def every_item(api, path, **query):
 
 
 def test_cursors_lead_through_every_item_once(newsroom, api):
-    for path in ("/articles", "/sources", "/queue", "/reviews"):
-        whole = api("GET", f"{path}?limit=1000")["items"]
+    collections = [("/articles", {"q": "forgetful", "sort": order}) for order in Order]
+    collections += [("/sources", {}), ("/queue", {}), ("/reviews", {})]
+    for path, query in collections:
+        whole = api("GET", path, query_string=query | {"limit": 1000})["items"]
         assert len(whole) > 2
-        assert list(every_item(api, path)) == whole
+        assert list(every_item(api, path, **query)) == whole
+        assert "the page before" in api("GET", f"{path}?cursor=x", 400)["error"]["message"]
 
 
 def test_an_article_is_the_same_as_in_exports(newsroom, api):
@@ -58,6 +62,8 @@ def test_a_desks_day(installation):
     assert api("GET", "/dashboard")["quality"]["precision"]["total"] == 3
     assert "credible" in api("GET", "/reviews/export")
     api("POST", "/articles/1/reviews/undo")
+    assert api("POST", "/articles/1/reviews/undo", 409)["error"]["code"] == "conflict"
+    assert api("POST", "/articles/1/separate")["kind"] == "separate"
     assert api("GET", "/queue")["items"][0]["assignee"]["name"] == "Test Analyst"
 
 

@@ -234,11 +234,10 @@ def test_destinations_are_checked_tried_and_deleted(installation, hook):
         with pytest.raises(InvalidInput) as refusal:
             destinations.add(database, "Another", url)
         assert "secret-token" not in str(refusal.value)
-    destinations.send_test(database, hook.id)
+    assert destinations.send_test(database, hook.id).problem is None
     assert hook.received[0]["title"] == "A test from newswinnow"
     destinations.edit(database, hook.id, url=f"json://127.0.0.1:{free_port()}/secret-token")
-    with pytest.raises(InvalidInput, match="could not be reached"):
-        destinations.send_test(database, hook.id)
+    assert "could not be reached" in destinations.send_test(database, hook.id).problem
 
     search = alert(installation, hook.id)
     destinations.delete(database, hook.id)
