@@ -88,10 +88,10 @@ def delete_search(search_id: int) -> Any:
 
 
 @api.get("/destinations")
-@requires(Role.ADMINISTRATOR)
+@requires(Role.ANALYST)
 @api.output(many("Destinations", Destination))
 def list_destinations() -> Any:
-    """List the destinations"""
+    """List the destinations that a saved search can notify"""
     return {"items": destinations.every(database)}
 
 

@@ -13,9 +13,9 @@ from tests.support.installation import local_settings
 # Spelled out apart from the views: any other read takes a viewer, and any other write an analyst.
 LEAST_ROLES = {
     None: r"(GET|POST) /(setup|sign-in)|GET /(static/.*|feeds/.*|health/.*|api/v1/openapi.json)",
-    "administrator": r"\w+ (/api/v1)?/(users|destinations|jobs/replay).*",
     "viewer": r"POST /(sign-out|account/.*)",
-    "analyst": r"GET (/sources/(new|import|previews/.*|.*/edit)|/searches/.+|/api/v1/previews/.*)",
+    "analyst": r"GET (/sources/(new|import|.*/edit)|/searches/.+|.*/previews/.*|/api/v1/destinations)",
+    "administrator": r"\w+ (/api/v1)?/(users|destinations|jobs/replay).*",
 }
 RANKS = [None, "viewer", "analyst", "administrator"]
 

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from sqlalchemy import update
 
 from admin_frontend import charts, protection
+from admin_frontend.access import role_for
 from admin_frontend.pages.search import is_narrowed, term, toggled
 from newswinnow.desk import destinations, lists, reviews, searches
 from newswinnow.search.parser import parse
 from newswinnow.search.query import And
 from newswinnow.sources import manage
 from newswinnow.storage import tables
-from tests.admin_frontend.visitors import html, texts, user_in
+from tests.admin_frontend.visitors import Visitor, html, texts, user_in
 from tests.support.desk import Webhook, edit, settle, write
 from tests.support.installation import add_article, add_source
 
@@ -72,6 +73,16 @@ def test_every_link_works_and_text_from_outside_stays_text(app, one_machine, vis
         assert not html(page).css("x-injected, [href^=javascript], [src^=http], link[href^=http], [style]")
         for out in html(page).css("a[href^='https:']"):
             assert "noreferrer" in out.attributes["rel"]
+
+
+@pytest.mark.parametrize("role", ["viewer", "analyst"])
+def test_no_link_or_form_is_offered_to_a_role_that_it_would_refuse(app, newsroom, role):
+    routes, rank = app.url_map.bind(""), user_in(app, role)
+    for page in crawl(Visitor(app, role)):
+        for form in html(page).css("form[method=post][action]:has(button)"):
+            endpoint, _ = routes.match(form.attributes["action"].partition("?")[0], "POST")
+            with app.app_context():
+                assert rank.has(role_for(endpoint, "POST")), endpoint
 
 
 def test_no_value_of_a_parameter_or_field_is_a_server_error(app, newsroom, visitor):

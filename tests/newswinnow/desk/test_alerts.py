@@ -175,7 +175,8 @@ def test_harvested_text_stays_text_in_chat_and_mail(installation, hook):
     try:
         url = f"mailto://127.0.0.1:{smtp.port}?from=monitor@desk.example&to=desk@desk.example"
         mail = destinations.add(installation.database, "Mail", url)
-        searches.save(installation, alert(installation, hook.id).owner.id, "Everything", "", mail.id)
+        chat = destinations.add(installation.database, "Team", f"mmost://127.0.0.1:{hook.server_port}/token")
+        searches.save(installation, alert(installation, chat.id).owner.id, "Everything", "", mail.id)
         installation.settings.public_url = None
         add_story(installation, 1, title=HOSTILE, url="https://gazette.example/@all/[a](b)")
         run(installation)
@@ -186,9 +187,9 @@ def test_harvested_text_stays_text_in_chat_and_mail(installation, hook):
     message = email.message_from_bytes(envelope.content, policy=email.policy.default)
     assert (envelope.rcpt_tos, message["Subject"]) == (["desk@desk.example"], "Everything: 1 new story")
     assert message.get_content_type() == "text/plain"
-    assert posted["message"].replace("\u200b", "").splitlines()[0] == HOSTILE.replace("\r\n", " ")
+    assert posted["text"].replace("\u200b", "").splitlines()[1] == HOSTILE.replace("\r\n", " ")
     for active in ("<b>", "@everyone", "@all", "]("):
-        assert active not in posted["message"] + message.get_content()
+        assert active not in posted["text"] + message.get_content()
 
 
 def test_sources_in_trouble_alert_together_and_once_for_each_episode(installation, hook):
