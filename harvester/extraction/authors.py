@@ -20,7 +20,7 @@ _BY = (
     r"(?:by|von|par|por|door|av|af|di)\b:?|(?:authors?|autor(?:in|en)?|auteur|автор) ?:|text:"
 )
 _LEADING_BY = re.compile(rf"^(?:{_BY}) ?", re.I)
-_BYLINE = re.compile(rf"(?:^|[|·•] ?|\d[,.]? |[ap]\.?m\.? )(?:{_BY}) ?(.+)", re.I)
+_BYLINE = re.compile(rf"(?:^|[|·•] ?|(?:\d[,.]?|[ap]\.?m\.?)(?-i: [A-Z]{{3,4}})? )(?:{_BY}) ?(.+)", re.I)
 _BETWEEN_NAMES = re.compile(r" ?(?:(?:,? (?:and|und|et|y|e|og|och|en|и|with) )|[,;&、]) ?")
 _AFTER_NAMES = re.compile(
     r" (?:[-–—/]|[Oo]n|am|in|[Ff]or|at)(?: |$)|[|·•⋅(]| \d"
@@ -52,6 +52,10 @@ def find_authors(declared: Declared, credits: Credits) -> tuple[str, ...]:
             return tuple(people)
         outlet = outlet or names
     return tuple(outlet)
+
+
+def is_byline(text: str) -> bool:
+    return bool((found := _BYLINE.search(text)) and _people(tidy(found[1])))
 
 
 def _candidates(declared: Declared, credits: Credits) -> Iterator[list[str]]:

@@ -2,13 +2,15 @@
 
 from collections import Counter
 
-from harvester.extraction.blocks import HEADINGS, Box, hosts_of
+from harvester.extraction.blocks import Box, hosts_of
 from harvester.extraction.container import TEXT_TAGS, Weights, find_container
-from harvester.extraction.insets import is_appeal, is_inset, is_story_text
+from harvester.extraction.insets import is_inset, is_story_text, is_trailer
 from harvester.extraction.roles import FOREIGN, MARGIN
+from harvester.extraction.teasers import before_other_stories
 
 _WIDEST_REACH = 8  # boxes above the container
 _SHORTEST_REPEAT = 180
+_LONGEST_LEFTOVER = 400
 
 
 # The tag and classes of a paragraph and of its parent. The paragraphs of one story look alike.
@@ -39,9 +41,10 @@ def find_story(weights: Weights) -> list[int]:
     # Pages repeat a passage for another screen size, or as a pull quote.
     first_seen = {blocks[index].text: index for index in reversed(story)}
     story = [i for i in story if blocks[i].size < _SHORTEST_REPEAT or first_seen[blocks[i].text] == i]
-    while len(story) > 1 and (blocks[story[-1]].box.tag in HEADINGS or is_appeal(blocks[story[-1]])):
+    story = before_other_stories(blocks, story)
+    while len(story) > 1 and is_trailer(blocks[story[-1]]):
         story.pop()
-    return story
+    return [] if _is_leftover(weights, story) else story
 
 
 def _is_stray(weights: Weights, container: Box) -> bool:
@@ -50,6 +53,17 @@ def _is_stray(weights: Weights, container: Box) -> bool:
     if at is not None and at < container.end and container.start - at < 8:
         return False
     return trust < 0.25 or (trust < 0.5 and weights.prose(container) < 1000)
+
+
+def _is_leftover(weights: Weights, story: list[int]) -> bool:
+    """Whether a few lines are only a caption, a biography or a blurb, on a page whose story is missing."""
+    blocks = [weights.layout.blocks[index] for index in story]
+    if sum(block.size for block in blocks) > _LONGEST_LEFTOVER:
+        return False
+    return all(
+        any(weights.is_apart(box) and not box.holds(weights.headline_at) for box in hosts_of([block.box]))
+        for block in blocks
+    )
 
 
 def _look(box: Box) -> Look:

@@ -36,7 +36,7 @@ _SCRIPTED = re.compile(
     rb'"(?:datePublished|(?:first_?)?[pP]ublish(?:ed)?_?(?:[dD]ate|[aA]t|[tT]ime))'
     rb'\\?" ?: ?\\?"([\w :.+-]{10,35})'
 )
-_DATELINE = re.compile(r"(?i)(?:(?:published|posted)(?: on)?:? )?(?:\w+\.? )?\d\d?\W.{0,12}\d{4}$")
+DATELINE = re.compile(r"(?i)(?:(?:published|posted)(?: on)?:? )?(?:\w+\.? )?\d\d?\W.{0,12}\d{4}$")
 _YEAR = re.compile(r"(?:19|20)\d\d|\d\.\d\d\.\d\d")
 _DAY_FIRST = {"ca", "da", "de", "el", "es", "fr", "id", "it", "nl", "no", "pl", "pt", "ro", "ru", "tr", "vi"}
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -75,7 +75,7 @@ def find_dates(
 
     published = first(_published(tree, declared, credits, url))
     # Saving an old story again often renews its metadata, while the date under its headline stays.
-    dateline = first(_shown(credits.under_headline(_DATELINE), updates=False))
+    dateline = first(_shown(credits.under_headline(DATELINE), updates=False))
     if published.value and dateline.value:
         gap = date.fromisoformat(published.value[:10]) - date.fromisoformat(dateline.value[:10])
         published = dateline if gap > timedelta(days=7) else published

@@ -30,7 +30,13 @@ def is_inset(box: Box, part: list[Block], *, before: bool, after: bool) -> bool:
     return size < 40 and not part[-1].text.endswith(_SENTENCE_ENDS)
 
 
-def is_appeal(block: Block) -> bool:
+def is_trailer(block: Block) -> bool:
+    """Whether a story's last block is a heading left over, or asks something of the reader."""
+    is_prompt = block.size < 150 and phrases.PAYWALL.search(block.text.lower())
+    return block.box.tag in HEADINGS or _is_appeal(block) or bool(is_prompt)
+
+
+def _is_appeal(block: Block) -> bool:
     return block.size < 300 and bool(phrases.APPEAL.search(block.text.lower()))
 
 
@@ -48,7 +54,7 @@ def is_story_text(block: Block) -> bool:
     if not block.linked or text.startswith(("http://", "https://", "www.")):
         return True
     most_linked = 0.8 if text.endswith(_SENTENCE_ENDS) else 0.45 if _LABELLED_LINK.match(text) else 0.7
-    return block.linked < most_linked and not is_appeal(block)
+    return block.linked < most_linked and not _is_appeal(block)
 
 
 def _is_caption(text: str) -> bool:

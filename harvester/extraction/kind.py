@@ -8,8 +8,9 @@ from selectolax.lexbor import LexborHTMLParser
 from harvester.article import Kind
 from harvester.extraction import phrases
 from harvester.extraction.address import is_home
-from harvester.extraction.blocks import HEADINGS, Block, Layout
+from harvester.extraction.blocks import Block, Layout
 from harvester.extraction.declared import Declared, types_of
+from harvester.extraction.teasers import ends_with_read_on, is_headline_link, opens_with_headline
 from harvester.extraction.title import Headline
 
 # Sizes are in Latin letters.
@@ -41,7 +42,7 @@ def kind_of(page: Reading) -> Kind:
     """Each verdict but `article` loses a story if it is wrong, so each needs more than one sign."""
     if page.tree.raw_html.startswith(b"%PDF") or page.tree.raw_html.count(b"\0", 0, 1024) > 4:
         return Kind.LISTING  # no markup at all
-    links = sum(map(_is_headline_link, page.layout.blocks))
+    links = sum(map(is_headline_link, page.layout.blocks))
     if page.size < _NOTICE and not _is_vouched_for(page):
         lines = _telling_lines(page)
         if links < 10 and any(map(phrases.CHALLENGE.search, lines)):
@@ -65,10 +66,6 @@ def _is_vouched_for(page: Reading) -> bool:
     return is_signed or (page.declared.claims_story and page.size > _BRIEF)
 
 
-def _is_headline_link(block: Block) -> bool:
-    return block.linked > 0.8 and block.size >= (12 if block.box.tag in HEADINGS else 30)
-
-
 def _story_lines(page: Reading) -> list[str]:
     return [page.layout.blocks[index].text[:300].lower() for index in page.story[:3]]
 
@@ -90,10 +87,16 @@ def _is_listing(page: Reading, links: int) -> bool:
     # A teaser is a little prose beside a linked headline. A story has longer runs of prose.
     runs = [0]
     for index in range(max(story[0] - 2, 0), min(story[-1] + 2, len(blocks))):
-        if _is_headline_link(blocks[index]) and index != at:
+        block = blocks[index]
+        if is_headline_link(block) and index != at:
             runs.append(0)
-        elif index in kept:
-            runs[-1] += blocks[index].size
+            continue
+        if opens_with_headline(block):
+            runs.append(0)
+        if index in kept:
+            runs[-1] += block.size
+        if ends_with_read_on(block):
+            runs.append(0)
     teasers = sum(run > 30 for run in runs)
     is_section = (
         is_home(page.url)
@@ -110,12 +113,16 @@ def _is_listing(page: Reading, links: int) -> bool:
     if teasers >= 4 and max(runs) < 1.5 * _BRIEF and max(runs) < 0.4 * page.size:
         return True
     if page.size < _BRIEF:
-        has_sentence = any(blocks[index].size >= 40 and blocks[index].linked <= 0.5 for index in story)
+        has_sentence = any(_is_sentence(blocks[index]) for index in story)
         follows_headline = (
             at is not None and story[0] - 10 < at < story[-1] and (is_titled or page.is_credited)
         )
         return not has_sentence or (links >= 8 and not follows_headline)
     return False
+
+
+def _is_sentence(block: Block) -> bool:
+    return block.linked <= 0.5 and block.size >= (25 if block.text.endswith(".") else 40)
 
 
 def _is_cut(page: Reading) -> bool:

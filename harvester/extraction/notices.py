@@ -1,5 +1,6 @@
 """Recognise consent notices by their words, whatever their boxes are called."""
 
+import re
 from itertools import takewhile
 
 from harvester.extraction import phrases
@@ -8,13 +9,15 @@ from harvester.extraction.declared import Declared
 
 _MOST_NOTICES = 10
 _MOST_BLOCKS = 200
+_BY_A_BUTTON = 8  # blocks
+_QUOTED = re.compile('["“”«»]')
 
 
 def set_notices_aside(layout: Layout, declared: Declared) -> bool:
     """Mark each notice's blocks as no part of any story. Returns whether the page has a notice."""
     if declared.claims_story and phrases.NOTICE_TOPIC.search(declared.page_title.lower()):
         return False  # a story about notices quotes them
-    openings = [index for index, block in enumerate(layout.blocks) if _opens_notice(block.text)]
+    openings = [index for index, block in enumerate(layout.blocks) if _opens_notice(block)]
     for index in openings[_MOST_NOTICES:]:
         layout.blocks[index].aside = 1.0
     for index in openings[:_MOST_NOTICES]:
@@ -24,9 +27,27 @@ def set_notices_aside(layout: Layout, declared: Declared) -> bool:
     return bool(openings)
 
 
-def _opens_notice(text: str) -> bool:
-    is_likely = "ookie" in text or "artner" in text or "partenaires" in text or "socios" in text
-    return is_likely and bool(phrases.NOTICE.search(text[:400].lower()))
+def _opens_notice(block: Block) -> bool:
+    text = block.text
+    if not (
+        "ookie" in text or "onsent" in text or "artner" in text or "partenaires" in text or "socios" in text
+    ):
+        return False
+    text = text[:400].lower()
+    if phrases.NOTICE.search(text):
+        return True
+    words = set(phrases.NOTICE_WORDS.findall(text))
+    if len(words) < 2 or words.isdisjoint(("cookie", "consent")) or not phrases.READER.search(text):
+        return False
+    speaks_for_site = phrases.PUBLISHER.search(text) and not _QUOTED.search(text)
+    return _is_beside_consent_button(block) or bool(len(words) >= 4 and speaks_for_site)
+
+
+def _is_beside_consent_button(block: Block) -> bool:
+    boxes = (box for box in (block.box, block.box.parent) if box and box.end - box.start <= _BY_A_BUTTON)
+    controls = (control for box in boxes for control in box.node.css("button, input, a")[:_BY_A_BUTTON])
+    labels = (control.text() or control.attrs.get("value") or "" for control in controls)
+    return any(len(label.split()) <= 4 and phrases.ACCEPT.search(label.lower()) for label in labels)
 
 
 def _notice_around(opening: Block, layout: Layout) -> list[Block]:

@@ -1,18 +1,18 @@
 """One page in, one article out."""
 
 from datetime import datetime
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from selectolax.lexbor import LexborHTMLParser
 
 from harvester.article import Article
 from harvester.extraction.address import lead_image, own_address
-from harvester.extraction.authors import find_authors
+from harvester.extraction.authors import find_authors, is_byline
 from harvester.extraction.blocks import Block, Box, lay_out
 from harvester.extraction.body import find_story
 from harvester.extraction.container import Weights
 from harvester.extraction.credits import Credits
-from harvester.extraction.dates import find_dates
+from harvester.extraction.dates import DATELINE, find_dates
 from harvester.extraction.declared import Declared, read_declared, storable
 from harvester.extraction.document import drop_site_footer, parse, select
 from harvester.extraction.kind import Reading, kind_of
@@ -57,7 +57,7 @@ def extract(
         story = [index for index, block in enumerate(layout.blocks) if block.text in texts]
     else:
         story = find_story(Weights(layout, headline.at))
-        blocks = [layout.blocks[index] for index in story]
+        blocks = list(dropwhile(_is_credit_line, (layout.blocks[index] for index in story)))
         if sum(block.size for block in blocks) < 200 and (embedded := _embedded(declared)):
             story, blocks = [], embedded
     body = _paragraphs(blocks)
@@ -86,6 +86,12 @@ def extract(
 
 def _selected(tree: LexborHTMLParser, selector: str) -> list[Block]:
     return [block for node in select(tree, selector) for block in lay_out(node).blocks]
+
+
+def _is_credit_line(block: Block) -> bool:
+    """A plain page sets its byline and date as it does its paragraphs."""
+    text = block.text
+    return block.size < 80 and not text.endswith(".") and (is_byline(text) or bool(DATELINE.match(text)))
 
 
 def _embedded(declared: Declared) -> list[Block]:

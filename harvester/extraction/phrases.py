@@ -32,6 +32,25 @@ POINTER = _any(
     before=r"\W*+",
 )
 
+# The heading of a list of other stories.
+OTHER_STORIES = _any(
+    r"""
+    (?:the )?(?:latest|more|other|top|related|recent|popular|trending) (?:\w+ )?(?:headlines|news|stories)
+    (?:more|other|related|recent|latest) (?:articles|posts)|headlines|more from .{1,30}|most (?:read|popular)
+    you (?:may|might) also like|read next|in other news|weitere (?:artikel|meldungen|nachrichten)
+    """,
+    after=r"\W*$",
+)
+
+# The link at the end of a teaser.
+READ_ON = _any(
+    r"""
+    read (?:more|on|the (?:full )?(?:story|article))|full (?:story|article)|continue reading|weiterlesen
+    lire la suite|leer más|leia mais|leggi tutto|lees (?:meer|verder)|читать далее
+    """,
+    after=r"\W*$",
+)
+
 PHOTO_CREDIT = _any(
     "photo|photograph|foto|bild|image|picture|credit|фото",
     before=r"(?:^|[.(|] ?)",
@@ -42,7 +61,8 @@ PHOTO_CREDIT = _any(
 APPEAL = _any(r"""
     (?:our|the|my|free|daily|weekly|unser\w*|notre|nuestra) (?:\S+ ){0,2}newsletter|^sign up|^subscribe
     follow (?:us|me|@|\w+ on)|^click here|(?:our|unser\w*) whatsapp|whatsapp.(?:channel|kanal)
-    our telegram|on google news|all rights reserved|abonnieren sie|abonnez-vous|suscríbete
+    ^copyright (?:\(c\) )?\d{4}|our telegram|on google news|all rights reserved
+    abonnieren sie|abonnez-vous|suscríbete
 """)
 
 # The first-person sentence by which a consent notice is known, and the words of the rest of it.
@@ -59,6 +79,13 @@ NOTICE = _any(
     """,
     before=r"(?:^|[.,!?] )",
 )
+# A notice in other words speaks to the reader, and for the site or beside a button.
+READER = _any("you|your|ihre?n?|vous|vos|votre", before=r"\b", after=r"\b")
+PUBLISHER = _any("we|our|us|this (?:web)?site|wir|unser\\w*|nous|nos|notre", before=r"\b", after=r"\b")
+ACCEPT = _any(
+    "accept|agree|allow|consent|got it|ok\\b|akzept|zustimm|einverstanden|acept|accett|aceit|akkoord",
+    before=r"\b",
+)
 NOTICE_TOPIC = _any("cookie|consent|privac|tracking|gdpr|datenschutz")
 NOTICE_WORDS = _any("""
     cookie|consent|privac|personali[sz]|personal data|partner|partenaire|advertis|tracking|legitimate interest
@@ -67,12 +94,16 @@ NOTICE_WORDS = _any("""
 """)
 
 CHALLENGE = _any(r"""
-    enable javascript and cookies|enable js and disable|checking (?:your browser|if the site connection)
+    enable javascript and cookies|enable js and disable|checking if the site connection
     (?:verify\w*|confirm|prove|make sure|know)(?: that)? you(?: are|['’]re) (?:(?:a )?human|not a \w*bot)
     are you a (?:robot|human)|^just a moment\W*$|^attention required|^access denied(?:$|\W\W)|^403 forbidden
     ^pardon our interruption|unusual (?:traffic|activity) from your|complete the (?:security check|captcha)
     you have been blocked|access to this page has been denied|you don['’]t have permission to access
     incapsula incident|^request unsuccessful|(?:not |un)available in your (?:country|region|location)
+    javascript (?:and|&) cookies (?:are|must|to|and reload)
+    (?:^|we |we['’]re |we are )(?:verif\w+|checking) your (?:browser|connection)
+    you['’]re not a \w*bot|your (?:request|access|ip(?: address)?) (?:has been|was|is) (?:\w+ )?blocked
+    (?:disable|turn off|pause) (?:your|any) ad.?block|^too many requests|you have sent too many requests
     unavailable in most european countries|dass sie (?:ein mensch|kein roboter) sind
     que vous êtes (?:un )?humain|que (?:eres|usted es) (?:un ser )?humano|вы не робот
 """)
@@ -80,7 +111,8 @@ CHALLENGE = _any(r"""
 # An error page, or a page that is built by JavaScript.
 ERROR = _any(r"""
     (?:^|error |fehler |erreur )(?:40[04]|410|50[0234])(?:$|\W+(?:error|page|not|file|seite)|\s*[-–—:|])
-    (?:page|article|content|file|url)(?: you\b.{0,40})? (?:was |is |could |can)?not (?:be )?(?:found|avail)
+    (?:page|url|(?:^|this |requested )(?:article|content|file)) (?:\w+ |can)?not (?:be )?(?:found|avail)
+    (?:page|url|article|content|file) you\b.{0,40} (?:can)?not (?:be )?(?:found|avail)
     (?:page|article|content)(?: you\b.{0,40})? (?:is )?no longer (?:exists|available)|^not found\W*$
     page(?: you\b.{0,40})? (?:does(?: not|n['’]t) exist|(?:can|couldn)['’]t be found)|^nothing found\W*$
     (?:can['’]t|cannot|couldn['’]t|could not) (?:seem to )?find (?:the|that|this) page
@@ -96,17 +128,28 @@ NEEDS_SCRIPT = _any(r"""
 """)
 
 # What stands in place of the rest of a story.
-PAYWALL = _any(r"""
-    (?:subscri\w+|sign (?:in|up)|log ?in|register|account|member|trial)\b.{0,60}\bto (?:continue|keep reading)
-    (?:subscribe|sign (?:in|up)|log ?in|register)\b.{0,40}\bto (?:read|unlock) (?:the (?:full|rest)|this|on)
+_JOIN = (
+    r"\b(?:subscribe|sign (?:in|up)|log(?:ged)? ?in|register|become a (?:member|subscriber)|^upgrade"
+    r"|create an? (?:free )?account|subscription is required)\b"
+)
+_THE_REST = r"(?:the (?:full|rest|whole|entire)|this (?:article|story|post|content)|(?:on|more|this)\W*$)"
+PAYWALL = _any(
+    rf"{_JOIN}.{{0,60}}\bto (?:continue(?:$|[.!,])|(?:read|unlock|view|see|access) {_THE_REST})"
+    rf"|^to continue\b.{{0,30}}{_JOIN}"
+    r"""
+    (?:subscri|sign (?:in|up)|log ?in|register|account|member|trial).{0,60}\bto (?:continue|keep) reading
+    ^want to (?:read more|keep reading|continue)\W
+    (?:all|of) your (?:\S+ )?free (?:articles|stories)|(?:story|article) is behind (?:our|the|a) paywall
+    ^this is (?:a )?(?:premium|subscriber)|unlimited (?:\w+ )?access\b.{0,80}(?:sign|log) ?in\b
     to (?:(?:continue|keep) reading|read (?:the (?:full|rest)|this)).{0,60}(?:subscri|sign|log ?in|regist)
-    (?:continue|keep) reading (?:with|by|for) |already (?:a (?:paid )?subscriber|subscribed)
+    (?:continue|keep) reading (?:this \w+ )?(?:with|by|for) |already (?:a (?:paid )?subscriber|subscribed)
     (?:article|story|content|post) is (?:\w+ ){0,3}(?:for|to) (?:\w+ ){0,2}(?:subscribers|members)
-    unlock (?:this|the full) (?:article|story)|subscribers? only|reached your .{0,30}limit
+    unlock (?:this|the full) (?:article|story)|(?:^\W*|for )subscribers? only|reached your .{0,30}limit
     weiterlesen mit|jetzt weiterlesen|um weiterzulesen|(?:bereits|schon) (?:\S+ ){0,2}(?:abonnent|abo\b)
     nur für abonnenten|la suite est réservée|déjà abonné|pour lire la suite
     (?:para|sigue) (?:seguir |continuar )?(?:leyendo|lendo)|ya (?:eres|es) suscriptor
     exclusiv[oa] para (?:suscriptores|assinantes)|riservato agli abbonati|sei già abbonato|al abonnee
     allerede abonnent|redan prenumerant|この記事は有料|订阅后|付费阅读|только подписчикам
-""")
+    """
+)
 REMAINDER = _any(r"il vous reste [\d.,]+ ?% de cet article|残り\d+文字")

@@ -31,10 +31,14 @@ _DAYS = [
         rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
     )
 ]
+# Hours east of Greenwich. Names that several zones share, such as CST, IST and BST, are left out.
+_ZONES = {"Z": 0, "GMT": 0, "UTC": 0, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2}
+_ZONES |= {"EDT": -4, "EST": -5, "CDT": -5, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8}
 _TIME = re.compile(
     r"[^\d]{1,7}(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)? ?"
     r"(?:(?P<half>[ap])\.?m\b\.?)? ?"
-    r"(?P<utc>Z\b|GMT|UTC)? ?(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?![\d:./]))?",
+    rf"(?P<zone>(?-i:z|{'|'.join(_ZONES)})\b)? ?"
+    r"(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?![\d:./]))?",
     re.I,
 )
 
@@ -85,8 +89,10 @@ def _with_time(day: date, time: re.Match[str] | None) -> date | datetime:
     if time["half"]:
         hour = hour % 12 + (12 if time["half"] in "pP" else 0)
     offset = timedelta(hours=int(time["hours"] or 0), minutes=int(time["minutes"] or 0))
+    if time["zone"] and not time["sign"]:
+        offset = timedelta(hours=_ZONES[time["zone"].upper()])
     try:
-        zone = timezone(-offset if time["sign"] == "-" else offset) if time["sign"] or time["utc"] else None
+        zone = timezone(-offset if time["sign"] == "-" else offset) if time["sign"] or time["zone"] else None
         return datetime(
             day.year, day.month, day.day, hour, int(time["minute"]), int(time["second"] or 0), 0, zone
         )

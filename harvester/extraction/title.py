@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from harvester.extraction.blocks import Box, Layout, size_of
 from harvester.extraction.declared import Declared, letters, tidy
@@ -35,6 +36,8 @@ def find_headline(layout: Layout, declared: Declared) -> Headline:
     shown = _shown(layout, declared, titles)
     if shown.text is None:
         return Headline(titles[0] if titles else declared.page_title or None, None)
+    if not (formal or shared or shown.is_sentence):
+        return _under_masthead(layout, shown)
     heading = letters(shown.text)
     if heading in (letters(formal), letters(shared)):
         return shown
@@ -67,6 +70,17 @@ def _shown(layout: Layout, declared: Declared, titles: list[str]) -> Headline:
             if block.text in titles and not block.linked:
                 return Headline(block.text, index)
     return best if best_fit > 0.1 else Headline(None, None)
+
+
+def _under_masthead(layout: Layout, masthead: Headline) -> Headline:
+    """A plain page may give its title and <h1> to the site's name, and begin the story after a menu."""
+    start = (masthead.at or 0) + 1
+    for index, (block, following) in enumerate(pairwise(layout.blocks[start : start + 15]), start):
+        if block.linked < 0.5 and block.size > 20:
+            is_past_menu = any(link.linked > 0.5 for link in layout.blocks[start:index])
+            is_headline = block.box.tag == "h2" and is_past_menu and following.linked < 0.5
+            return Headline(block.text, index) if is_headline else masthead
+    return masthead
 
 
 def _words(text: str) -> frozenset[str]:

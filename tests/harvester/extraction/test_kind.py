@@ -62,6 +62,16 @@ ARTICLES = {
     "noscript beside the story": story(
         after="<noscript>Enable JavaScript and cookies to continue</noscript>"
     ),
+    "three short lines": story(
+        text=paragraphs(["The ferries sail again today.", "No date is set for a vote."] * 2)
+    ),
+    "brief about a trial": story(text=OPENING + "<p>The trial is expected to continue on Monday.</p>"),
+    "brief about a lost file": bare(
+        "x", "<p>Police said that the file was not found, and the search goes on.</p>"
+    ),
+    "brief with a login to comment": story(
+        text=OPENING, after="<p>You must be logged in to post a comment.</p>"
+    ),
     "about notices": page(
         f"<h1>Cookie banners</h1>{NOTICE}", json_ld(headline="Cookie banners"), "Cookie banners"
     ),
@@ -80,6 +90,17 @@ PARTIALS = {
 LISTINGS = {
     "teasers": page(f"<h1>World</h1>{teasers()}", title="World"),
     "teasers as articles": page(f"<main>{teasers(tag='article')}</main>", title="World"),
+    "teasers in one paragraph each": page(
+        "".join(f"<p><a href='/{n}'>{TITLE} {n}</a> - {PARAGRAPHS[0]}</p>" for n in range(20)), title="World"
+    ),
+    "teasers that end in a link": page(
+        "".join(f"<h2>{TITLE} {n}</h2><p>{BODY[:99]} <a href='/{n}'>Read more</a></p>" for n in range(20)),
+        title="World",
+    ),
+    "only a caption": page(
+        f"<h1>{TITLE}</h1><div class='caption'>{paragraphs(PARAGRAPHS[:1])}</div><div id='story'></div>",
+        json_ld(),
+    ),
     "teasers under a long heading": page(
         f"<h1>The latest news from around the world</h1>{teasers()}", title="x"
     ),
@@ -169,3 +190,52 @@ def test_a_notice_beside_a_shorter_story_is_left_out(box, layout):
 
 def test_a_wall_leaves_no_text_to_score():
     assert extract(BLOCKED["consent wall"], URL).body == ""
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "You've used all your free articles this month.",
+        "Become a member to read on.",
+        "To continue, please log in or subscribe.",
+        "Continue reading this article with a subscription.",
+        "Create a free account to read the full story",
+        "You must be logged in to view the rest of this content.",
+        "Upgrade to paid to read the whole post",
+    ],
+)
+def test_a_prompt_in_other_words_cuts_the_story_and_is_no_part_of_it(prompt):
+    article = extract(story(text=OPENING + paragraphs([prompt])), URL)
+    assert (article.kind, article.body) == ("partial", "\n\n".join(PARAGRAPHS[:2]))
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "<p>Cookies help us show you relevant advertising while you read.</p><button>Accept all</button>",
+        "<p>To read on you must accept cookies on this device.</p><input type='submit' value='I agree'>",
+        "<p>We need your consent to use your device and personal data for advertising. See the settings.</p>",
+    ],
+)
+def test_a_notice_in_other_words_is_a_wall_or_is_left_out(notice):
+    notice = f"<div><h2>Your choices</h2>{notice}</div>"
+    assert extract(bare("News", notice), URL).kind == "blocked"
+    assert extract(bare(TITLE, f"<h1>{TITLE}</h1>{paragraphs()}{notice}"), URL).body == BODY
+
+
+def test_a_quotation_about_cookies_is_no_notice():
+    text = "“We want you to have a choice about cookies and tracking, so we ask for consent,” the firm said."
+    assert extract(story(text=OPENING + paragraphs([text])), URL).body.endswith(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Please wait while we verify your browser. This is automatic, and you will be redirected shortly.",
+        "JavaScript and cookies are required to access this site. Please enable them and reload the page.",
+        "Your request has been blocked because it looks automated. If this is an error, contact support.",
+        "It looks like you are using an ad blocker. Please disable your ad blocker to go on reading.",
+    ],
+)
+def test_a_check_in_other_words_is_blocked(text):
+    assert extract(bare("News", f"<p>{text}</p>"), URL).kind == "blocked"

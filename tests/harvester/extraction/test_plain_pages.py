@@ -1,0 +1,42 @@
+"""Pages written by hand, with no classes and no metadata."""
+
+import pytest
+
+from harvester.extraction import extract
+from tests.support.pages import BODY, MENU, PARAGRAPHS, TITLE, URL, paragraphs
+
+TEASER = "Officials confirmed the news on Monday, and said that more would follow."
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "<a href='/{n}'>Council approves plan number {n}</a><br>",
+        "<li>Council approves plan number {n}</li>",
+        f"<p><a href='/{{n}}'>Council approves plan number {{n}}</a> - {TEASER}</p>",
+        f"<h3><a href='/{{n}}'>Council approves plan number {{n}}</a></h3><p>{TEASER}</p>",
+    ],
+    ids=range(4),
+)
+def test_the_latest_headlines_after_a_story_are_not_in_it(item):
+    latest = "<div><b>Latest headlines</b></div>" + "".join(item.format(n=n) for n in range(5))
+    assert extract(f"<h1>{TITLE}</h1>{paragraphs()}{latest}", URL).body == BODY
+
+
+def test_a_story_goes_on_after_an_inset_of_related_stories():
+    inset = "<h3>Related stories</h3><p><a href='/1'>Council approves the plan for the harbour</a></p>"
+    html = f"<h1>{TITLE}</h1>{paragraphs(PARAGRAPHS[:5])}{inset}{paragraphs(PARAGRAPHS[5:])}"
+    assert extract(html, URL).body == BODY
+
+
+def test_the_credit_line_gives_its_fields_and_is_no_part_of_the_body():
+    credit = "<p>Published March 3, 2024 at 11:30 PM EST by Test Author</p>"
+    article = extract(f"<h1>{TITLE}</h1>{credit}{paragraphs()}<p>Copyright 2024 Example News</p>", URL)
+    assert article.body == BODY
+    assert (article.authors, article.published) == (("Test Author",), "2024-03-03T23:30:00-05:00")
+
+
+def test_the_headline_may_follow_the_name_of_the_site_and_its_menu():
+    html = f"<title>The Gazette</title><h1>The Gazette</h1><ul>{MENU}</ul><h2>{TITLE}</h2>{paragraphs()}"
+    article = extract(html, URL)
+    assert (article.title, article.body) == (TITLE, BODY)
