@@ -14,10 +14,12 @@ MAX_URL_LENGTH = 2048
 
 # Vague names such as `ref` count only with a word as their value: `?ref=4711` may be the article's number.
 _TRACKING = re.compile(
-    r"(?:(?:utm|at|ns|pk|mtm|mc|hsa|itm|oly|wt)[_.][\w.]+|(?:fb|g|d|ms|y|tw|tt)clid|[gw]braid|igshid|srsltid"
+    r"(?:(?:utm|(?:at|ns|pk)(?!_id\b)|mtm|mc|hsa|itm|oly|wt)[_.][\w.]+"
+    r"|(?:fb|g|d|ms|y|tw|tt)clid|[gw]braid|igshid|srsltid"
     r"|_ga|_gl|_hsenc|_hsmi|cmp|cmpid|ocid|icid|ncid|smid|smtyp|xtor|ito|emc|maca|ref_src|traffic_source"
     r"|mkt_tok|guccounter|guce_\w+|phpsessid|jsessionid)(?:=.*)?"
-    r"|(?:ref|referr?er|source|src|from|via|mod|partner|campaign|share|feed)=(?:[a-z_.-]{3,}|rss.*|feed.*)",
+    r"|(?:ref|referr?er|source|src|from|via|partner|campaign|share|feed)=(?:[a-z_.-]{3,}|rss.*|feed.*)"
+    r"|mod=(?:rss|feed).*",  # with another value, it often names the part of a CMS that shows the page
     re.IGNORECASE,
 )
 _AMP_PARAMETER = re.compile(r"_?amp(?:=.*)?|(?:output|outputtype|format|view)=amp", re.IGNORECASE)

@@ -116,3 +116,9 @@ def test_what_people_type(typed, url):
 def test_what_is_no_address_is_refused(typed):
     with pytest.raises(HarvesterError):
         source_url(typed)
+
+
+@pytest.mark.parametrize("query", ["mod=article&id=7", "pk_id=7"])
+def test_a_parameter_that_only_looks_like_tracking_is_kept(query):
+    url = f"https://example.com/show?{query}"
+    assert clean_url(f"{url}&pk_campaign=spring") == url
