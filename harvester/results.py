@@ -49,7 +49,7 @@ class Link:
 
     url: str
     date: datetime | None = None  # as the feed or sitemap gives it, with a zone
-    archive: bool = False  # from a sitemap that the user did not name, and not dated in the last two days
+    archive: bool = False  # from a sitemap that the user did not name, and neither recent nor just added
     ruled_out: Outcome | None = None  # OFF_SITE or EXCLUDED: to be counted, not fetched
 
 

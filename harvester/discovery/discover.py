@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from harvester.discovery.listing import Entry
-from harvester.discovery.memory import Memory
+from harvester.discovery.memory import Known, Memory
 from harvester.discovery.poll import Poll
 from harvester.discovery.survey import survey
 from harvester.fetching.client import Client
@@ -33,8 +33,17 @@ def discover(client: Client, source: Source, saved: Mapping[str, Any] | None) ->
     if any(failure.problem.transient for failure in poll.failures.values()):
         memory.survey_due = min(memory.survey_due, time.time() + _SURVEY_SOON)
     memory.polls += 1
-    memory.known = {url: known for url, known in before.known.items() if url in memory.listings} | poll.known
+    known = before.known | poll.known
+    memory.known = {url: known[url] for url in _reachable(memory.listings, known)} | poll.known
     return Discovery(poll.finish(), tuple(memory.listings), memory.name, memory.dump())
+
+
+def _reachable(listings: list[str], known: Mapping[str, Known]) -> list[str]:
+    """The listings and the sitemaps under them. One that failed this time is still remembered."""
+    urls = [url for url in listings if url in known]
+    for url in urls:
+        urls += [child for child in known[url].children if child in known and child not in urls]
+    return urls
 
 
 def _read_known(poll: Poll) -> bool:

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
+from harvester.extraction import phrases
+from harvester.extraction.blocks import size_of
 from harvester.extraction.document import parse
 from harvester.fetching.reply import Reply
 from harvester.limits import MAX_PAGE_LINKS
@@ -24,8 +26,9 @@ _NOT_NEWS = re.compile(
     r"|page/\d+)(?:/|\.\w+$|$)|^/\d{4}(?:/\d\d?){0,2}/?$"
 )
 _OF_A_SECTION = re.compile(r"/(?:category|categories|sections?|topics?)/[^/]+/?$")
-_OF_A_STORY = re.compile(r"/(?:19|20)\d\d/\d\d?/.*[^\d/]|\d{5}|(?:[^\W_]+[-_]){3}[^/]+/?$|\?(?:p|\w*id)=\d")
+_OF_A_STORY = re.compile(r"/(?:19|20)\d\d/\d\d?/.*[^\d/]|\d{5}|(?:[^\W_]+[-_]){3}[^/]+/?$|[?&](?:p|\w*id)=\d")
 _HEADLINE_CHARACTERS = 25
+_NONE, _FAINT, _CLEAR = range(3)
 
 
 @dataclass(slots=True)
@@ -34,6 +37,7 @@ class PageLinks:
     feeds: list[str] = field(default_factory=list)  # named in the head
     likely_feeds: list[str] = field(default_factory=list)  # ordinary links that look like one
     articles: list[str] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)  # what may be articles, if no link looks like one
     sections: list[str] = field(default_factory=list)
 
 
@@ -49,7 +53,7 @@ def read_links(page: Reply) -> PageLinks:
 
     in_menus = {node.mem_id for node in tree.css("nav a, footer a")}
     headlines = {node.mem_id for node in tree.css(":is(h1, h2, h3, h4, article) a")} - in_menus
-    is_story: dict[str, bool] = {}
+    signs: dict[str, int] = {}
     for node in tree.css("a[href]")[:_MAX_ANCHORS]:
         if not (url := web_url(clean_url(_attribute(node, "href")), base)) or url == page.url:
             continue
@@ -58,14 +62,28 @@ def read_links(page: Reply) -> PageLinks:
         if _FEED_ADDRESS.search(url) and not _COMMENTS.search(url):
             found.likely_feeds.append(url)
         elif address.strip("/") and same_site(url, page.url) and not _is_other(parts.path):
-            worded = node.mem_id not in in_menus and len(node.text(strip=True)) >= _HEADLINE_CHARACTERS
-            numbered = node.mem_id in headlines and any(map(str.isdigit, address))
-            story = worded or numbered or bool(_OF_A_STORY.search(address[-300:]))
-            is_story[url] = is_story.get(url) or (story and not _OF_A_SECTION.search(address))
-    found.articles = [url for url, story in is_story.items() if story][:MAX_PAGE_LINKS]
-    found.sections = [url for url, story in is_story.items() if not story and _may_be_section(url, page.url)]
+            words = [] if node.mem_id in in_menus else node.text().split()
+            sign = _sign_of_story(address, words, is_headline=node.mem_id in headlines)
+            signs[url] = max(sign, signs.get(url, _NONE))
+    found.articles = [url for url, sign in signs.items() if sign == _CLEAR][:MAX_PAGE_LINKS]
+    found.guesses = [url for url, sign in signs.items() if sign == _FAINT][:MAX_PAGE_LINKS]
+    found.sections = [url for url, sign in signs.items() if sign != _CLEAR and _may_be_section(url, page.url)]
     found.sections.sort(key=lambda url: "?" in url)  # mostly offers and campaigns
     return found
+
+
+def _sign_of_story(address: str, words: list[str], *, is_headline: bool) -> int:
+    if _OF_A_SECTION.search(address):
+        return _NONE
+    text = " ".join(words)
+    if (
+        size_of(text) >= _HEADLINE_CHARACTERS
+        or (is_headline and (len(words) >= 3 or any(map(str.isdigit, address))))
+        or _OF_A_STORY.search(address[-300:])
+        or phrases.READ_ON.match(text.lower())
+    ):
+        return _CLEAR
+    return _FAINT if len(words) >= 3 or (words and address.endswith((".html", ".htm"))) else _NONE
 
 
 def _is_other(path: str) -> bool:

@@ -14,6 +14,7 @@ class Known:
     validators: dict[str, str] = field(default_factory=dict)  # the headers of a conditional request
     is_page: bool = False
     children: dict[str, str | None] = field(default_factory=dict)  # an index's newest sitemaps, with dates
+    marks: str = ""  # checksums of a sitemap's undated entries
     read_as_of: str | None = None  # the date that its index gave it when it was last read
 
 

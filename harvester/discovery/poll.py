@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
 from harvester import limits
+from harvester.discovery.additions import additions, without_build_dates
 from harvester.discovery.links import PageLinks, read_links
 from harvester.discovery.listing import Entry, Listing, newest, read_listing
 from harvester.discovery.memory import Known, Memory
@@ -37,6 +38,7 @@ class Poll:
         self._deadline = time.monotonic() + limits.POLL_SECONDS
         self._requests = 0
         self._from_sitemaps: list[Entry] = []
+        self._additions: list[Entry] = []
 
     @property
     def named(self) -> bool:
@@ -101,7 +103,8 @@ class Poll:
         if listing.format == "feed":
             self.add(listing.entries)
         elif listing.format == "sitemap":
-            self._from_sitemaps = newest(self._from_sitemaps + listing.entries, self._sitemap_links)
+            entries = listing.entries if self.named else self._sift(url, listing)
+            self._from_sitemaps = newest(self._from_sitemaps + entries, self._sitemap_links)
         elif depth < limits.MAX_INDEX_DEPTH:
             entries = [entry for entry in listing.entries if self.named or holds_stories(entry.url)]
             limit = limits.NAMED_SITEMAP_CHILDREN if self.named else limits.FOUND_SITEMAP_CHILDREN
@@ -110,7 +113,7 @@ class Poll:
             self._read_children(known, depth)
 
     def take_page(self, url: str, reply: Reply, found: PageLinks) -> bool:
-        articles = found.articles
+        articles = found.articles or found.guesses
         if self.memory.section:
             inside = [link for link in articles if is_under(link, self.memory.section)]
             # Where the section's name is in its stories' addresses, the other links are side columns.
@@ -142,12 +145,23 @@ class Poll:
 
     def finish(self) -> tuple[Link, ...]:
         """All the links. Sitemaps come last, so that no link of a feed or a page counts as archive."""
+        self.add(self._additions)
         self.add(self._from_sitemaps, found_sitemap=not self.named)
         return tuple(self.links.values())
 
     @property
     def _sitemap_links(self) -> int:
         return limits.NAMED_SITEMAP_LINKS if self.named else limits.FOUND_SITEMAP_LINKS
+
+    def _sift(self, url: str, sitemap: Listing) -> list[Entry]:
+        """Undated entries are archive on the first poll. Later, only those that were added count."""
+        entries = without_build_dates(sitemap).entries
+        undated = [entry for entry in entries if not entry.date]
+        added, self.known[url].marks = additions(undated, self.memory.known.get(url, Known()).marks)
+        if not self.memory.polls:
+            return entries
+        self._additions += added
+        return [entry for entry in entries if entry.date]
 
     def _read_children(self, index: Known, depth: int) -> None:
         for rank, (url, date) in enumerate(index.children.items()):

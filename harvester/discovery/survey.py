@@ -142,7 +142,8 @@ def _walk_sections(poll: Poll, home: Reply, found: PageLinks) -> None:
         except Failure as failure:
             poll.failures[url] = failure
             continue
-        _adopt_page(poll, page, found)
+        if found.articles:
+            _adopt_page(poll, page, found)
         if depth < limits.MAX_SECTION_DEPTH:
             queue.extend((section, depth + 1) for section in found.sections)
 

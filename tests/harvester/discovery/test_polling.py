@@ -148,3 +148,45 @@ def test_a_poll_keeps_to_its_budget(poll, site, monkeypatch, limit, value):
     poll()
     assert poll.found.problem.outcome is Outcome.TIMEOUT
     assert len(poll.asked) <= 4
+
+
+def undated(numbers):
+    return [f"/story/{number}" for number in numbers]
+
+
+@pytest.mark.parametrize("grown", [range(-1, 3000), range(3001), range(1, 3001)], ids=["top", "end", "rolls"])
+def test_of_an_undated_sitemap_later_polls_give_only_what_was_added(poll, site, grown):
+    site.front_page()
+    site.sitemap(undated(range(3000)))
+    poll()
+    site.sitemap(undated(grown))
+    assert poll() == undated(set(grown) - set(range(3000)))
+    assert not poll.found.links[0].archive
+
+
+def test_an_undated_sitemap_that_turns_up_later_is_no_flood(poll, site):
+    site.front_page(feed=site.feed([ONE]))
+    poll()
+    site.sitemap(undated(range(3000)))
+    poll.let_a_day_pass()
+    assert poll() == [ONE.path]
+    site.sitemap(undated(range(3001)))
+    assert poll() == [ONE.path, "/story/3000"]
+
+
+def test_what_a_sitemap_gained_while_it_failed_is_found(poll, site):
+    site.front_page(feed=site.feed([ONE]))
+    site.sitemap([site.sitemap(undated(range(300)), "/posts.xml")], index=True)
+    poll()
+    site.add("/posts.xml", status=500)
+    poll()
+    site.sitemap(undated(range(301)), "/posts.xml")
+    assert poll() == [ONE.path, "/story/300"]
+
+
+def test_a_sitemap_that_stamps_everything_with_the_time_of_its_build_is_undated(poll, site):
+    site.front_page()
+    site.sitemap([(path, datetime.now(UTC)) for path in undated(range(300))])
+    assert len(poll()) == sum(link.archive for link in poll.found.links) == 300
+    site.sitemap([(path, datetime.now(UTC)) for path in undated(range(301))])
+    assert poll() == ["/story/300"]

@@ -106,6 +106,23 @@ def test_links_to_articles_are_told_from_the_rest(wanted, site, other_site):
     assert wanted(site.url()) == [*stories, "/x"]
 
 
+@pytest.mark.parametrize(
+    ("link", "path"),
+    [
+        ("<h2><a href='pool'>Pool to close</a></h2>", "/pool"),
+        ("<h2>Pool to close</h2><a href='pool'>Read more</a>", "/pool"),
+        ("<li><a href='pool'>Pool to close</a>", "/pool"),
+        ("<li><a href='pool.html'>pool.html</a>", "/pool.html"),
+        ("<a href='pool'>渡轮罢工于周二上午结束</a>", "/pool"),
+        ("<a href='show?mod=article&id=7'>More</a>", "/show?mod=article&id=7"),
+    ],
+    ids=range(6),
+)
+def test_a_plain_front_page_gives_its_articles(wanted, site, link, path):
+    site.add("/", page("Home", f"<a href='/weather'>Weather</a>{link}"))
+    assert wanted(site.url()) == [path]
+
+
 def test_an_abandoned_feed_does_not_hide_the_front_page(wanted, site):
     site.front_page([TWO], feed=site.feed([(ONE.path, OLD)]))
     assert wanted(site.url()) == [ONE.path, TWO.path]
