@@ -16,6 +16,7 @@ from harvester.results import Link, Outcome, Page, Problem
 from harvester.urls import clean_url, host_of, site_of
 
 _STORIES = (Kind.ARTICLE, Kind.PARTIAL)
+_STANDFIRST = 300  # characters
 
 
 def fetch(client: Client, url: str, source: Source | None) -> Page:
@@ -65,9 +66,11 @@ def _read(client: Client, reply: Reply, source: Source) -> Page:
     if source.render is Render.ALWAYS:
         reply = client.render(reply)
     article = extract_reply(reply, source.body_selector)
-    if article.kind not in _STORIES and source.render is Render.AUTO and client.can_render:
+    if source.render is Render.AUTO and client.can_render and _may_be_shell(article, reply):
         reply = client.render(reply)
-        article = extract_reply(reply, source.body_selector)
+        rendered = extract_reply(reply, source.body_selector)
+        if rendered.kind in _STORIES or article.kind not in _STORIES:
+            article = rendered
     if article.kind in _STORIES:
         return Page(served, article)
     if article.kind is Kind.BLOCKED:
@@ -75,6 +78,12 @@ def _read(client: Client, reply: Reply, source: Source) -> Page:
     sites = {site_of(served)}
     links = tuple(Link(url, ruled_out=ruled_out(url, source, sites)) for url in read_links(reply).articles)
     return Page(served, problem=Problem(Outcome.LISTING, f"{served} holds no article."), links=links)
+
+
+def _may_be_shell(article: Article, reply: Reply) -> bool:
+    """A page that scripts fill often comes with its headline and a standfirst or a caption."""
+    is_thin = len(article.body) < _STANDFIRST and b"<script" in reply.body
+    return article.kind not in _STORIES or (article.kind is Kind.ARTICLE and is_thin)
 
 
 def _check_destination(asked: str, served: str, source: Source) -> None:

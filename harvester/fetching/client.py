@@ -59,7 +59,8 @@ class Client:
         """A fetched page after its scripts have run. What they load counts as one turn at the host."""
         if self._renderer is None:
             raise Failure(Outcome.RENDERER_DOWN, "The source asks for rendering, but no renderer is set.")
-        with self._renders, self._turns.take(host_of(page.url), self._allowed_delay(page.url)):
+        # The turn comes first, or pages that wait for a slow host would take up every renderer.
+        with self._turns.take(host_of(page.url), self._allowed_delay(page.url)), self._renders:
             return self._renderer.render(page, self._engine.download)
 
     def _follow(self, url: str, limit: int, headers: Mapping[str, str], *, obey_robots: bool) -> Reply:

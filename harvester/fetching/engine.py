@@ -17,7 +17,7 @@ from harvester.extraction import MAX_PAGE_BYTES
 from harvester.fetching.handler import GuardedHandler
 from harvester.fetching.middleware import NetworkFailures
 from harvester.fetching.reactor import reactor_loop
-from harvester.limits import MAX_CONNECTIONS, MAX_REDIRECTS
+from harvester.limits import MAX_CONNECTIONS
 from harvester.options import Options
 
 AGENT = "newswinnow"
@@ -45,13 +45,11 @@ def _settings(options: Options) -> dict[str, Any]:
             "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware": 350,
             "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
             "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
-            "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": 600,
             NetworkFailures: 700,
         },
         "USER_AGENT": user_agent(options),
         "DOWNLOAD_TIMEOUT": options.request_timeout,
         "DOWNLOAD_MAXSIZE": MAX_PAGE_BYTES,
-        "REDIRECT_MAX_TIMES": MAX_REDIRECTS,
         # The ledger paces each host and the callers' threads bound the rest, so Scrapy need queue nothing.
         "CONCURRENT_REQUESTS": 0,
         "CONCURRENT_REQUESTS_PER_DOMAIN": MAX_CONNECTIONS,

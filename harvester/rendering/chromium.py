@@ -23,7 +23,7 @@ from harvester.errors import HarvesterError
 from harvester.failure import Failure
 from harvester.fetching.engine import user_agent
 from harvester.fetching.reply import UTF8_HTML, Reply
-from harvester.limits import MAX_HOLD, MAX_RENDER_REQUESTS
+from harvester.limits import MAX_HOLD, MAX_REDIRECTS, MAX_RENDER_REQUESTS
 from harvester.options import Options
 from harvester.rendering import Download
 from harvester.results import Outcome
@@ -60,6 +60,9 @@ class Chromium:
         }
         self.settings: dict[str, Any] = {
             "DOWNLOAD_HANDLERS_BY_NAME": {"chromium": _Handler},
+            "DOWNLOADER_MIDDLEWARES": {"scrapy.downloadermiddlewares.redirect.RedirectMiddleware": 600},
+            "SPIDER_MIDDLEWARES": {"scrapy.spidermiddlewares.referer.RefererMiddleware": 700},
+            "REDIRECT_MAX_TIMES": MAX_REDIRECTS,
             "PLAYWRIGHT_BROWSER_PROVIDER": _Launcher,
             "PLAYWRIGHT_LAUNCH_OPTIONS": {"executable_path": path, "args": _NO_NETWORK},
             "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1,

@@ -74,7 +74,7 @@ class Splash:
             args=arguments,
             slot_policy=SlotPolicy.SCRAPY_DEFAULT,
             dont_process_response=True,
-            meta={"download_handler": "splash", "dont_redirect": True},
+            meta={"download_handler": "splash"},
         )
         try:
             response = download(request)

@@ -72,3 +72,9 @@ assert before == (handlers(), logging.root.level) and not logging.root.handlers
 harvester.close()
 """)
     assert done.stdout == done.stderr == ""
+
+
+def test_starting_and_following_a_redirect_logs_no_warning(make_harvester, site, caplog):
+    (each,) = site.publish([1])
+    assert make_harvester().fetch(site.redirect("/short", each.path)).article
+    assert [record.message for record in caplog.records if record.levelname == "WARNING"] == []

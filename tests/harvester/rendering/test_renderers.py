@@ -68,6 +68,12 @@ def test_a_page_built_by_scripts_is_rendered_when_the_plain_one_has_no_article(b
     assert all(visit.headers["User-Agent"].startswith("newswinnow/") for visit in site.visits)
 
 
+def test_a_page_that_comes_with_only_its_standfirst_is_rendered(chromium, site):
+    scripted(site)
+    shell = f'<h1>{STORY.title}</h1><p>{STORY.paragraphs[0][:200]}</p><script src="/app.js"></script>'
+    assert chromium.fetch(site.add("/shell", page(STORY.title, shell))).article.body == STORY.body
+
+
 def test_the_source_decides(browser, site):
     assert browser.fetch(scripted(site), Source(site.url(), render=Render.NEVER)).article is None
     url = site.add("/plain", story(2).html().replace("</body>", '<script src="/app.js"></script></body>'))
