@@ -8,6 +8,7 @@ searchable verdict with the shipped model, and the platform's own CPU time for e
 
 import asyncio
 import multiprocessing
+import random
 import statistics
 import sys
 import tempfile
@@ -27,6 +28,7 @@ from tests.support.installation import add_source, environment, local_settings
 from tests.support.servers import Postgres, Redis, SearchServer
 from tests.support.sites import story
 
+WORDS = story(0, paragraphs=50).body.replace(".", "").split()
 HARVEST, DETECT, SCHEDULER = ["worker", "--queue", "harvest"], ["worker", "--queue", "detect"], ["scheduler"]
 listed, wait = (
     multiprocessing.Value("i", 0),
@@ -39,8 +41,12 @@ async def answer(outlet: int, request: web.BaseRequest) -> web.Response:
     if request.path == "/feed.xml":
         return feed(request, (f"/news/{number}" for number in range(listed.value)))
     number = request.path.removeprefix("/news/")
-    made = story(outlet * 1000 + int(number), paragraphs=10) if number.isdigit() else None
-    return html(made.html().encode()) if made else web.Response(status=404)
+    if not number.isdigit():
+        return web.Response(status=404)
+    # 600 words. The test site's stories share whole phrases, as real ones do not, so most are shuffled.
+    made, pick = story(outlet * 1000 + int(number), paragraphs=1), random.Random(f"{outlet} {number}")
+    made.paragraphs += [" ".join(pick.choices(WORDS, k=60)) + "." for _ in range(9)]
+    return html(made.html().encode())
 
 
 def cpu_seconds(pid: int) -> float:
@@ -103,6 +109,7 @@ class Bench:
                 installation,
                 _,
             ):
+                self.harvest(installation, self.origins[:16], "")  # which also waits out their start-up
                 seconds.append(self.harvest(installation, self.origins, ""))
         print(
             f"one worker {seconds[0]:.1f} s, two {seconds[1]:.1f} s: {seconds[0] / seconds[1]:.2f}x",

@@ -12,6 +12,7 @@ import harvester
 from harvester import Article, HarvesterError
 from harvester.extraction import MAX_PAGE_BYTES
 from harvester.urls import host_of, source_url
+from newswinnow.logs import redact
 from newswinnow.settings import Settings
 
 
@@ -29,7 +30,10 @@ def extract_pages(pages: Sequence[str], settings: Settings) -> Iterator[dict[str
                 else:
                     article = _saved(Path(page))
             except HarvesterError as error:
-                yield {"input": page, "error": str(error) if page in str(error) else f"{page}: {error}"}
+                yield {
+                    "input": redact(page),
+                    "error": redact(str(error) if page in str(error) else f"{page}: {error}"),
+                }
             else:
                 yield {
                     "input": page,

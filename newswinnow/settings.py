@@ -1,6 +1,7 @@
 """Settings, from `NEWSWINNOW_*` variables or one TOML file. The environment wins."""
 
 import os
+import re
 import tomllib
 from datetime import timedelta
 from ipaddress import ip_network
@@ -8,7 +9,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, IPvAnyNetwork, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    FilePath,
+    IPvAnyNetwork,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from harvester.options import Options
@@ -29,6 +38,25 @@ def _split(value: Any) -> Any:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
+def _retention(kept: timedelta) -> timedelta:
+    if not timedelta(days=1) <= kept <= timedelta(days=36_500):
+        raise ValueError("it takes from 1d to 36500d, and m stands for minutes, not months")
+    return kept
+
+
+def _broker(url: str) -> str:
+    require_extra("cluster", "celery", "A broker")
+    # Options would replace the TLS settings, and a second host would be checked under the first one's name.
+    if not re.fullmatch(
+        r"(?:redis|amqp)s?://(?:[^/?#;@]*@)?(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?(?:/[^?#;@]*)?", url
+    ):
+        raise ValueError(
+            "it takes one redis(s):// or amqp(s):// address without options, its password percent-encoded"
+        )
+    return url
+
+
+_LOWER_CASE = BeforeValidator(lambda value: str(value).strip().lower())
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Network = Annotated[IPvAnyNetwork, BeforeValidator(lambda text: ip_network(str(text), strict=False))]
@@ -42,18 +70,18 @@ class Settings(BaseSettings):
     home: Folder = Field(default_factory=lambda: user_data_path("newswinnow"))
     # URLs can hold passwords, so none of these is ever shown.
     database_url: str | None = Field(None, repr=False)
-    broker_url: str | None = Field(None, repr=False)
+    broker_url: Annotated[str, AfterValidator(_broker)] | None = Field(None, repr=False)
     search_url: str | None = Field(None, repr=False)
     search_index: str = Field("newswinnow-articles", pattern=r"^[a-z0-9][a-z0-9_-]{0,99}$")
     search_api_key: str | None = Field(None, repr=False)
-    search_ca_file: Folder | None = None
-    retention: Duration | None = None
+    search_ca_file: FilePath | None = None
+    retention: Annotated[Duration, AfterValidator(_retention)] | None = None
 
     crawl_delay: float = Field(1.0, ge=0, le=30)
     request_timeout: float = Field(30.0, gt=0, le=30)
     allow_networks: Annotated[tuple[Network, ...], NoDecode, BeforeValidator(_split)] = ()
     contact: str | None = None
-    renderer: Literal["splash", "chromium"] | None = None
+    renderer: Annotated[Literal["splash", "chromium"], _LOWER_CASE] | None = None
     splash_url: str | None = Field(None, repr=False)
     chromium_path: str | None = None
     min_interval: Duration = timedelta(minutes=2)
@@ -73,12 +101,10 @@ class Settings(BaseSettings):
     public_url: str | None = None
     secret_key: str | None = Field(None, min_length=32, repr=False)
     trusted_proxy: str | None = None
-    log_format: Literal["text", "json"] = "text"
+    log_format: Annotated[Literal["text", "json"], _LOWER_CASE] = "text"
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
-        if self.broker_url:
-            require_extra("cluster", "celery", "A broker")
         if self.min_interval > self.max_interval:
             raise ValueError("min_interval is longer than max_interval")
         if self.renderer == "splash" and not self.splash_url:

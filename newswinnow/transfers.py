@@ -25,13 +25,13 @@ def restore(settings: Settings, backup: Path, progress: Progress) -> None:
     copy_file(backup, file, progress)
 
 
-def move(installation: Installation, origin: Path | None, progress: Progress) -> None:
-    """Fill the installation's PostgreSQL database from a SQLite file: by default, the data folder's."""
+def move(installation: Installation, progress: Progress) -> None:
+    """Fill the installation's PostgreSQL database from the SQLite file in its data folder."""
     if installation.database.is_sqlite:
         raise InvalidInput(
             "Set NEWSWINNOW_DATABASE_URL and NEWSWINNOW_SEARCH_URL to the servers to move into."
         )
-    origin = origin or _database_file(installation.settings.model_copy(update={"database_url": None}))
+    origin = _database_file(installation.settings.model_copy(update={"database_url": None}))
     if not origin.is_file():
         raise InvalidInput(f"There is no database at {origin}.")
     source = Database(URL.create("sqlite", database=str(origin)))

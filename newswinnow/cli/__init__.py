@@ -1,6 +1,8 @@
 """The `newswinnow` command. Each command imports what it needs when it runs, so `--help` is quick."""
 
 import logging
+import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -37,7 +39,8 @@ app = typer.Typer(
 )
 app.command()(scan.scan)
 app.command()(serve.serve)
-app.command(context_settings={"ignore_unknown_options": True})(search.search)  # a query may start with `-`
+# A query's words may start with `-`.
+app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})(search.search)
 app.command()(status.status)
 app.command()(extract.extract)
 app.command()(score.score)
@@ -89,9 +92,11 @@ def options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="newswinnow")
-    except (NewswinnowError, DetectorError, HarvesterError) as error:
+    except (NewswinnowError, DetectorError, HarvesterError, OSError) as error:
         say(error)
         lifetime.exit_now(1)
     except SystemExit as ending:

@@ -5,8 +5,9 @@ import signal
 import sys
 import threading
 import time
-from contextlib import suppress
 from typing import NoReturn
+
+from newswinnow.cli.output import say
 
 _ORPHAN_SECONDS = 8
 
@@ -45,7 +46,10 @@ def end_with_supervisor() -> None:
 
 def exit_now(code: int) -> NoReturn:
     """Skip the interpreter's teardown, which aborts the process if a thread is still inside a model."""
-    with suppress(OSError):
+    try:
         sys.stdout.flush()
-        sys.stderr.flush()
+    except OSError as error:
+        if not code and not isinstance(error, BrokenPipeError):
+            say(f"The output cannot be written: {error.strerror}.")
+        code = code or 1
     os._exit(code)

@@ -54,7 +54,7 @@ def rescore(
 @contextmanager
 def _copying() -> Iterator[Callable[[int, int], None]]:
     interrupt_on_sigterm()
-    with progress() as bars:
+    with progress(transient=True) as bars:
         bar = bars.add_task("Copying", total=None)
         yield lambda done, total: bars.update(bar, completed=done, total=total)
 
@@ -79,16 +79,11 @@ def restore(file: Annotated[Path, typer.Argument(help="What `backup` wrote.")]) 
     out.print(f"Restored from {file}.")
 
 
-def move(
-    origin: Annotated[
-        Path | None,
-        typer.Option("--from", metavar="FILE", help="A database or a backup. [default: the data folder's]"),
-    ] = None,
-) -> None:
+def move() -> None:
     """Copy a stopped one-machine installation, whole, into the configured PostgreSQL and search server."""
     from newswinnow import transfers
     from newswinnow.installation import Installation
 
     with Installation() as installation, _copying() as report:
-        transfers.move(installation, origin, report)
+        transfers.move(installation, report)
     reindex()

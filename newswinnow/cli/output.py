@@ -12,6 +12,7 @@ from rich.table import Table
 
 _T = TypeVar("_T")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FOLDED_ROWS = 300  # fitting a table to the terminal takes half a millisecond a row
 _UNWRAPPED = 100_000  # a width for pipes, where a folded line would defeat grep
 
 # Markup is off: what is printed here is often text from the web.
@@ -49,11 +50,17 @@ def track(results: Iterable[_T], description: str, total: int | None) -> Iterato
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    cells = [["" if cell is None else plain(cell) for cell in row] for row in rows]
+    if not out.is_terminal or len(cells) > _FOLDED_ROWS:
+        widths = [max(map(len, column)) for column in zip(headings, *cells, strict=True)]
+        for line in (headings, *cells):
+            print("  ".join(map(str.ljust, line, widths)).rstrip())
+        return
     table = Table(box=None, pad_edge=False)
     for heading in headings:
         table.add_column(heading, overflow="fold")
-    for row in rows:
-        table.add_row(*("" if cell is None else plain(cell) for cell in row))
+    for row in cells:
+        table.add_row(*row)
     out.print(table)
 
 

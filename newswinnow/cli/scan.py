@@ -8,7 +8,7 @@ import typer
 from newswinnow.cli.lifetime import interrupt_on_sigterm
 from newswinnow.cli.output import out, print_table, progress, say
 from newswinnow.cli.sources import Backfill, valid_specs
-from newswinnow.errors import Unavailable
+from newswinnow.errors import NewswinnowError
 
 if TYPE_CHECKING:
     from newswinnow.pipeline.scan import Summary
@@ -35,7 +35,7 @@ def scan(
                 for step in run:
                     bars.update(fetching, completed=step.fetched, total=step.fetched + step.to_fetch)
                     bars.update(scoring, completed=step.scored, total=step.scored + step.to_score)
-            except Unavailable as error:
+            except NewswinnowError as error:
                 problems.append(
                     f"{error} What was harvested is kept, and the next scan or serve finishes it."
                 )

@@ -1,7 +1,6 @@
 """`newswinnow search`."""
 
 import sys
-from itertools import islice
 from typing import Annotated, Literal
 
 import typer
@@ -36,14 +35,12 @@ def search(
         finder = installation.finder
         parsed = finder.parse(" ".join(query or []))
         if output != "table":
-            hits = track(
-                islice(finder.every(parsed, Order(sort)), limit), "Exporting", limit or finder.count(parsed)
-            )
+            hits = track(finder.every(parsed, Order(sort), limit), "Exporting", limit or finder.count(parsed))
             sys.stdout.buffer.writelines(
                 line.encode() for line in (as_csv if output == "csv" else as_jsonl)(hits)
             )
             return
-        shown = finder.page(parsed, Order(sort), limit or _TABLE_ROWS).articles
+        shown = list(finder.every(parsed, Order(sort), limit or _TABLE_ROWS))
         total = finder.count(parsed)
     if shown:
         print_table(

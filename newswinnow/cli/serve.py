@@ -50,6 +50,7 @@ def scheduler() -> None:
 
     with _logged_installation() as installation:
         schedule(installation, stop)
+    raise typer.Exit(0 if stop.asked else 1)
 
 
 def worker(queue: Annotated[Literal["harvest", "detect"], typer.Option(help="Which jobs to run.")]) -> None:

@@ -46,6 +46,7 @@ def valid_specs(urls: list[str], **options: Any) -> list["SourceSpec"]:
     """Say what is wrong with each bad address, and return the good ones."""
     from newswinnow.sources.spec import validate
 
+    validate(url="example.com", **_given(**options))  # a bad option is said once, not for each address
     specs = []
     for url in urls:
         try:

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import ssl
 import threading
 from contextlib import suppress
@@ -12,15 +11,17 @@ from urllib.parse import urlsplit
 from celery import Celery
 from kombu.exceptions import OperationalError
 
-from newswinnow.errors import InvalidInput, Unavailable
+from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
 from newswinnow.pipeline.queues import TASKS, Queue
+from newswinnow.pipeline.task import Task
 from newswinnow.pipeline.worker import Worker
 from newswinnow.settings import Settings
 from newswinnow.storage import deliveries, workers
 from newswinnow.storage.jobs import Kind
 
 RUN_JOBS = "newswinnow.run_jobs"
+_WAITING = 1  # batches of each kind that a worker keeps ready beside those it runs
 _EXPIRES_SECONDS = 60  # by then its ids have been sent again
 
 logging.getLogger("celery.worker.consumer.consumer").setLevel(logging.ERROR)  # it warns with tracebacks
@@ -28,11 +29,6 @@ logging.getLogger("celery.worker.consumer.consumer").setLevel(logging.ERROR)  # 
 
 def celery_app(settings: Settings) -> Celery:
     url = settings.broker_url or ""
-    if not re.fullmatch(r"(?:redis|amqp)s?://[^?;]+", url):
-        # Options in the URL would replace the TLS settings, and a second host would be checked as the first.
-        raise InvalidInput(
-            "NEWSWINNOW_BROKER_URL must be one redis(s):// or amqp(s):// address, with no options."
-        )
     os.environ.pop("CELERY_BROKER_URL", None)  # Celery would prefer it to ours
     app = Celery("newswinnow", broker=url, set_as_current=False)
     app.conf.update(
@@ -93,7 +89,7 @@ class Dispatcher:
                     connection,
                     task.kind,
                     task.batch,
-                    roles.count(queue) * (task.slots(installation.settings) + 1),
+                    roles.count(queue) * (task.slots(installation.settings) + _WAITING),
                 )
                 for queue in Queue
                 for task in TASKS[queue]
@@ -120,15 +116,25 @@ def consume(worker: Worker, queue: Queue) -> None:
     app = celery_app(worker.settings)
     slots = {kind: task.slots(worker.settings) for kind, task in worker.tasks.items()}
     turns = {kind: threading.Semaphore(count) for kind, count in slots.items()}
+    places = {kind: threading.Semaphore(count + _WAITING) for kind, count in slots.items()}
+
+    def ran(task: Task, ids: list[int]) -> bool:
+        if not places[task.kind].acquire(blocking=False):
+            return False  # rather than hoard what another worker could start
+        try:
+            with turns[task.kind]:
+                worker.prepare(task)
+                claimed = worker.claim([ids])
+                for batch in claimed:
+                    worker.run(task, batch)
+                return bool(claimed)
+        finally:
+            places[task.kind].release()
 
     @app.task(name=RUN_JOBS)
     def run_jobs(kind: str, ids: list[int]) -> None:
-        task = worker.tasks[Kind(kind)]
-        with turns[task.kind], suppress(Unavailable):  # the jobs stay due, and are sent again
-            worker.prepare(task)
-            if claimed := worker.claim([ids]):
-                worker.run(task, claimed[0])
-            else:
+        with suppress(Unavailable):  # the jobs stay due, and are sent again
+            if not ran(worker.tasks[Kind(kind)], ids):
                 with worker.database.write() as connection:
                     deliveries.mark_unsent(connection, ids)
 
@@ -139,7 +145,7 @@ def consume(worker: Worker, queue: Queue) -> None:
                     worker.prepare(task)
             app.WorkController(
                 pool="threads",
-                concurrency=sum(count + 1 for count in slots.values()),
+                concurrency=sum(count + _WAITING + 1 for count in slots.values()),
                 queues=[queue_name(queue)],
                 without_gossip=True,
                 without_mingle=True,

@@ -29,6 +29,7 @@ def catch_up(
     there only the jobs of `source_ids` are waited for. If one kind cannot run, the others are finished
     before `Unavailable` says why.
     """
+    started = now()
     with ExitStack() as stack:
         crew = [stack.enter_context(Worker(installation, queue, kinds)) for queue in Queue]
         for worker in crew:
@@ -44,9 +45,12 @@ def catch_up(
             if not any(count for kind, count in left.items() if kind not in held_up):
                 if problem := next((held_up[kind] for kind, count in left.items() if count), None):
                     raise Unavailable(problem)
-                return
+                break
             if any(worker.stopping.is_set() for worker in crew):
                 raise NewswinnowError(
                     "A worker stopped; the work that is left will be taken up by the next run."
                 )
             time.sleep(IDLE_SECONDS)
+    with installation.database.read() as connection:
+        if not monitored and (errors := backlog.failures(connection, kinds, started)):
+            raise NewswinnowError(f"{len(errors)} jobs failed, the first with {errors[0].rstrip('.')}.")

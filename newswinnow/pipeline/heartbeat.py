@@ -19,15 +19,26 @@ Part = tuple[str, str]  # a kind of job and a stage of it
 
 
 class Heartbeat:
-    """Reports to the database from a thread of its own, calling `also` each time, until `stop`."""
+    """Reports to the database from a thread of its own, calling `also` each time, until `stop`.
 
-    def __init__(self, database: Database, role: str, also: Callable[[], None] = lambda: None) -> None:
+    A fault in that thread sets `giving_up`, since a process without a heartbeat only looks alive.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        role: str,
+        giving_up: threading.Event,
+        also: Callable[[], None] = lambda: None,
+    ) -> None:
         self.model: str | None = None
         self._problems: dict[Part, str] = {}
         self._name = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
         self._database, self._role, self._also = database, role, also
         self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._keep_beating, name=f"{role} heartbeat", daemon=True)
+        self._thread = threading.Thread(
+            target=self._run, args=(giving_up,), name=f"{role} heartbeat", daemon=True
+        )
         self._thread.start()
 
     @property
@@ -57,6 +68,12 @@ class Heartbeat:
     def stop(self) -> None:
         self._stopped.set()
         self._thread.join(1)
+
+    def _run(self, giving_up: threading.Event) -> None:
+        try:
+            self._keep_beating()
+        finally:
+            giving_up.set()
 
     def _keep_beating(self) -> None:
         started = now()

@@ -15,7 +15,7 @@ from newswinnow.storage.keys import address_key, digest
 from newswinnow.storage.links import DueLink
 
 _RUN = 8  # words: unrelated stories share short phrases, but seldom runs this long
-_SHARED_RUNS = 0.5  # of the shorter text's runs, for two texts to be one story
+_HALF, _NEARLY_ALL = 0.5, 0.9  # of the shorter text's runs
 
 
 class Filed(NamedTuple):
@@ -27,12 +27,14 @@ def file_article(
     connection: Connection, source_id: int, link: DueLink, served_at: str, article: Article
 ) -> Filed:
     """Store what the page adds to the record, if anything."""
-    if link.article_id:
-        for stored in articles.load(connection, [link.article_id]):
-            # An article that has been taken down often redirects to another, which is no edit of it.
-            if address_key(served_at) == address_key(link.url) or _same_story(stored, article):
-                _keep_edit(connection, stored, article)
-        return Filed(link.article_id, new=False)
+    for stored in articles.load(connection, [link.article_id]) if link.article_id else ():
+        at_its_address = address_key(served_at) == address_key(link.url)
+        same_heading = stored.title == article.title or stored.published == article.published
+        if (at_its_address and same_heading) or _same_story(stored, article):
+            _keep_edit(connection, stored, article)
+        elif at_its_address:
+            break  # the address has passed to another story, which is filed as any new page is
+        return Filed(stored.id, new=False)  # one that was taken down often redirects to another
     if twin := intake.with_text(connection, article):
         return Filed(twin, new=False)
 
@@ -45,6 +47,10 @@ def file_article(
         # Some sites give many stories one canonical address. None of them may replace another.
         article = replace(article, url=clean_url(served_at))
         key = digest(served_at, article.body)
+    elif (namesake := intake.with_headline(connection, article)) and _shared(
+        namesake, article
+    ) >= _NEARLY_ALL:
+        return Filed(namesake.id, new=False)  # the same page, but for a counter or a clock in its text
     priority = Priority.BACKGROUND if link.backfill else Priority.NEW
     return Filed(intake.add(connection, source_id, key, article, priority), new=True)
 
@@ -57,9 +63,12 @@ def _keep_edit(connection: Connection, stored: StoredArticle, article: Article) 
 
 
 def _same_story(stored: StoredArticle, article: Article) -> bool:
+    return _shared(stored, article) >= (_HALF / 2 if stored.title == article.title else _HALF)
+
+
+def _shared(stored: StoredArticle, article: Article) -> float:
     old, new = _runs(stored.body), _runs(article.body)
-    needed = _SHARED_RUNS / 2 if stored.title == article.title else _SHARED_RUNS
-    return len(old & new) >= needed * min(len(old), len(new))
+    return len(old & new) / min(len(old), len(new))
 
 
 def _runs(body: str) -> set[int]:

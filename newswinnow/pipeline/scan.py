@@ -44,7 +44,11 @@ class Scan:
     def __init__(self, installation: Installation, specs: Sequence[SourceSpec]) -> None:
         self._installation, self._database = installation, installation.database
         self._started = now()
-        self._ids = list({added.id for added in manage.add(self._database, specs)})
+        answers = manage.add(self._database, specs)
+        for spec, added in zip(specs, answers, strict=True):
+            if not added.new and "backfill" in spec.model_fields_set:
+                manage.edit(self._database, added.id, backfill=spec.backfill)
+        self._ids = list({added.id for added in answers})
         self._judged = (
             select(tables.articles.c.id)
             .join(tables.verdicts, articles.is_current(tables.verdicts))

@@ -1,7 +1,6 @@
 """Turning the passing of time into jobs. Each step is one conditional write, so two schedulers do no harm."""
 
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
@@ -24,6 +23,7 @@ Step = Callable[[Installation], None]
 def queue_due_sources(installation: Installation) -> None:
     with installation.database.write() as connection:
         sources.request_polls(connection, tables.sources.c.next_poll_at <= now())
+    with installation.database.write() as connection:
         sources.request_fetches(connection, links.start_rereads(connection))
 
 
@@ -54,13 +54,18 @@ def schedule(installation: Installation, stopping: threading.Event) -> None:
         from newswinnow.pipeline.broker import Dispatcher
 
         steps = STEPS | {Dispatcher(installation): 0.2}
-    heartbeat = Heartbeat(installation.database, ROLE)
-    next_run = dict.fromkeys(steps, 0.0)
-    while not stopping.is_set():
-        step = min(next_run, key=next_run.__getitem__)
-        if stopping.wait(next_run[step] - time.monotonic()):
-            break
-        with suppress(Unavailable), heartbeat.watching((ROLE, repr(step))):
-            step(installation)
-        next_run[step] = time.monotonic() + steps[step]
+    heartbeat = Heartbeat(installation.database, ROLE, stopping)
+
+    def repeat(step: Step) -> None:
+        try:
+            while not stopping.is_set():
+                with suppress(Unavailable), heartbeat.watching((ROLE, repr(step))):
+                    step(installation)
+                stopping.wait(steps[step])
+        finally:
+            stopping.set()
+
+    for step in steps:  # each in a thread, so that one which waits for a server holds up no other
+        threading.Thread(target=repeat, args=(step,), daemon=True).start()
+    stopping.wait()
     heartbeat.stop()

@@ -46,7 +46,7 @@ class Worker(AbstractContextManager["Worker"]):
         self.stopping = stopping or threading.Event()
         self._held: dict[Job, float] = {}  # since when
         self._changed = threading.Condition()
-        self.heartbeat = Heartbeat(self.database, queue, self._renew)
+        self.heartbeat = Heartbeat(self.database, queue, self.stopping, self._renew)
 
     def prepare(self, task: Task) -> None:
         """Raises `Unavailable` while the task cannot run."""

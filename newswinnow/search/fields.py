@@ -28,7 +28,7 @@ FIELDS = (
     "story",
 )
 
-_STATUSES = (*Status, PENDING)
+_CHOICES = {"status": (*Status, PENDING), "review": ("misleading", "credible", "satire", "unsure")}
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _UNKNOWN_FIELD = re.compile(r"([A-Za-z]{3,}):[^\s/]")
 
@@ -81,8 +81,8 @@ def clause(field: str | None, term: Term, lookup: Lookup) -> Query | None:
         case _:
             if term.starred or not value.isprintable():
                 raise term.fault(f"{field} takes a whole value")
-            if field == "status" and value not in _STATUSES:
-                raise term.fault(f"status takes one of {', '.join(_STATUSES)}")
+            if value not in _CHOICES.get(field, (value,)):
+                raise term.fault(f"{field} takes one of {', '.join(_CHOICES[field])}")
             return OneOf(field, (value,))
 
 

@@ -58,9 +58,15 @@ class Finder:
         last = hits[limit - 1] if len(hits) > limit else None
         return Results(self._load([hit.id for hit in hits[:limit]]), last and f"{last.rank!r}_{last.id}")
 
-    def every(self, query: Query, order: Order = Order.NEWEST) -> Iterator[StoredArticle]:
-        """Stream all the hits."""
-        ids = self.index.every_id(query, order)
+    def every(
+        self, query: Query, order: Order = Order.NEWEST, limit: int | None = None
+    ) -> Iterator[StoredArticle]:
+        """Stream all the hits, or the first `limit`."""
+        ids: Iterator[int]
+        if limit and limit <= MAX_PAGE:
+            ids = (hit.id for hit in self.index.find(query, order, limit))
+        else:
+            ids = islice(self.index.every_id(query, order), limit)
         while batch := list(islice(ids, _BATCH)):
             yield from self._load(batch)
 

@@ -25,15 +25,23 @@ class Names:
         named = tuple(row.id for row in self._sources if _is_among(value, _names(field, row)))
         if named or field != "source":
             return named
+        if renamed := tuple(row.id for row in self._sources if _is_among(value, row.former_names)):
+            return renamed
         # No source has that very name, so take those that have it within theirs: `bbc` for `BBC News`.
         sought = _spaced(host_of(url) if (url := web_url(value)) else value)
         sought = sought.rstrip() if value.endswith("*") else sought
-        return tuple(row.id for row in self._sources if sought in _spaced(f"{row.name} {host_of(row.url)}"))
+        return tuple(row.id for row in self._sources if sought in _spaced(f"{row.name} {row.host}"))
 
     @cached_property
     def _sources(self) -> Sequence[Any]:
         query = select(
-            sources.c.id, sources.c.url, sources.c.name, sources.c.tags, lists.c.name.label("list")
+            sources.c.id,
+            sources.c.url,
+            sources.c.host,
+            sources.c.name,
+            sources.c.former_names,
+            sources.c.tags,
+            lists.c.name.label("list"),
         )
         with self._database.read() as connection:
             return connection.execute(query.outerjoin_from(sources, lists)).all()

@@ -36,7 +36,10 @@ _FOLDING = _Folding()
 
 
 def words(text: str) -> list[str]:
-    return [word[:MAX_WORD_LENGTH] for word in text.translate(_FOLDING).split()]
+    found = text.translate(_FOLDING).split()
+    if max(map(len, found), default=0) > MAX_WORD_LENGTH:
+        return [word[:MAX_WORD_LENGTH] for word in found]
+    return found
 
 
 def located_words(text: str) -> Iterator[tuple[str, int, int]]:

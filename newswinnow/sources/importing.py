@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 from detector.errors import DetectorError
-from detector.tables import MissingColumn, read_table
+from detector.tables import MissingColumn, Row, read_table
 from newswinnow.errors import InvalidInput
 from newswinnow.sources import manage
 from newswinnow.sources.opml import read_opml
@@ -20,12 +21,27 @@ from newswinnow.storage.database import Database
 MAX_ROWS = 50_000
 MAX_BYTES = 10_000_000
 
-_URL_COLUMNS = ("url", "urls", "feed", "feed url", "address", "link", "website", "site", "domain")
+_URL_COLUMNS = (
+    "url",
+    "urls",
+    "feed",
+    "feed url",
+    "rss",
+    "rss url",
+    "address",
+    "link",
+    "website",
+    "site",
+    "domain",
+)
 _COLUMNS = {name: (name, name.replace("_", " ")) for name in SourceSpec.model_fields} | {
     "url": _URL_COLUMNS,
     "list_name": ("list",),
     "tags": ("tags", "tag"),
 }
+# A comma before a digit is taken for a part of an address, as in `/story,123` or `?ids=1,2`.
+_BETWEEN_WORDS = re.compile(r"[,;]?\s+|[,;](?!\d+(?![\w.-]*\.[a-z]))")
+_ADDRESS = re.compile(r"(?i)[a-z]+://|(?:[\w-]+\.)+[^\W\d]{2,}(?:[:/?]|$)|(?:\d+\.){3}\d+|localhost\b")
 _Entry = tuple[int, dict[str, Any]]
 
 
@@ -55,7 +71,10 @@ def import_file(database: Database, path: Path, list_name: str | None = None) ->
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
         _check_size(len(content))
-        return _import(database, _entries(path, content), list_name)
+        with NamedTemporaryFile() as copy:  # of a pipe, which can be read only once
+            if not path.is_file():
+                (path := Path(copy.name)).write_bytes(content)
+            return _import(database, _entries(path, content), list_name)
     except OSError as error:
         raise InvalidInput(f"{path} cannot be read: {error.strerror}.") from error
     except DetectorError as error:
@@ -73,7 +92,7 @@ def _entries(path: Path, content: bytes) -> Iterator[_Entry]:
         return
     try:
         for row in read_table(path, [_URL_COLUMNS], keep_going=True):
-            cells = {field: unguard(row.first(names).strip()) for field, names in _COLUMNS.items()}
+            cells = {field: unguard(_first_filled(row, names)) for field, names in _COLUMNS.items()}
             yield row.line, {"problem": row.problem} | {field: cell for field, cell in cells.items() if cell}
     except MissingColumn:
         if content.startswith((b"PK\x03\x04", b"\x1f\x8b")):
@@ -81,14 +100,16 @@ def _entries(path: Path, content: bytes) -> Iterator[_Entry]:
         yield from _addresses(content.decode("utf-8-sig", "replace"))
 
 
+def _first_filled(row: Row, names: Iterable[str]) -> str:
+    return next(filter(None, (row.values.get(name, "").strip() for name in names)), "")
+
+
 def _addresses(text: str) -> Iterator[_Entry]:
-    """Addresses parted by lines, or on one line by spaces, commas or semicolons. `#` starts a comment."""
+    """Whatever looks like an address on each line. A line with none is kept whole, to be rejected."""
     for number, line in enumerate(text.splitlines(), 1):
         line = re.sub(r"(?:^|\s)#.*", "", line).strip(" \t,;")
-        parts = [
-            part for part in re.split(r"[,;]?\s[\s,;]*|[,;](?=https?://|[\w-]+\.[a-z]{2,}\b)", line) if part
-        ]
-        for address in parts if all("." in part for part in parts) else [line]:
+        words = (word.strip("\"'<>()") for word in _BETWEEN_WORDS.split(line))
+        for address in [word for word in words if _ADDRESS.match(word)] or filter(None, [line]):
             yield number, {"url": address}
 
 

@@ -57,7 +57,10 @@ def _add(connection: Connection, specs: Sequence[SourceSpec]) -> Iterable[Added]
     for key, spec in zip(keys, specs, strict=True):
         if key not in before or before[key].removed:
             new.setdefault(
-                key, _row(spec, list_ids.get(spec.list_name or "")) | _fresh_start() | {"added_at": now()}
+                key,
+                _row(spec, list_ids.get(spec.list_name or ""))
+                | _fresh_start()
+                | {"added_at": now(), "host": host_of(spec.url)},
             )
     if rows := [row for key, row in new.items() if key not in before]:
         connection.execute(upsert(connection, tables.sources), rows)
@@ -83,8 +86,14 @@ def edit(database: Database, source_id: int, **changes: Any) -> StoredSource:
             row |= _fresh_start()
         elif changed & {"interval", "paused"}:
             row["next_poll_at"] = now()
-        if changed & _READING:
+        if "url" in changed:
+            row["host"] = host_of(spec.url)
+            row["name"] = row["host"] if row["name"] == host_of(old.url) else row["name"]
+        if changed & {"url", *_READING}:
             links.drop_fruitless(connection, [source_id])
+        if row["name"] != old.name:
+            former = select(tables.sources.c.former_names).where(tables.sources.c.id == source_id)
+            row["former_names"] = [*connection.execute(former).scalar_one(), old.name]
         sources.change(connection, [source_id], row)
     if row["name"] != old.name:  # the search server's documents carry the name
         for ids in articles.id_batches(database, tables.articles.c.source_id == source_id):
@@ -102,6 +111,7 @@ def crawl_now(database: Database, ids: Collection[int]) -> None:
     """Poll the sources that are not paused, and retry their failed links, ahead of the schedule."""
     with database.write() as connection:
         links.hasten(connection, ids)
+    with database.write() as connection:  # apart, so that no transaction waits for locks on both tables
         sources.request_polls(connection, tables.sources.c.id.in_(ids))
 
 

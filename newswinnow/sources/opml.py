@@ -13,6 +13,8 @@ from newswinnow.storage.sources import StoredSource
 def read_opml(content: bytes) -> Iterator[dict[str, Any]]:
     if b"<!ENTITY" in content:
         raise InvalidInput("OPML that declares XML entities is not read.")
+    if b"</opml" not in content.lower():
+        raise InvalidInput("The OPML file is cut short: it has no closing tag.")
     for feed in listparser.parse(content).feeds:
         folder = feed.categories[0][-1] if feed.categories else next(iter(feed.tags), None)
         yield {"url": feed.url, "name": feed.title[:200]} | ({"list_name": folder} if folder else {})

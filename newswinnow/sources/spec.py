@@ -38,6 +38,12 @@ def _interval(value: Any) -> timedelta | None:
     return interval
 
 
+def _whole(value: Any) -> Any:
+    if isinstance(value, str) and re.search(r"[.,]\d{3}", value):
+        raise ValueError(f"write {value[:40]!r} with digits only")
+    return value
+
+
 def _selector(selector: str | None) -> str | None:
     from harvester.extraction import check_selector
 
@@ -79,7 +85,7 @@ class SourceSpec(BaseModel):
     exclude: Patterns = []
     body_selector: Annotated[Label | None, AfterValidator(_selector)] = None
     render: Annotated[Render, BeforeValidator(lambda text: str(text).strip().lower())] = Render.AUTO
-    backfill: int = Field(DEFAULT_BACKFILL, ge=0, le=MAX_BACKFILL)
+    backfill: Annotated[int, BeforeValidator(_whole)] = Field(DEFAULT_BACKFILL, ge=0, le=MAX_BACKFILL)
     paused: bool = False
 
 

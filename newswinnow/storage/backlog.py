@@ -40,9 +40,10 @@ def backlog(connection: Connection, kind: Kind) -> Backlog:
     count = select(func.count()).where(jobs.c.kind == kind)
     running = connection.scalar(count.where(jobs.c.state == State.RUNNING, jobs.c.due_at > moment))
     dead = connection.scalar(count.where(jobs.c.state == State.DEAD))
-    last_success = connection.scalar(
-        select(func.max(jobs.c.ended_at)).where(jobs.c.kind == kind, jobs.c.state == State.DONE)
-    )
+    latest = select(func.max(jobs.c.ended_at)).where(jobs.c.kind == kind)
+    # A run that went well and asked for another counts too: it waits with nothing to explain.
+    ends = (jobs.c.state == State.DONE, (jobs.c.state == State.WAITING) & jobs.c.detail.is_(None))
+    last_success = max(filter(None, (connection.scalar(latest.where(end)) for end in ends)), default=None)
     return Backlog(kind, waiting, running or 0, dead or 0, oldest, last_success)
 
 
@@ -62,6 +63,18 @@ def unfinished(
             query = query.where((jobs.c.subject if kind is Kind.HARVEST else source).in_(source_ids))
         counts[kind] = connection.scalar(query) or 0
     return counts
+
+
+def failures(connection: Connection, kinds: Collection[Kind], since: datetime) -> list[str]:
+    """The errors of the jobs that failed since a moment, and have not succeeded yet."""
+    failed = jobs.c.state.in_([State.WAITING, State.DEAD]) & (
+        (jobs.c.attempts > 0) | (jobs.c.state == State.DEAD)
+    )
+    return list(
+        connection.scalars(
+            select(jobs.c.detail).where(jobs.c.kind.in_(kinds), failed, jobs.c.ended_at >= since)
+        )
+    )
 
 
 def dead_jobs(connection: Connection, limit: int | None = None) -> list[DeadJob]:

@@ -13,6 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from newswinnow.errors import InvalidInput, Unavailable, require_extra
 
 WAIT_SECONDS = 60  # for a connection, or for SQLite's one write lock
+_FORBIDDEN_OR_READ_ONLY = ("42501", "25006")  # PostgreSQL's error codes
 
 Upsert = sqlite.Insert | postgresql.Insert
 
@@ -25,6 +26,8 @@ class Database:
             self.url = make_url(url)
         except (exc.ArgumentError, ValueError):
             raise InvalidInput("NEWSWINNOW_DATABASE_URL is not a database URL.") from None
+        if self.url.password and "@" in f"{self.url.host}{self.url.database}":
+            raise InvalidInput("The password in NEWSWINNOW_DATABASE_URL must be percent-encoded.")
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         if self.is_sqlite:
             self._readers = _sqlite_engine(self.url, connections=8, begin="BEGIN")
@@ -54,7 +57,8 @@ class Database:
         except exc.TimeoutError as error:
             raise Unavailable("The database is too busy to answer.") from error
         except exc.DatabaseError as error:
-            if type(error) not in (exc.OperationalError, exc.DatabaseError):
+            outage = type(error) in (exc.OperationalError, exc.DatabaseError) or error.connection_invalidated
+            if not outage and getattr(error.orig, "sqlstate", None) not in _FORBIDDEN_OR_READ_ONLY:
                 raise
             reason = str(error.orig).partition("\n")[0]
             raise Unavailable(f"The database {self.url.database} cannot be used: {reason}.") from error
@@ -103,12 +107,25 @@ def _sqlite_engine(url: URL, connections: int, begin: str) -> Engine:
 
 def _postgresql_engine(url: URL) -> Engine:
     require_extra("cluster", "psycopg", "PostgreSQL")
-    return create_engine(
+    engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
         pool_size=8,
         max_overflow=0,
         pool_timeout=WAIT_SECONDS,
         pool_pre_ping=True,
         hide_parameters=True,
-        connect_args={"connect_timeout": 10},
+        connect_args={
+            "connect_timeout": 10,
+            "keepalives_idle": 20,
+            "keepalives_interval": 5,
+            "tcp_user_timeout": 60_000,
+        },
     )
+
+    @event.listens_for(engine, "connect")
+    def notice_lost_clients(connection: Any, _: Any) -> None:
+        # Or the locks of a machine that vanished in mid-transaction would be held for two hours.
+        connection.execute("SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5")
+        connection.commit()
+
+    return engine

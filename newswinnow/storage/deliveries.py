@@ -43,5 +43,5 @@ def mark_sent(connection: Connection, ids: Collection[int]) -> None:
 
 
 def mark_unsent(connection: Connection, ids: Collection[int]) -> None:
-    """For jobs that arrived while their lane was taken: they can be sent again as soon as it is free."""
+    """For jobs that a worker could not start, so that they are sent again without delay."""
     connection.execute(_MARK, {"ids": ids, "now": now(), "sent_at": None})

@@ -14,6 +14,7 @@ _WITH_KEY = select(articles.c.id).where(articles.c.key == bindparam("key"))
 _WITH_FINGERPRINT = (
     select(versions.c.article_id).where(versions.c.fingerprint == bindparam("fingerprint")).limit(1)
 )
+_WITH_HEADLINE = select(versions.c.article_id).where(versions.c.headline == bindparam("headline")).limit(1)
 _ADD_ARTICLE = insert(articles).returning(articles.c.id)
 _ADD_VERSION = insert(versions)
 _METADATA = (
@@ -30,7 +31,11 @@ _METADATA = (
 
 def _fingerprint(article: Article) -> str:
     """The same for one text under any address of one site. A reprint elsewhere is an article of its own."""
-    return digest(host_of(article.url).removeprefix("www."), article.title or "", article.body)
+    return digest(host_of(article.url), article.title or "", article.body)
+
+
+def _headline(article: Article) -> str | None:
+    return digest(host_of(article.url), article.title, article.published or "") if article.title else None
 
 
 def with_key(connection: Connection, key: str) -> StoredArticle | None:
@@ -40,6 +45,12 @@ def with_key(connection: Connection, key: str) -> StoredArticle | None:
 
 def with_text(connection: Connection, article: Article) -> int | None:
     return connection.scalar(_WITH_FINGERPRINT, {"fingerprint": _fingerprint(article)})
+
+
+def with_headline(connection: Connection, article: Article) -> StoredArticle | None:
+    """An article of the same host with the same title and date."""
+    article_id = connection.scalar(_WITH_HEADLINE, {"headline": _headline(article)})
+    return load(connection, [article_id])[0] if article_id else None
 
 
 def add(connection: Connection, source_id: int, key: str, article: Article, priority: jobs.Priority) -> int:
@@ -73,6 +84,7 @@ def _add_version(
         "article_id": article_id,
         "version": number,
         "fingerprint": _fingerprint(article),
+        "headline": _headline(article),
         "seen": now(),
         "title": article.title,
         "body": article.body,

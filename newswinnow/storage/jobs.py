@@ -26,9 +26,7 @@ from newswinnow.storage.tables import Moment, jobs
 
 LEASE = timedelta(seconds=30)
 MAX_ATTEMPTS = 5
-SUSPECT_ATTEMPTS = (
-    2  # from here on a job runs alone, so that one which kills its worker takes no others along
-)
+SUSPECT_ATTEMPTS = 2  # then a job leaves its batch, lest one that kills its worker take the others along
 
 
 class Kind(StrEnum):

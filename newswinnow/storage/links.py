@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, func, select, update
@@ -47,7 +47,7 @@ _TAKE = (
     .values(attempts=links.c.attempts + 1)
     .returning(*(links.c[field.name] for field in fields(DueLink)))
 )
-_SETTLE = update(links).where(links.c.id == bindparam("link"))
+_CHANGE = update(links).where(links.c.id == bindparam("link"))
 _KNOWN = select(links.c.key, links.c.outcome, links.c.fetched_at).where(
     links.c.key.in_(bindparam("keys", expanding=True))
 )
@@ -63,12 +63,17 @@ def _taken_over(insert: Upsert) -> Upsert:
 
 
 def record(
-    connection: Connection, source_id: int, found: Iterable[Link], *, first_poll: bool, followed: bool = False
+    connection: Connection,
+    source_id: int,
+    found: Iterable[Link],
+    *,
+    since: datetime | None,
+    followed: bool = False,
 ) -> int:
     """Add the links that are new, and count those to be fetched now.
 
-    An address has one row, whichever sources list it. One that another source ruled out, or that so far
-    lay in the archive, passes to the source that wants it.
+    `since` is when the source was last read, if ever. An address has one row, whichever sources list it:
+    one that another source ruled out, or that so far lay in the archive, passes to the source that wants it.
     """
     moment = now()
     by_key: dict[str, Link] = {}
@@ -82,8 +87,7 @@ def record(
     }
     rows = []
     for key, link in by_key.items():
-        # An undated entry that a sitemap did not hold before is a new article.
-        old = link.archive and (first_poll or link.date is not None or key in known)
+        old = link.archive and (key in known or not _appeared(link, since))
         outcome = link.ruled_out or (OLDER if old else PENDING)
         if (row := known.get(key)) and not _gives_way(row.outcome, row.fetched_at, outcome):
             continue
@@ -103,6 +107,11 @@ def record(
     if rows:
         connection.execute(upsert(connection, links, _taken_over), rows)
     return sum(row["outcome"] == PENDING for row in rows)
+
+
+def _appeared(link: Link, since: datetime | None) -> bool:
+    """Whether an entry that a sitemap did not hold before is news, however long the source went unread."""
+    return since is not None and (link.date is None or link.date > since - timedelta(days=1))
 
 
 def _gives_way(outcome: str, fetched_at: datetime | None, new_outcome: str) -> bool:
@@ -134,15 +143,13 @@ def take(connection: Connection, source_id: int) -> DueLink | None:
     return DueLink(*row) if row else None
 
 
+def change(connection: Connection, link: DueLink, **values: Any) -> None:
+    connection.execute(_CHANGE, {"link": link.id, **values})
+
+
 def settle(connection: Connection, link: DueLink, **values: Any) -> None:
     """Record a fetch. Unless `values` say otherwise, the link is finished."""
-    finished = {"attempts": 0, "due_at": None, "fetched_at": now()}
-    connection.execute(_SETTLE, {"link": link.id, **finished, **values})
-
-
-def hand_back(connection: Connection, link: DueLink) -> None:
-    """Undo `take`."""
-    connection.execute(_SETTLE, {"link": link.id, "attempts": link.attempts - 1})
+    change(connection, link, **{"attempts": 0, "due_at": None, "fetched_at": now(), **values})
 
 
 def next_due(connection: Connection, source_id: int) -> tuple[datetime, bool] | None:

@@ -6,10 +6,9 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
 from harvester.options import Render, Source
-from harvester.urls import host_of
 from newswinnow.moments import format_duration, in_utc, now
 from newswinnow.storage import jobs
 from newswinnow.storage.database import upsert
@@ -113,8 +112,8 @@ def change(connection: Connection, ids: Collection[int], values: Mapping[str, An
 
 
 def list_id(connection: Connection, name: str) -> int:
-    """The id of the crawl list of that name, which is made if need be."""
-    existing = select(lists.c.id).where(lists.c.name == name)
+    """The id of the crawl list of that name in any letter case, which is made if need be."""
+    existing = select(lists.c.id).where(func.lower(lists.c.name) == func.lower(name)).limit(1)
     if connection.scalar(existing) is None:
         connection.execute(upsert(connection, lists), {"name": name})
     return connection.execute(existing).scalar_one()
@@ -126,17 +125,16 @@ def request_polls(connection: Connection, which: ColumnElement[bool]) -> None:
         update(sources)
         .where(which, ~sources.c.paused, ~sources.c.removed)
         .values(poll_wanted=True, next_poll_at=now() + _SAFETY_NET)
-        .returning(sources.c.id, sources.c.url)
+        .returning(sources.c.id, sources.c.host)
     )
-    _harvest(connection, {row.id: row.url for row in rows}, jobs.Priority.NEW)
+    _harvest(connection, dict(rows.all()), jobs.Priority.NEW)
 
 
 def request_fetches(connection: Connection, ids: Collection[int]) -> None:
     """Queue the sources for their due links alone."""
-    rows = connection.execute(select(sources.c.id, sources.c.url).where(sources.c.id.in_(ids)))
-    _harvest(connection, {row.id: row.url for row in rows}, jobs.Priority.BACKGROUND)
+    rows = connection.execute(select(sources.c.id, sources.c.host).where(sources.c.id.in_(ids)))
+    _harvest(connection, dict(rows.all()), jobs.Priority.BACKGROUND)
 
 
-def _harvest(connection: Connection, urls: Mapping[int, str], priority: jobs.Priority) -> None:
-    lanes = {source_id: host_of(url) for source_id, url in urls.items()}
-    jobs.enqueue(connection, jobs.Kind.HARVEST, lanes, priority, lanes)
+def _harvest(connection: Connection, hosts: Mapping[int, str], priority: jobs.Priority) -> None:
+    jobs.enqueue(connection, jobs.Kind.HARVEST, hosts, priority, lanes=hosts)

@@ -82,7 +82,9 @@ sources = Table(
     Column("id", Id, primary_key=True),
     required("key", Text, unique=True),
     required("url", Text),
+    required("host", Text),  # of its articles, which for a feed on a feed service is not that of `url`
     required("name", Text),
+    required("former_names", JSON, default=[]),  # so that a saved search outlives a renaming
     Column("list_id", ForeignKey("lists.id", ondelete="SET NULL"), index=True),
     required("tags", JSON),
     Column("interval", Span),  # the user's choice; without one, `pace` counts
@@ -149,6 +151,7 @@ versions = Table(
     Column("article_id", ForeignKey("articles.id", ondelete="CASCADE"), primary_key=True),
     Column("version", Integer, primary_key=True),
     required("fingerprint", Text, index=True),
+    Column("headline", Text, index=True),  # a key of the host, the title and the date
     required("seen", Moment),
     Column("title", Text),
     required("body", Text),
@@ -194,6 +197,7 @@ links = Table(
     Index(None, "source_id", "fetched_at"),
     partial_index("ix_links_due", "source_id", "backfill", "attempts", "id", where="due_at IS NOT NULL"),
     partial_index("ix_links_reread", "reread_at", where="reread_at IS NOT NULL"),
+    sqlite_autoincrement=True,  # a fetch in flight must never settle a new row that took a deleted one's id
 )
 
 hosts = Table(

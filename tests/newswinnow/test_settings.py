@@ -32,6 +32,8 @@ def test_the_environment_wins_over_the_file(file, monkeypatch):
     [
         ("crawl_dealy = 1", "unknown setting, crawl_dealy"),
         ("crawl_delay = -1", "NEWSWINNOW_CRAWL_DELAY"),
+        ('retention = "6m"', "not months"),
+        ('broker_url = "redis://:pass/word@127.0.0.1"', "percent-encoded"),
         ("retention = 30", "a duration such as"),
         ('allow_networks = "everything"', "NEWSWINNOW_ALLOW_NETWORKS"),
         ('renderer = "splash"', "NEWSWINNOW_SPLASH_URL"),
@@ -52,7 +54,7 @@ def test_the_manual_lists_every_setting():
 @pytest.mark.parametrize("log_format", ["text", "json"])
 def test_logs_hold_no_password(log_format, capsys, monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", [])
-    settings = Settings(log_format=log_format, broker_url="redis://:hunter@2@127.0.0.1/0")
+    settings = Settings(log_format=log_format, broker_url="redis://:hunter2@127.0.0.1/0")
     configure_logs(settings)
     logging.captureWarnings(False)
     logging.getLogger("library").error(

@@ -91,7 +91,7 @@ def test_search_prints_each_format_and_web_text_stays_text(one_machine, env):
     wanted = add_article(one_machine, title=title, score=0.9)
     add_article(one_machine, score=0.1)
     work_off(one_machine)
-    table = run("search", "-flagged:false", env=env).stdout
+    table = run("search", "-flagged:false", "-weather", env=env).stdout
     assert "[bold]Tide[2J tables[/bold]" in table
     assert len(table.splitlines()) == 2
     (line,) = json_lines(run("search", "flagged:true", "--format", "jsonl", env=env).stdout)

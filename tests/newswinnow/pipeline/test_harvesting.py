@@ -4,8 +4,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import select, update
 
+from harvester import Link
 from newswinnow.moments import now
 from newswinnow.pipeline.scheduler import queue_due_sources
 from newswinnow.search.query import And
@@ -181,6 +182,7 @@ def test_validators_are_saved_only_with_the_links(one_machine, site, monkeypatch
     with monkeypatch.context() as patch:
         patch.setattr(links, "start_backfill", lambda *_: 1 / 0)
         assert crawl(one_machine, source) == []
+    assert report(one_machine, source).source.health == "failing"
     assert len(crawl(one_machine, source)) == 1
     crawl(one_machine, source)
     assert [visit.headers["If-None-Match"] for visit in site.visits if visit.path == "/feed.xml"] == [
@@ -253,7 +255,7 @@ def test_a_bot_check_shows_in_the_health(one_machine, site):
 
 
 def test_a_source_without_news_goes_quiet(installation, site):
-    source = add_source(installation, site.feed(site.publish([1, 2])))
+    source = add_source(installation, site.feed(site.publish([1, 2], published=LONG_AGO)))
     crawl(installation, source)
     with installation.database.write() as connection:
         connection.execute(update(tables.sources).values(last_article_at=now() - timedelta(days=3)))
@@ -269,3 +271,61 @@ def test_the_scheduler_polls_what_is_due_once_and_nothing_that_is_paused(install
         queue_due_sources(installation)
         crawl(installation)
     assert (site.hits("/due.xml"), site.hits("/paused.xml")) == (1, 0)
+
+
+def test_what_was_published_while_a_source_went_unread_is_not_taken_for_its_archive(one_machine, site):
+    (old,), (missed,) = (
+        site.publish([1], published=LONG_AGO),
+        site.publish([2], published=now() - timedelta(days=4)),
+    )
+    site.front_page()
+    site.robots(f"Sitemap: {site.sitemap([old])}")
+    source = add_source(one_machine, site.url(), backfill=0)
+    assert crawl(one_machine, source) == []
+    with one_machine.database.write() as connection:
+        connection.execute(update(tables.sources).values(succeeded_at=now() - timedelta(days=7)))
+    site.sitemap([old, missed])
+    assert [each.title for each in crawl(one_machine, source)] == [missed.title]
+
+
+def test_an_address_that_passes_to_another_story_replaces_nothing(one_machine, site):
+    (first,), second = site.publish([1]), story(2, published=now().replace(microsecond=0))
+    crawl(one_machine, add_source(one_machine, site.feed([first])))
+    site.add(first.path, second.html())
+    assert [(each.body, each.version) for each in reread(one_machine)] == [(first.body, 1), (second.body, 1)]
+
+
+def test_a_counter_in_the_text_does_not_multiply_a_story(one_machine, site):
+    one = story(1)
+    counted = [
+        replace(
+            one,
+            paragraphs=[*one.paragraphs, f"So far this story has been read {count} times by our readers."],
+        )
+        for count in range(3)
+    ]
+    urls = [site.add(f"/any-slug-{number}", each.html()) for number, each in enumerate(counted)]
+    assert len(crawl(one_machine, add_source(one_machine, site.feed(urls)))) == 1
+
+
+def test_a_feed_on_a_feed_service_is_its_outlets(one_machine, site):
+    (one,) = site.publish([1])
+    with Site("127.0.0.2") as service:
+        items = f"<link>{site.url()}</link><item><link>{site.url(one.path)}</link></item>"
+        source = add_source(one_machine, service.add("/gazette", f"<rss><channel>{items}</channel></rss>"))
+        (stored,) = crawl(one_machine, source)
+        manage.crawl_now(one_machine.database, [source])
+    with one_machine.database.read() as connection:
+        lane = connection.scalar(select(tables.jobs.c.lane).where(tables.jobs.c.kind == Kind.HARVEST))
+    assert stored.source == lane == site.origin.removeprefix("http://")
+
+
+def test_a_fetch_in_flight_never_settles_a_link_that_came_later(installation):
+    first, second = add_source(installation, "a.example"), add_source(installation, "b.example")
+    with installation.database.write() as connection:
+        links.record(connection, first, [Link("https://a.example/1")], since=None)
+        in_flight = links.take(connection, first)
+        links.drop_fruitless(connection, [first])
+        links.record(connection, second, [Link("https://b.example/1")], since=None)
+        links.settle(connection, in_flight, outcome="article")
+        assert links.outcomes(connection, second) == {"pending": 1}

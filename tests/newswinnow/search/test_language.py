@@ -171,11 +171,13 @@ def test_an_older_write_never_replaces_a_newer_one(installation):
     assert (found(installation, "first"), found(installation, "second")) == ([], [old.id])
 
 
-def test_a_renamed_source_is_found_by_its_new_name(installation):
+def test_a_renamed_source_is_found_by_its_new_name_and_its_old_one(installation):
     article_id = add_article(installation)
     work_off(installation)
     manage.edit(installation.database, add_source(installation), name="Morning Post")
     assert found(installation, "source:morning") == [article_id]
+    manage.edit(installation.database, add_source(installation), name="Daily")
+    assert found(installation, 'source:"morning post"') == [article_id]
 
 
 def test_searches_and_writes_go_on_during_a_rebuild(installation):

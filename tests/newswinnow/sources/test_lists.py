@@ -64,6 +64,21 @@ def test_a_bad_row_loses_no_good_one(installation):
     assert "'often' is not a duration" in reports[2].problem
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "https://a.example/feed,One News\nb.example,Two\n",
+        "1. https://a.example/feed One News\n2. b.example (version 3.5)\n",
+        "name,website,feed\nOne,a.example,https://a.example/feed\nTwo,b.example,\n",
+    ],
+)
+def test_nothing_beside_an_address_is_taken_for_a_part_of_it(one_machine, content):
+    assert [row.url for row in imported(one_machine, content)] == [
+        "https://a.example/feed",
+        "https://b.example/",
+    ]
+
+
 def test_pasted_lines(one_machine):
     text = (
         "# outlets\n\na.example\n b.example, c.example;d.example\nhttps://e.example/?x=1,2  # ours\nMy list\n"
@@ -155,6 +170,7 @@ def test_an_edit_changes_only_what_it_names(installation):
         {"backfill": -1},
         {"render": "often"},
         {"interval": "1s"},
+        {"backfill": "1.000"},
     ],
 )
 def test_a_bad_value_is_refused_in_one_sentence(fault):

@@ -83,7 +83,9 @@ def upgrade() -> None:
         sa.Column("id", ID, nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("host", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("former_names", sa.JSON(), nullable=False),
         sa.Column("list_id", ID, nullable=True),
         sa.Column("tags", sa.JSON(), nullable=False),
         sa.Column("interval", sa.Double(), nullable=True),
@@ -178,6 +180,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["source_id"], ["sources.id"], name=op.f("fk_links_source_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_links")),
         sa.UniqueConstraint("key", name=op.f("uq_links_key")),
+        sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_links_article_id"), "links", ["article_id"], unique=False)
     op.create_index(
@@ -222,6 +225,7 @@ def upgrade() -> None:
         sa.Column("article_id", ID, nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("headline", sa.Text(), nullable=True),
         sa.Column("seen", sa.Double(), nullable=False),
         sa.Column("title", sa.Text(), nullable=True),
         sa.Column("body", sa.Text(), nullable=False),
@@ -231,6 +235,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("article_id", "version", name=op.f("pk_versions")),
     )
     op.create_index(op.f("ix_versions_fingerprint"), "versions", ["fingerprint"], unique=False)
+    op.create_index(op.f("ix_versions_headline"), "versions", ["headline"], unique=False)
     if op.get_bind().dialect.name == "sqlite":
         _create_search_index()
 
