@@ -1,6 +1,7 @@
 """The article's own address, and its lead image's."""
 
 import re
+from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
 from harvester.extraction.declared import Declared, listed, tidy
@@ -45,7 +46,8 @@ def _is_trusted(canonical: str, url: str) -> bool:
     if served_path.startswith(path + "/"):
         is_view = not _names_a_story(served_path) and _names_a_story(path)  # such as `/2` or `/print`
         return is_view or bool(query) or _has_number(path)
-    return bool(query) or _names_a_story(path) or not _names_a_story(served_path)
+    # A template that names one section on every page would make all its stories one.
+    return bool(query) or _names_a_story(path) or PurePosixPath(path).stem == PurePosixPath(served_path).stem
 
 
 def _names_a_story(path: str) -> bool:

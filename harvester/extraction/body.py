@@ -2,15 +2,17 @@
 
 from collections import Counter
 
-from harvester.extraction.blocks import Box, hosts_of
+from harvester.extraction import phrases
+from harvester.extraction.blocks import HEADINGS, Box, hosts_of
 from harvester.extraction.container import TEXT_TAGS, Weights, find_container
 from harvester.extraction.insets import is_inset, is_story_text, is_trailer
-from harvester.extraction.roles import FOREIGN, MARGIN
+from harvester.extraction.roles import FOREIGN, MARGIN, STORY
 from harvester.extraction.teasers import before_other_stories
 
 _WIDEST_REACH = 8  # boxes above the container
 _SHORTEST_REPEAT = 180
 _LONGEST_LEFTOVER = 400
+_LEAST_BEFORE_COMMENTS = 300
 
 
 # The tag and classes of a paragraph and of its parent. The paragraphs of one story look alike.
@@ -41,7 +43,7 @@ def find_story(weights: Weights) -> list[int]:
     # Pages repeat a passage for another screen size, or as a pull quote.
     first_seen = {blocks[index].text: index for index in reversed(story)}
     story = [i for i in story if blocks[i].size < _SHORTEST_REPEAT or first_seen[blocks[i].text] == i]
-    story = before_other_stories(blocks, story)
+    story = before_other_stories(blocks, _before_comments(weights, story))
     while len(story) > 1 and is_trailer(blocks[story[-1]]):
         story.pop()
     return [] if _is_leftover(weights, story) else story
@@ -56,14 +58,25 @@ def _is_stray(weights: Weights, container: Box) -> bool:
 
 
 def _is_leftover(weights: Weights, story: list[int]) -> bool:
-    """Whether a few lines are only a caption, a biography or a blurb, on a page whose story is missing."""
-    blocks = [weights.layout.blocks[index] for index in story]
-    if sum(block.size for block in blocks) > _LONGEST_LEFTOVER:
+    """Whether a lone paragraph is a caption, a biography or a blurb, on a page whose story is missing."""
+    prose = [block for index in story if (block := weights.layout.blocks[index]).size > 60]
+    if len(prose) != 1 or prose[0].size > _LONGEST_LEFTOVER:
         return False
-    return all(
-        any(weights.is_apart(box) and not box.holds(weights.headline_at) for box in hosts_of([block.box]))
-        for block in blocks
-    )
+    box: Box | None = prose[0].box
+    while box and not box.holds(weights.headline_at) and not box.role & STORY:
+        if weights.is_apart(box):
+            return True
+        box = box.parent
+    return False
+
+
+def _before_comments(weights: Weights, story: list[int]) -> list[int]:
+    for place, index in enumerate(story):
+        block = weights.layout.blocks[index]
+        is_heading = block.box.tag in HEADINGS and phrases.COMMENTS.match(block.text.lower())
+        if is_heading and weights.between(story[0], index) > _LEAST_BEFORE_COMMENTS:
+            return story[:place]
+    return story
 
 
 def _look(box: Box) -> Look:

@@ -133,13 +133,20 @@ def _shown(lines: list[Block], *, updates: bool) -> Candidates:
         text = line.text[cut:] if updates else line.text[:cut]
         if not text or (not updates and update and not any(map(str.isdigit, text))):
             continue
-        times = line.box.node.css("time[datetime]") if line.box.end - line.box.start <= 3 else []
-        if times:
+        if times := _time_elements(line):
             yield _stamp(times[-1 if updates else 0]), "time element"
         # A date in a sentence is that of an event.
         is_sentence = text.endswith(".") and not text.lower().endswith("m.")
         if _YEAR.search(text) and len(_WORD.findall(text)) <= (4 if is_sentence else 12):
             yield text, "text"
+
+
+def _time_elements(line: Block) -> list[LexborNode]:
+    """Those of a line's small box. In a large box, those whose text the line shows."""
+    times = line.box.node.css("time[datetime]")
+    if line.box.end - line.box.start <= 3:
+        return times
+    return [time for time in times[:2] if (shown := tidy(time.text())) and shown in line.text]
 
 
 def _stamp(node: LexborNode) -> str:

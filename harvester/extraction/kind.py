@@ -83,8 +83,36 @@ def _is_listing(page: Reading, links: int) -> bool:
     blocks, story, at = page.layout.blocks, page.story, page.headline.at
     if not story:
         return False
+    is_section = (
+        is_home(page.url)
+        or bool(_SECTION_PATH.search(page.url))
+        or any(_SECTION_TYPES.intersection(types_of(thing)) for thing in page.declared.pages[:1])
+    )
+    is_titled = at is not None and at < story[-1] and page.headline.is_sentence
+    is_signed = is_titled and page.is_credited and not blocks[at or 0].linked
+    signs_of_story = page.declared.claims_story + is_signed
+    if signs_of_story > is_section and is_titled:
+        return False
+    runs = _runs_of_prose(blocks, story, at)
+    teasers = sum(run > 30 for run in runs)
+    if signs_of_story > is_section:
+        return teasers >= 8 and max(runs) < _BRIEF
+    if is_section and links >= 5 and (teasers >= 3 or page.size < _OPENING):
+        return True
+    if teasers >= 4 and max(runs) < 1.5 * _BRIEF and max(runs) < 0.4 * page.size:
+        return True
+    if page.size < _BRIEF:
+        has_sentence = any(_is_sentence(blocks[index]) for index in story)
+        follows_headline = (
+            at is not None and story[0] - 10 < at < story[-1] and (is_titled or page.is_credited)
+        )
+        return not has_sentence or (links >= 8 and not follows_headline)
+    return False
+
+
+def _runs_of_prose(blocks: list[Block], story: list[int], at: int | None) -> list[int]:
+    """A teaser is a little prose beside a link to its story. A story has longer runs of prose."""
     kept = set(story)
-    # A teaser is a little prose beside a linked headline. A story has longer runs of prose.
     runs = [0]
     for index in range(max(story[0] - 2, 0), min(story[-1] + 2, len(blocks))):
         block = blocks[index]
@@ -97,28 +125,7 @@ def _is_listing(page: Reading, links: int) -> bool:
             runs[-1] += block.size
         if ends_with_read_on(block):
             runs.append(0)
-    teasers = sum(run > 30 for run in runs)
-    is_section = (
-        is_home(page.url)
-        or bool(_SECTION_PATH.search(page.url))
-        or any(_SECTION_TYPES.intersection(types_of(thing)) for thing in page.declared.pages[:1])
-    )
-    is_titled = at is not None and at < story[-1] and page.headline.is_sentence
-    is_signed = is_titled and page.is_credited and not blocks[at or 0].linked
-    signs_of_story = page.declared.claims_story + is_signed
-    if signs_of_story > is_section:
-        return teasers >= 8 and max(runs) < _BRIEF and not is_titled
-    if is_section and links >= 5 and (teasers >= 3 or page.size < _OPENING):
-        return True
-    if teasers >= 4 and max(runs) < 1.5 * _BRIEF and max(runs) < 0.4 * page.size:
-        return True
-    if page.size < _BRIEF:
-        has_sentence = any(_is_sentence(blocks[index]) for index in story)
-        follows_headline = (
-            at is not None and story[0] - 10 < at < story[-1] and (is_titled or page.is_credited)
-        )
-        return not has_sentence or (links >= 8 and not follows_headline)
-    return False
+    return runs
 
 
 def _is_sentence(block: Block) -> bool:

@@ -42,6 +42,8 @@ OTHER_STORIES = _any(
     after=r"\W*$",
 )
 
+COMMENTS = _any(r"\d+ (?:comments?|kommentare?)|comments \(\d+\)|leave a (?:comment|reply)", after=r"\W*$")
+
 # The link at the end of a teaser.
 READ_ON = _any(
     r"""

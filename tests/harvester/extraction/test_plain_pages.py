@@ -40,3 +40,32 @@ def test_the_headline_may_follow_the_name_of_the_site_and_its_menu():
     html = f"<title>The Gazette</title><h1>The Gazette</h1><ul>{MENU}</ul><h2>{TITLE}</h2>{paragraphs()}"
     article = extract(html, URL)
     assert (article.title, article.body) == (TITLE, BODY)
+
+
+def test_a_time_element_needs_no_box_of_its_own():
+    html = f"<h1>{TITLE}</h1><time datetime='2024-03-09T23:30:00-05:00'>March 9</time>{paragraphs()}"
+    assert extract(html, URL).published == "2024-03-09T23:30:00-05:00"
+
+
+def test_comments_under_their_heading_are_not_in_the_story():
+    assert (
+        extract(f"<h1>{TITLE}</h1>{paragraphs()}<h3>2 Comments</h3>{paragraphs([TEASER] * 2)}", URL).body
+        == BODY
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"<div class='video-post'>{paragraphs(PARAGRAPHS[:2])}</div>",
+        f"<div class='sidebar-layout'><div class='article-body'>{paragraphs(PARAGRAPHS[:1])}</div></div>",
+    ],
+    ids=range(2),
+)
+def test_a_brief_in_a_misleading_box_is_a_story(text):
+    assert extract(f"<h1>{TITLE}</h1>{text}", URL).kind == "article"
+
+
+def test_a_canonical_link_to_a_section_is_ignored_whatever_the_story_is_called():
+    url = "https://news.example.com/2024/pool.html"
+    assert extract(f"<link rel='canonical' href='/news/'><h1>{TITLE}</h1>{paragraphs()}", url).url == url
