@@ -29,5 +29,7 @@ def load_renderer(options: Options) -> Renderer | None:
     try:
         module = import_module(f"{__name__}.{name}")
     except ModuleNotFoundError:
-        raise HarvesterError(f"Rendering needs its extra: pip install 'newswinnow[{name}]'.") from None
+        raise HarvesterError(
+            f"Rendering needs its extra: run pip install '.[{name}]' in the checkout."
+        ) from None
     return getattr(module, name.title())(options)

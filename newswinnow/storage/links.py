@@ -110,8 +110,8 @@ def record(
 
 
 def _appeared(link: Link, since: datetime | None) -> bool:
-    """Whether an entry that a sitemap did not hold before is news, however long the source went unread."""
-    return since is not None and (link.date is None or link.date > since - timedelta(days=1))
+    """Whether an entry is news although it is days old, because the source went unread that long."""
+    return since is not None and link.date is not None and link.date > since - timedelta(days=1)
 
 
 def _gives_way(outcome: str, fetched_at: datetime | None, new_outcome: str) -> bool:
