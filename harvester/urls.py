@@ -1,6 +1,7 @@
 """Web addresses: which are the same article, the same outlet, the same host."""
 
 import re
+import threading
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit, urlunsplit
@@ -28,6 +29,7 @@ _INDEX_FILE = re.compile(r"/index\.(?:html?|php)$")
 _SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 _EDITION = re.compile(r"^(?:(?:www\d?|m|mobile|amp)\.)+(?=[^.]+\.)")
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|[0-9a-f.]*:[0-9a-f:.]+")
+_FIRST_USE = threading.Lock()  # or each thread of a starting worker would load the suffix list
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -108,7 +110,8 @@ def _registered(host: str) -> str:
     host = _ascii(host)
     if "." not in host or host[-1].isdigit():
         return host
-    return _suffix_list()(host).top_domain_under_public_suffix or ".".join(host.split(".")[-2:])
+    with _FIRST_USE:
+        return _suffix_list()(host).top_domain_under_public_suffix or ".".join(host.split(".")[-2:])
 
 
 @cache

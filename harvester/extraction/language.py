@@ -1,6 +1,7 @@
 """The language of a text."""
 
 import re
+import threading
 
 import py3langid
 
@@ -8,6 +9,8 @@ _GLANCE, _SAMPLE = 40, 200  # characters, from each of three places in the text
 _SHORT = 120
 _CLOSE = 12.0  # in log-likelihood
 _NO_LANGUAGE = "zxx"
+# py3langid loads its model when first asked, and would do so once for each thread that asks meanwhile.
+_FIRST_USE = threading.Lock()
 
 
 def language_of(text: str, declared: str) -> str | None:
@@ -15,7 +18,9 @@ def language_of(text: str, declared: str) -> str | None:
     if not any(map(str.isalpha, text)):
         return None
     claimed = re.split("[-_]", declared.strip().lower())[0]
-    if py3langid.classify(_sample(text, _GLANCE))[0] == claimed:
+    with _FIRST_USE:
+        glanced = py3langid.classify(_sample(text, _GLANCE))[0]
+    if glanced == claimed:
         return claimed
     ranking = py3langid.rank(_sample(text, _SAMPLE))
     language, best = ranking[0]

@@ -48,6 +48,10 @@ _TAKE = (
     .returning(*(links.c[field.name] for field in fields(DueLink)))
 )
 _CHANGE = update(links).where(links.c.id == bindparam("link"))
+_LEFT = select(func.min(links.c.due_at), func.count().filter(~links.c.backfill)).where(
+    _OF_SOURCE, links.c.due_at.is_not(None)
+)
+_ANY_OLDER = select(links.c.id).where(_OF_SOURCE, links.c.outcome == OLDER).limit(1)
 _KNOWN = select(links.c.key, links.c.outcome, links.c.fetched_at).where(
     links.c.key.in_(bindparam("keys", expanding=True))
 )
@@ -125,13 +129,13 @@ def _gives_way(outcome: str, fetched_at: datetime | None, new_outcome: str) -> b
 
 def start_backfill(connection: Connection, source_id: int, allowed: int) -> int:
     """Make the newest archive links due, until `allowed` have been in all, and count them."""
-    older = select(links.c.id).where(links.c.source_id == source_id, links.c.outcome == OLDER)
-    if connection.scalar(older.limit(1)) is None:
+    if connection.scalar(_ANY_OLDER, {"source": source_id}) is None:
         return 0
     taken = connection.execute(select(func.count()).where(links.c.source_id == source_id, links.c.backfill))
     room = allowed - taken.scalar_one()
     if room <= 0:
         return 0
+    older = select(links.c.id).where(links.c.source_id == source_id, links.c.outcome == OLDER)
     newest = older.order_by(links.c.dated.desc().nulls_last(), links.c.id).limit(room)
     promote = update(links).where(links.c.id.in_(newest)).values(backfill=True, outcome=PENDING, due_at=now())
     return connection.execute(promote).rowcount
@@ -154,11 +158,7 @@ def settle(connection: Connection, link: DueLink, **values: Any) -> None:
 
 def next_due(connection: Connection, source_id: int) -> tuple[datetime, bool] | None:
     """When the source's next link is due, and whether only its backfill is left."""
-    due_at, new = connection.execute(
-        select(func.min(links.c.due_at), func.count().filter(~links.c.backfill)).where(
-            links.c.source_id == source_id, links.c.due_at.is_not(None)
-        )
-    ).one()
+    due_at, new = connection.execute(_LEFT, {"source": source_id}).one()
     return (due_at, not new) if due_at else None
 
 

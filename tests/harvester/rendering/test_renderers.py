@@ -156,5 +156,5 @@ def test_always_without_a_renderer_is_reported(harvester, site):
 def test_a_missing_extra_says_how_to_install_it(make_harvester, monkeypatch):
     monkeypatch.delitem(sys.modules, "harvester.rendering.splash", raising=False)
     monkeypatch.setitem(sys.modules, "scrapy_splash", None)
-    with pytest.raises(HarvesterError, match=r"newswinnow\[splash\]"):
+    with pytest.raises(HarvesterError, match=r"pip install .\.\[splash\]"):
         make_harvester(renderer="splash")
