@@ -1,11 +1,11 @@
 #!/bin/sh
-# The figures of docs/papers.md:  benchmarks/papers.sh DATA OUT [committee|misrobaerta|fine-tune|ablation|spanish]...
+# The figures of docs/papers.md:  benchmarks/papers.sh DATA OUT [committee|misrobaerta|fine-tune|spanish]...
 # DATA holds each corpus as NAME.jsonl.gz, with the fields text, label (the corpus's own word) and publisher.
 set -eu
 out=$(realpath -m "$2")
 cd "$1"
 shift 2
-[ $# -gt 0 ] || set -- committee misrobaerta fine-tune ablation spanish
+[ $# -gt 0 ] || set -- committee misrobaerta fine-tune spanish
 
 nine_types() {
     newswinnow evaluate "$@" --raw --max-tokens 128 --per-class 200 \
@@ -31,7 +31,6 @@ for study in "$@"; do
         nine_types misrobaerta --out "$out/fine-tune" --rounds 1 --random-only \
             --fine-tune distilbert/distilroberta-base --fine-tune-epochs 2
         ;;
-    ablation) nine_types ablation --out "$out" --one-at-a-time --random-only --rounds 3 ;;
     spanish)
         newswinnow evaluate committee --out "$out/spanish" fakenews_spanish.jsonl.gz \
             --label fake=misleading,false=misleading,true=credible \
