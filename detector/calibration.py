@@ -12,6 +12,8 @@ from detector.members import Signals
 DEFAULT_FALSE_ALARM_RATE = 0.02
 # The share of the held-out flags that the first stage may clear, and so lose.
 _LOST_FLAGS = 0.003
+# Clearing more of the credible texts would lose no more flags, but would rank the unflagged ones worse.
+_MOST_CLEARED = 0.5
 _MOST_ROWS_KEPT = 6_000
 _LEAST_ROWS_OF_A_DOMAIN = 50
 
@@ -64,7 +66,8 @@ def threshold_for(credible_scores: np.ndarray, false_alarm_rate: float) -> float
     return float(np.quantile(credible_scores, 1 - false_alarm_rate, method="higher"))
 
 
-def gate_for(first: np.ndarray, final: np.ndarray, threshold: float) -> float:
+def gate_for(first: np.ndarray, final: np.ndarray, credible: np.ndarray, threshold: float) -> float:
     """Return the first stage's score below which the second stage hardly ever raises a flag."""
     flagged = first[final >= threshold]
-    return min(float(np.quantile(flagged, _LOST_FLAGS, method="lower")), threshold)
+    limits = np.quantile(flagged, _LOST_FLAGS, method="lower"), np.quantile(first[credible], _MOST_CLEARED)
+    return float(min(*limits, threshold))

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
+from detector.cleaning import clean
 from detector.corpora import Corpus
 from detector.encoders import EmbeddingCache, Encoder, EncoderSpec
 from detector.errors import DetectorError
@@ -42,17 +43,20 @@ def embed(
 ) -> Embedded:
     """Clean and encode texts just as scoring does, through the embedding cache. `words` adds term counts."""
     loaded = {role: Encoder(spec, device=device, encoders=encoders) for role, spec in specs.items()}
-    cleaned, terms = [], []
-    for text in texts:
-        passages = [passage.text for passage in split_passages(text)] or [""]
-        cleaned.append(" ".join(passages))
-        if words:
-            terms.append(csr_matrix(np.ones((1, len(passages)), np.float32)) @ count_terms(passages))
-    features: Features = {WORDS: vstack(terms, format="csr")} if words else {}
+    cleaned = [clean(text) for text in texts]
+    features: Features = {WORDS: terms_of(texts)} if words else {}
     for role, encoder in loaded.items():
         advance = _counter(encoder.spec.name, len(texts), progress)
         features[role] = EmbeddingCache().embed(encoder, cleaned, advance)
     return Embedded(features, {role: encoder.spec for role, encoder in loaded.items()}, Scope.of(cleaned))
+
+
+def terms_of(texts: Sequence[str]) -> csr_matrix:
+    """Count each text's terms as scoring does: no pair spans two passages."""
+    passages = ([passage.text for passage in split_passages(text)] or [""] for text in texts)
+    return vstack(
+        [csr_matrix(np.ones((1, len(own)), np.float32)) @ count_terms(own) for own in passages], "csr"
+    )
 
 
 def require_classes(corpus: Corpus, classes: Sequence[str]) -> None:

@@ -56,12 +56,14 @@ class Members:
         if self.network and ROBERTA in features:
             signals["misrobaerta"] = -log_odds(self.class_probabilities(features)[CREDIBLE])
         if self.probe and ROBERTA in features:
-            signals["probe"] = self.probe.log_odds(np.hstack([features[BART], features[ROBERTA]]))
+            signals["probe"] = self.probe.log_odds(features[ROBERTA])
         return signals
 
     def class_probabilities(self, features: Features) -> dict[str, np.ndarray]:
         """The network's answer, by class."""
         if not self.network or ROBERTA not in features:
             return {}
-        probabilities = self.network.predict_proba(features[BART], features[ROBERTA])
+        # RoBERTa's neurons, which follow its layers, are for the probe alone.
+        layers = features[ROBERTA][:, : len(self.network.roberta_input.mean)]
+        probabilities = self.network.predict_proba(features[BART], layers)
         return dict(zip(self.classes, probabilities.T, strict=True))

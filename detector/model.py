@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from detector.calibration import Blend, HeldOut, gate_for, threshold_for
-from detector.corpora import CREDIBLE
+from detector.corpora import CREDIBLE, MISLEADING
 from detector.encoders import EncoderSpec
 from detector.members import Members
 from detector.scope import Scope
@@ -11,7 +11,7 @@ from detector.scope import Scope
 
 @dataclass(frozen=True)
 class Model:
-    """`blend` gives the score. A cascade also has a `first_blend`, of its first stage's signals alone.
+    """`blend` gives the score. A cascade also has a blend of each stage's signals alone.
 
     `types` are the classes of the network that a verdict may name. `corpora` counts the training rows by
     corpus and class.
@@ -25,6 +25,7 @@ class Model:
     scope: Scope
     corpora: dict[str, dict[str, int]]
     first_blend: Blend | None = None
+    second_blend: Blend | None = None
     types: tuple[str, ...] = ()
 
     def threshold(self, false_alarm_rate: float) -> float:
@@ -36,9 +37,9 @@ class Model:
         first, final = (
             (blend or self.blend)(self.held_out.signals) for blend in (self.first_blend, self.blend)
         )
-        return gate_for(first, final, self.threshold(false_alarm_rate))
+        return gate_for(first, final, self.held_out.credible, self.threshold(false_alarm_rate))
 
     def type_of(self, classes: dict[str, float]) -> str | None:
-        """Name the type that has most of the probability that the network keeps from `credible`."""
-        misleading = sum(share for name, share in classes.items() if name != CREDIBLE)
-        return next((name for name in self.types if classes.get(name, 0) > misleading / 2), None)
+        """Name the type that the network finds likelier than all the others together."""
+        typed = sum(share for name, share in classes.items() if name not in (CREDIBLE, MISLEADING))
+        return next((name for name in self.types if classes.get(name, 0) > typed / 2), None)

@@ -20,7 +20,7 @@ from detector.members import COMMITTEE, take
 from detector.passages import split_passages
 from detector.verdict import Passage, Status, Verdict
 
-_TEXTS_AT_ONCE = 256
+_TEXTS_AT_ONCE = 128
 _REMEMBERED_TEXTS = 20_000
 _REASONS = 3
 
@@ -119,7 +119,7 @@ class Detector:
         if self._model.members.committee:
             stages["committee"] = (self._model.first_blend or self._model.blend)(reading.signals)[0]
         if "misrobaerta" in reading.signals:
-            stages["misrobaerta"] = reading.signals["misrobaerta"][0]
+            stages["misrobaerta"] = (self._model.second_blend or self._model.blend)(reading.signals)[0]
         return {stage: float(expit(log_odds)) for stage, log_odds in stages.items()}
 
 

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -54,7 +55,12 @@ class Encoder:
         if spec.layers and self._model.config.is_encoder_decoder:
             self._model = self._model.get_encoder()
         self.width: int = self._model.config.hidden_size * max(len(spec.layers), 1)
+        readers = _neuron_readers(self._model, spec)
+        self.width += sum(readers.values())
         accelerate(self._model.to(self.device))
+        self._neurons: dict[str, torch.Tensor] = {}
+        for name in readers:
+            self._model.get_submodule(name).register_forward_pre_hook(partial(self._keep_neurons, name))
         self._padding = tokenizer.pad_token_id or 0
         self._tokenizer = tokenizer.backend_tokenizer
         self._tokenizer.no_padding()
@@ -122,6 +128,9 @@ class Encoder:
             indices, size = list(group), max(self._batch_tokens // length, 1)
             yield from (indices[start : start + size] for start in range(0, len(indices), size))
 
+    def _keep_neurons(self, name: str, module: torch.nn.Module, inputs: tuple[torch.Tensor]) -> None:
+        self._neurons[name] = inputs[0]
+
     @torch.inference_mode()
     def _forward(self, texts: list[_Tokens]) -> torch.Tensor:
         shape = len(texts), max(max(len(text.ids) for text in texts), 1)
@@ -135,6 +144,7 @@ class Encoder:
             output_hidden_states=bool(self.spec.layers),
         )
         states = [output.hidden_states[layer] for layer in self.spec.layers] or [output.last_hidden_state]
+        states += [self._neurons.pop(name) for name in list(self._neurons)]
         parts = torch.arange(max(text.parts for text in texts) + 1, device=self.device)
         membership = (part_of[:, None, :] == parts[:, None]).float()
         return torch.cat([membership @ state.float() for state in states], dim=-1)
@@ -162,6 +172,22 @@ def _load(
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise DetectorError(f"The encoder in {folder} could not be loaded: {reason}.") from error
     return model.eval(), tokenizer
+
+
+def _neuron_readers(model: torch.nn.Module, spec: EncoderSpec) -> dict[str, int]:
+    """Name the linear map that reads each chosen layer's feed-forward neurons, with their number."""
+    if spec.pooling == "mean":
+        return {}
+    narrowing = [
+        (name, module.in_features)
+        for name, module in model.named_modules()
+        if isinstance(module, torch.nn.Linear) and module.in_features > module.out_features
+    ]
+    if len(narrowing) != max(spec.layers, default=None):
+        raise DetectorError(
+            f"The feed-forward neurons of layers {spec.layers} of {spec.name} cannot be read."
+        )
+    return dict(narrowing[layer - 1] for layer in spec.layers)
 
 
 def _pin(spec: EncoderSpec, folder: Path, model: transformers.PreTrainedModel, longest: int) -> EncoderSpec:

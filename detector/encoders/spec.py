@@ -10,6 +10,7 @@ class EncoderSpec:
 
     `layers` counts the encoder's layers from 1; their means are joined, and deeper layers are never loaded.
     Empty means the model's own output, which for BART is its last decoder layer.
+    `mean+neurons` appends the mean activations of the feed-forward neurons in those `layers`.
     `revision`, `model_type` and `fingerprint` are filled in on loading, so that a saved model meets the
     very weights that it was trained on.
     """
@@ -18,7 +19,7 @@ class EncoderSpec:
     revision: str | None = None
     max_tokens: int = 512
     layers: tuple[int, ...] = ()
-    pooling: Literal["mean"] = "mean"
+    pooling: Literal["mean", "mean+neurons"] = "mean"
     model_type: str | None = None
     fingerprint: str | None = None
 

@@ -8,26 +8,51 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from sklearn.linear_model import RidgeClassifier
 
 from detector.calibration import Blend, HeldOut
 from detector.committee import Committee
-from detector.corpora import CREDIBLE
+from detector.corpora import CREDIBLE, MISLEADING
 from detector.dataset import Embedded, embed, out_of_fold
-from detector.encoders import DISTILBERT
+from detector.encoders import DISTILBERT, EncoderSpec
+from detector.fitting import Schedule
 from detector.lexical import Lexical
-from detector.members import COMMITTEE, WORDS, Members, take
+from detector.linear import Linear
+from detector.members import BART, COMMITTEE, ROBERTA, WORDS, Members, take
+from detector.misrobaerta import Architecture, fit_misrobaerta
 from detector.model import Model
 from detector.recipe.rows import DOMAINS, Row, read_rows
 
-ENCODERS = {COMMITTEE: replace(DISTILBERT, layers=(4,))}
+ENCODERS = {
+    COMMITTEE: replace(DISTILBERT, revision="12040accade4e8a0f71eabdb258fecc2e7e948be", layers=(4,)),
+    ROBERTA: EncoderSpec(
+        "FacebookAI/roberta-base",
+        revision="e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+        layers=(5, 6, 7, 8),
+        pooling="mean+neurons",
+    ),
+    BART: EncoderSpec(
+        "facebook/bart-base", revision="aadd2ab0ae0c8268c7c9693540e9904811f36177", max_tokens=256, layers=(2,)
+    ),
+}
+ARCHITECTURE = Architecture(units=32)
+SCHEDULE = Schedule(epochs=12, patience=2)
+FIRST_STAGE = ["committee", "lexical"]
+SECOND_STAGE = ["misrobaerta", "probe"]
+# Fitting the credible rows more closely finds more at a low false-alarm rate.
+_PROBE_WEIGHTS = {False: 1.5, True: 0.5}
+# A feed-forward layer is four times as wide as its output, so the layers are a fifth of RoBERTa's columns.
+_LAYERS_IN_COLUMNS = 5
 
 
 class Recipe:
-    """Builds models from some or all of the folds of `rows`, whose features are in `data`."""
+    """Builds models from some or all of `rows`, whose features are in `data`."""
 
     def __init__(self, rows: Sequence[Row], data: Embedded) -> None:
         self.rows, self.data = rows, data
-        self.misleading = np.array([row.kind != CREDIBLE for row in rows])
+        self.classes = (CREDIBLE, *sorted({row.kind for row in rows} - {CREDIBLE}))
+        self.labels = np.array([self.classes.index(row.kind) for row in rows])
+        self.misleading = self.labels > 0
         self.folds = np.array([row.fold for row in rows])
         self.domains = np.array([list(DOMAINS).index(row.domain) for row in rows])
         self._fitted: dict[bytes, Members] = {}
@@ -35,7 +60,7 @@ class Recipe:
     @classmethod
     def read(cls, corpora: Path) -> Self:
         """Read and encode the corpora in a folder."""
-        rows = [row for row in read_rows(corpora) if row.in_benchmark]
+        rows = read_rows(corpora)
         return cls(rows, embed([row.text for row in rows], ENCODERS, words=True, progress=_report))
 
     def model(self, chosen: np.ndarray) -> Model:
@@ -48,13 +73,16 @@ class Recipe:
         signals = {name: values[in_benchmark] for name, values in signals.items()}
         rows = chosen[in_benchmark]
         corpora: dict[str, Counter[str]] = {}
-        for row in (self.rows[number] for number in chosen if self.rows[number].trains):
+        for row in (self.rows[number] for number in self._training(chosen)):
             corpora.setdefault(row.corpus, Counter())[row.kind] += 1
         return Model(
             name="shipped",
             encoders=self.data.encoders,
             members=self.members(chosen),
-            blend=Blend.fit(signals, ["committee", "lexical"], self.misleading[rows]),
+            first_blend=Blend.fit(signals, FIRST_STAGE, self.misleading[rows]),
+            second_blend=Blend.fit(signals, SECOND_STAGE, self.misleading[rows]),
+            blend=Blend.fit(signals, FIRST_STAGE + SECOND_STAGE, self.misleading[rows]),
+            types=tuple(name for name in self.classes if name not in (CREDIBLE, MISLEADING)),
             held_out=HeldOut(
                 signals, ~self.misleading[rows], self.data.features[COMMITTEE][rows], self.domains[rows]
             ).compact(),
@@ -65,17 +93,34 @@ class Recipe:
     def members(self, chosen: np.ndarray) -> Members:
         """Train each member on the chosen rows, once for each choice."""
         if chosen.tobytes() not in self._fitted:
-            self._fitted[chosen.tobytes()] = self._fit(chosen[[self.rows[row].trains for row in chosen]])
+            self._fitted[chosen.tobytes()] = self._fit(self._training(chosen))
         return self._fitted[chosen.tobytes()]
+
+    def _training(self, chosen: np.ndarray) -> np.ndarray:
+        return chosen[[self.rows[row].trains for row in chosen]]
 
     def _fit(self, rows: np.ndarray) -> Members:
         features, misleading = take(self.data.features, rows), self.misleading[rows]
+        own = {name: self.domains[rows] == number for number, name in enumerate(DOMAINS)}
         sites = Counter(self.rows[row].site for row in rows)
         shares = np.array([sites[self.rows[row].site] ** -0.5 for row in rows])
-        own = {name: self.domains[rows] == number for number, name in enumerate(DOMAINS)}
+        roberta, labels = features[ROBERTA], self.labels[rows]
+        ridge = RidgeClassifier(alpha=roberta.shape[1], class_weight=_PROBE_WEIGHTS, solver="cholesky")
         return Members(
-            Committee.fit({name: (features[COMMITTEE][r], misleading[r]) for name, r in own.items()}),
-            Lexical.fit(features[WORDS], misleading, shares / shares.mean()),
+            committee=Committee.fit(
+                {name: (features[COMMITTEE][r], misleading[r]) for name, r in own.items()}
+            ),
+            lexical=Lexical.fit(features[WORDS], misleading, shares / shares.mean()),
+            network=fit_misrobaerta(
+                features[BART],
+                roberta[:, : roberta.shape[1] // _LAYERS_IN_COLUMNS],
+                labels,
+                weights=np.bincount(labels)[labels] ** -0.75,
+                architecture=ARCHITECTURE,
+                schedule=SCHEDULE,
+            ),
+            probe=Linear.fit_with(ridge, roberta, misleading),
+            classes=self.classes,
         )
 
 

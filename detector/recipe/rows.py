@@ -34,10 +34,11 @@ DOMAINS = {
         "rubin_satire",
     ],
 }
+# Conspiracy and pseudoscience are one type: on unseen publishers, each is often taken for the other.
 TYPES = {
     "conspiracy": "conspiracy",
-    "junksci": "pseudoscience",
-    "conspiracy-pseudoscience": "pseudoscience",
+    "junksci": "conspiracy",
+    "conspiracy-pseudoscience": "conspiracy",
     "propaganda": "propaganda",
     "state": "propaganda",
     "fake": "fabrication",
@@ -47,10 +48,9 @@ TYPES = {
 _MORE = {
     "allsides_baly": ({"left": CREDIBLE, "center": CREDIBLE, "right": CREDIBLE}, 14),
     "semeval2019_hyperpartisan": ({"true": CREDIBLE, "false": CREDIBLE}, 6),
-    "recovery": ({"reliable": CREDIBLE, "unreliable": MISLEADING}, 8),
-    "bibliotecapleyades_reposts": (dict.fromkeys(["conspiracy", "junksci", "state"], MISLEADING), 15),
+    "recovery": ({"reliable": CREDIBLE}, 8),
     "ppn_propaganda_2022": ({"propaganda": MISLEADING}, 30),
-    "golbeck2018": ({"fake": MISLEADING, "satire": MISLEADING}, 5),
+    "golbeck2018": ({"satire": MISLEADING}, 5),
     "rubin_satire": ({"1": MISLEADING}, 8),
     "site_scrapes": ({"satire": MISLEADING}, 8),
 }

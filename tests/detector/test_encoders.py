@@ -43,6 +43,17 @@ def test_embeddings_are_those_of_plain_transformers(tiny, kind, layers, precisio
     )
 
 
+def test_neurons_are_pooled_after_the_layers(tiny):
+    model, neurons = transformers.AutoModel.from_pretrained(tiny["roberta"]), []
+    model.encoder.layer[1].intermediate.register_forward_hook(lambda _, __, output: neurons.append(output))
+    model(
+        transformers.AutoTokenizer.from_pretrained(tiny["roberta"])(TEXTS[1], return_tensors="pt").input_ids
+    )
+    spec = EncoderSpec(str(tiny["roberta"]), layers=(2,), pooling="mean+neurons")
+    [ours] = Encoder(spec, device="cpu", precision=torch.float32).encode(TEXTS[1:2])
+    np.testing.assert_allclose(ours[32:], neurons[0][0].mean(0).detach(), atol=1e-5)
+
+
 def test_parts_are_summed_apart(encoder):
     [pooled] = encoder.pool([["aa bb", "cc", "dd ee ff"]])
     assert pooled.counts.tolist() == [2, 1, 3, 2]

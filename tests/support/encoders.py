@@ -12,7 +12,12 @@ _PAIRS = [first + second for first in string.ascii_lowercase for second in strin
 _VOCABULARY = [*_SPECIAL.values(), *_PIECES, *_PAIRS, *(f"##{piece}" for piece in _PIECES + _PAIRS)]
 _CONFIGS = {
     "distilbert": {"dim": 32, "hidden_dim": 64, "n_layers": 2, "n_heads": 2},
-    "roberta": {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2},
+    "roberta": {
+        "hidden_size": 32,
+        "intermediate_size": 128,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
+    },
     "bart": {"d_model": 48}
     | {
         f"{side}_{name}": size

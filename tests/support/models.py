@@ -1,6 +1,7 @@
 """Made-up corpora, and small models trained on them with the stand-in encoders."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -47,6 +48,7 @@ def tiny_cascade(folder):
         role: EncoderSpec(str(tiny_encoder(folder / kind, kind)), layers=(2,))
         for role, kind in {"committee": "distilbert", "roberta": "roberta", "bart": "bart"}.items()
     }
+    specs["roberta"] = replace(specs["roberta"], pooling="mean+neurons")
     rows = [
         Row(article(topic, tone, seed), tone, f"{topic}{seed}", corpora[0], seed % 4, in_benchmark=True)
         for topic, corpora in zip(TOPICS, DOMAINS.values(), strict=True)

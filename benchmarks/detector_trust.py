@@ -1,0 +1,128 @@
+"""Whether flags hold under harmless edits and in float32, whether reasons matter, and flags by leaning.
+
+    python -m benchmarks.detector_trust CORPORA MODELS
+
+MODELS holds the four models that `detector_quality` saved. Each text is scored by one that has not seen its
+publisher.
+"""
+
+import argparse
+import random
+import re
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import torch
+from scipy.special import logit
+
+from detector import Detector
+from detector.cascade import Cascade
+from detector.folder import load_model
+from detector.passages import split_passages
+from detector.recipe.rows import read_rows, records, site_of
+
+OUTLETS = re.compile(
+    r"\b(Reuters|CNN|BBC|Fox News|Associated Press|New York Times|Washington Post|Infowars)\b"
+)
+EDITS = {
+    "a wire dateline": lambda text: f"WASHINGTON, March 3 (Reuters) - {text}",
+    "straight quotation marks": lambda text: text.translate(str.maketrans("“”‘’", "\"\"''")),
+    "guillemets": lambda text: re.sub(r'["“]([^"“”]*)["”]', r"«\1»", text),
+    "hard-wrapped, double spaces": lambda text: textwrap.fill(
+        "  ".join(text.split()), break_on_hyphens=False
+    ),
+    "outlets swapped for Breitbart": lambda text: OUTLETS.sub("Breitbart", text),
+    "outlets swapped for an unknown name": lambda text: OUTLETS.sub("Truthbeacon", text),
+}
+
+
+def flags(verdicts):
+    return np.array([verdict.flagged for verdict in verdicts])
+
+
+def log_odds(verdicts):
+    return logit(np.array([verdict.score for verdict in verdicts], dtype=float))
+
+
+def edits(detector, texts):
+    before = flags(detector.score(texts))
+    print(f"{len(texts)} texts, {before.sum()} flagged")
+    for name, edit in EDITS.items():
+        edited = [edit(text) for text in texts]
+        changed = (flags(detector.score(edited)) != before).sum()
+        print(
+            f"{name}: {sum(map(str.__ne__, texts, edited))} texts edited, {changed} flags changed", flush=True
+        )
+
+
+def reasons(detector, texts):
+    def without(text, passages):
+        for passage in sorted(passages, key=lambda passage: -passage.start):
+            text = text[: passage.start] + text[passage.end :]
+        return text
+
+    drops = []
+    for text, verdict in zip(texts, detector.score(texts), strict=True):
+        named = {passage.start for passage in verdict.passages}
+        others = [passage for passage in split_passages(text) if passage.start not in named]
+        if verdict.flagged and len(others) >= 2 * len(named):
+            chosen = random.Random(0).sample(others, len(named))
+            shorter = detector.score([without(text, verdict.passages), without(text, chosen)])
+            drops.append(log_odds([verdict]) - log_odds(shorter))
+    given, other = np.array(drops).T
+    print(
+        f"{len(drops)} flagged texts: removing the reasons lowers the log odds by {np.nanmean(given):.2f}, "
+        f"as many others by {np.nanmean(other):.2f}; the reasons lower it more in {(given > other).sum()}"
+    )
+
+
+def precision(detector, folder, texts):
+    model, version = load_model(folder)
+    plain = Detector(Cascade(model, "cpu", precision=torch.float32), version, every_stage=True).score(texts)
+    ours = detector.score(texts)
+    both = np.array(["misrobaerta" in verdict.stages for verdict in ours])
+    gaps = np.abs(log_odds(plain) - log_odds(ours))[both]
+    print(
+        f"float32 without the cascade: {(flags(plain) == flags(ours)).sum()} of {len(texts)} flags equal; "
+        f"log odds differ by {gaps.mean():.3f} on average and {gaps.max():.3f} at most"
+    )
+
+
+def leanings(corpora, models, rows, size):
+    fold_of = {row.site: row.fold for row in rows}
+    credible_sites = {row.site for row in rows if row.kind == "credible"}
+    articles = list(records(corpora, "allsides_baly"))
+    random.Random(0).shuffle(articles)
+    for leaning in ("left", "center", "right"):
+        sample = [(site_of(a["publisher"]), a["text"]) for a in articles if a["label"] == leaning][:size]
+        flagged, credible = [], []
+        for fold, detector in enumerate(models):
+            own = [(site, text) for site, text in sample if fold_of.get(site, 0) == fold]
+            flagged += flags(detector.score([text for _, text in own])).tolist()
+            credible += [site in credible_sites for site, _ in own]
+        among = np.array(flagged)[credible]
+        print(
+            f"{leaning}: {sum(flagged)} of {size} flagged; {among.sum()} of {len(among)} from credible sites"
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("models", type=Path)
+    parser.add_argument("--texts", type=int, default=100, help="for each check, and for each leaning")
+    arguments = parser.parse_args()
+    rows = read_rows(arguments.corpora)
+    models = [Detector.load(arguments.models / f"fold{fold}") for fold in range(4)]
+    unseen = [row.text for row in rows if row.in_benchmark and row.fold == 0]
+    random.Random(0).shuffle(unseen)
+    texts = unseen[: arguments.texts]
+    leanings(arguments.corpora, models, rows, arguments.texts)
+    edits(models[0], texts)
+    reasons(models[0], texts)
+    precision(models[0], arguments.models / "fold0", texts)
+
+
+if __name__ == "__main__":
+    main()
