@@ -22,12 +22,16 @@ def parse_label_rules(options: Iterable[str]) -> dict[str, str]:
     return rules
 
 
-def rules_for(corpus: str, rules: Mapping[str, str]) -> dict[str, str]:
-    """The general rules, overridden by those written for this corpus alone."""
-    general = {normalise(old): normalise(new) for old, new in rules.items()}
+def rules_for(corpus: str, rules: Mapping[str, str], native: Mapping[str, str]) -> dict[str, str]:
+    """What a known layout's labels mean, overridden by the general rules, then by this corpus's own.
+
+    A general rule for a label such as 1 was written for another corpus, and would invert this one.
+    """
+    given = {normalise(old): normalise(new) for old, new in rules.items()}
+    general = {old: new for old, new in given.items() if not (old in native and old in _AMBIGUOUS)}
     prefix = f"{corpus.lower()}:"
-    own = {normalise(old.removeprefix(prefix)): new for old, new in general.items() if old.startswith(prefix)}
-    return general | own
+    own = {normalise(old.removeprefix(prefix)): new for old, new in given.items() if old.startswith(prefix)}
+    return {**native, **general, **own}
 
 
 def normalise(label: str) -> str:

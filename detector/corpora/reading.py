@@ -46,9 +46,7 @@ def read_corpora(
             raise DetectorError(f'Two corpora would be named "{name}". Rename {path}, or give its folder.')
         files = _files(path)
         sample = Sample(per_class or files[0][1].per_class, seed)
-        reader = _Reader(
-            rules_for(name, labels or {}), sample, types=types or as_written, as_written=as_written
-        )
+        reader = _Reader(name, labels or {}, sample, types=types or as_written, as_written=as_written)
         for file, layout in files:
             reader.read(file, layout)
         examples = sample.examples()
@@ -87,13 +85,16 @@ def _files(path: Path) -> list[tuple[Path, Format]]:
     if not tables:
         raise DetectorError(f"{path} holds no CSV, TSV, JSON Lines or xlsx file.")
     # A public corpus comes with other tables, such as a list of sites or a test set without labels.
-    return [(file, layout) for file, layout in tables if layout is not TABLE] or tables
+    return [(file, layout) for file, layout in tables if layout is not TABLE or TABLE.fits(file)] or tables
 
 
 class _Reader:
     """Feeds a sample from files, and accounts for every row."""
 
-    def __init__(self, rules: dict[str, str], sample: Sample, *, types: bool, as_written: bool) -> None:
+    def __init__(
+        self, name: str, rules: Mapping[str, str], sample: Sample, *, types: bool, as_written: bool
+    ) -> None:
+        self.name = name
         self.rules = rules
         self.types = types
         self.as_written = as_written
@@ -106,7 +107,7 @@ class _Reader:
 
     def read(self, path: Path, layout: Format) -> None:
         native = layout.types if self.types and layout.types else layout.binary
-        rules = {**native, **self.rules}
+        rules = rules_for(self.name, self.rules, native)
         if layout is not TABLE:
             self.native_files.append(f"{path.name} read as {layout.title}")
         for row in layout.rows(path):
