@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from detector.errors import DetectorError
 from detector.members import Signals
 
 DEFAULT_FALSE_ALARM_RATE = 0.02
@@ -30,6 +31,10 @@ class Blend:
         """Weigh the named signals, which must come from members that were not trained on these rows."""
         regression = LogisticRegression(class_weight="balanced", C=10)
         regression.fit(np.column_stack([signals[name] for name in names]), misleading)
+        if (regression.coef_ <= 0).all():
+            raise DetectorError(
+                "The model does no better than chance on held-out texts: add texts, or check their labels."
+            )
         weights = dict(zip(names, regression.coef_[0].tolist(), strict=True))
         return cls(weights, float(regression.intercept_[0]))
 

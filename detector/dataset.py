@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
-from detector.cleaning import clean
+from detector.cleaning_cache import clean_all
 from detector.corpora import Corpus
 from detector.encoders import EmbeddingCache, Encoder, EncoderSpec
 from detector.errors import DetectorError
@@ -43,7 +43,7 @@ def embed(
 ) -> Embedded:
     """Clean and encode texts just as scoring does, through the embedding cache. `words` adds term counts."""
     loaded = {role: Encoder(spec, device=device, encoders=encoders) for role, spec in specs.items()}
-    cleaned = [clean(text) for text in texts]
+    cleaned = clean_all(texts)
     features: Features = {WORDS: terms_of(texts)} if words else {}
     for role, encoder in loaded.items():
         advance = _counter(encoder.spec.name, len(texts), progress)

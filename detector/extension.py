@@ -8,14 +8,18 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from detector.calibration import Blend, HeldOut
+from detector.cleaning_cache import clean_all
 from detector.committee import Committee
 from detector.corpora import CREDIBLE, MISLEADING, Corpus
 from detector.dataset import FOLDS, Progress, embed, out_of_fold, require_classes, split_folds
 from detector.errors import DetectorError
 from detector.folder import SHIPPED, load_model, prepare_folder, save_model
 from detector.members import COMMITTEE, Signals, log_odds
+from detector.scope import Scope
+from detector.verdict import Status
 
 _MOST_GAIN = 2.0
+_MOST_OUT_OF_SCOPE = 0.1
 
 
 def add_domain(
@@ -41,6 +45,10 @@ def add_domain(
     if corpus.name in committee.heads:
         raise DetectorError(f"The model already has a domain called {corpus.name}: choose another name.")
     require_classes(corpus, (CREDIBLE, MISLEADING))
+    # A cascade's other members stay as they are, so a new head cannot widen what it reads.
+    fixed_scope = reviewed or model.first_blend is not None
+    if fixed_scope:
+        _require_scope(corpus, model.scope)
     prepare_folder(out)
     words = model.members.lexical is not None
     data = embed(
@@ -84,10 +92,19 @@ def add_domain(
         blend=with_head(model.blend),
         first_blend=model.first_blend and with_head(model.first_blend),
         held_out=HeldOut(signals, credible, embeddings, domains).compact(),
-        scope=model.scope if reviewed else model.scope | data.scope,
+        scope=model.scope if fixed_scope else model.scope | data.scope,
         corpora={**model.corpora, corpus.name: corpus.counts},
     )
     save_model(extended, out)
+
+
+def _require_scope(corpus: Corpus, scope: Scope) -> None:
+    outside = sum(scope.status(text) is not Status.SCORED for text in clean_all(corpus.texts))
+    if outside > _MOST_OUT_OF_SCOPE * len(corpus):
+        raise DetectorError(
+            f"The model cannot read {outside} of the {len(corpus)} texts of {corpus.name}, since it needs "
+            f"{scope.min_words} words or more in {' or '.join(scope.languages)}: train a new model on them."
+        )
 
 
 def _gain(before: np.ndarray, head: np.ndarray, misleading: np.ndarray) -> float:

@@ -20,7 +20,7 @@ from detector.encoders import EncoderSpec
 from detector.errors import DetectorError
 from detector.lexical import Lexical
 from detector.linear import Linear
-from detector.members import Members
+from detector.members import BART, COMMITTEE, ROBERTA, Members
 from detector.misrobaerta import Architecture, MisRoBaerta
 from detector.model import Model
 from detector.scope import Scope
@@ -36,7 +36,7 @@ def prepare_folder(folder: Path) -> None:
     """Make the folder, or refuse it: before the training, not after."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        is_model = (folder / _WEIGHTS).exists()
+        is_model = (folder / _MANIFEST).exists() and b'"weights_sha256"' in (folder / _MANIFEST).read_bytes()
         if not is_model and any(not path.name.startswith(".") for path in folder.iterdir()):
             raise DetectorError(f"{folder} holds files that are not a model: choose a new or empty folder.")
     except OSError as error:
@@ -57,7 +57,7 @@ def save_model(model: Model, folder: Path) -> None:
         with TemporaryDirectory(dir=folder, prefix=".") as draft:
             for name, content in files.items():
                 Path(draft, name).write_bytes(content)
-            for name in files:
+            for name in sorted(files, key=_MANIFEST.__ne__):  # The manifest marks the folder as ours.
                 Path(draft, name).replace(folder / name)
     except OSError as error:
         raise DetectorError(f"A model cannot be saved in {folder}: {error.strerror}.") from error
@@ -79,7 +79,7 @@ def load_model(folder: Path) -> tuple[Model, str]:
                 f"{folder / _WEIGHTS} is damaged: its checksum is not the one in {_MANIFEST}."
             )
         model = _model(manifest, safetensors.numpy.load(weights))
-        model.gate(DEFAULT_FALSE_ALARM_RATE)  # Fails here, not while scoring, if the parts do not fit.
+        _check_parts(model)
     except OSError as error:
         raise DetectorError(f"{folder} is not a model folder: {error.filename}: {error.strerror}.") from error
     except KeyError as error:
@@ -87,6 +87,18 @@ def load_model(folder: Path) -> tuple[Model, str]:
     except (ValueError, TypeError, AttributeError, RuntimeError) as error:
         raise DetectorError(f"{path} is damaged: {str(error).splitlines()[0]}.") from error
     return model, _version(manifest)
+
+
+def _check_parts(model: Model) -> None:
+    """Fail now, not while scoring, if the manifest does not fit the weights."""
+    committee, network = model.members.committee, model.members.network
+    if set(model.encoders) != {*([COMMITTEE] if committee else []), *([ROBERTA, BART] if network else [])}:
+        raise ValueError("its encoders are not those of its members")
+    if committee and len(committee.heads) != len(committee.source.weights):
+        raise ValueError("its domains are not those of its weights")
+    if not model.scope.languages:
+        raise ValueError("it names no language")
+    model.gate(DEFAULT_FALSE_ALARM_RATE)
 
 
 def _version(manifest: dict[str, Any]) -> str:

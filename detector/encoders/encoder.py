@@ -18,7 +18,8 @@ from detector.encoders.runtime import accelerate, choose_device, choose_precisio
 from detector.encoders.spec import EncoderSpec
 from detector.errors import DetectorError
 
-_TEXTS_TOKENISED_AT_ONCE = 256
+# Few on a GPU, so that even a short list is tokenised while the device works.
+_TEXTS_TOKENISED_AT_ONCE = {"cpu": 256, "cuda": 32}
 
 
 class Pooled(NamedTuple):
@@ -67,7 +68,7 @@ class Encoder:
         self._tokenizer.enable_truncation(self.spec.max_tokens)
         self._tokenizer.encode_special_tokens = True  # "</s>" in an article is text, not a command.
         # A CPU gains nothing from padding, and without it no text sways another of its batch.
-        self._batch_tokens, self._length_step = (512, 1) if self.device.type == "cpu" else (32_768, 64)
+        self._batch_tokens, self._length_step = (512, 1) if self.device.type == "cpu" else (16_384, 64)
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Return one float32 row for each text, as it is given: cleaning is the caller's step."""
@@ -76,7 +77,7 @@ class Encoder:
 
     def pool(self, texts: Sequence[Sequence[str]]) -> Iterator[Pooled]:
         """Encode each text, given as parts to be joined by spaces, and sum its tokens part by part."""
-        size = _TEXTS_TOKENISED_AT_ONCE
+        size = _TEXTS_TOKENISED_AT_ONCE[self.device.type]
         with ThreadPoolExecutor(1) as tokeniser:
             upcoming = tokeniser.submit(self._tokenise, texts[:size])
             for start in range(size, len(texts) + size, size):

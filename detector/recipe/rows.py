@@ -77,7 +77,7 @@ class Row:
 
 
 def read_rows(corpora: Path) -> list[Row]:
-    """Return the benchmark's rows, then the others. No publisher or text trains in two folds."""
+    """Return the benchmark's rows, then the others. The others add no site or text to a second fold."""
     benchmark = list(records(corpora, "openweb"))
     own_labels = {
         f"{corpus}/{record['id']}": record["label"].lower()

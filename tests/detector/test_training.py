@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from detector import Detector, DetectorError, Status
+from detector.calibration import Blend
 from detector.corpora import Corpus, Example
 from detector.dataset import split_folds
 from detector.encoders import EncoderSpec
@@ -80,7 +81,8 @@ def test_a_corpus_of_one_class_gets_a_clear_answer(spec, tmp_path):
 
 
 def test_a_folder_of_other_files_is_left_alone(spec, tmp_path):
-    (tmp_path / "README.md").write_text("mine")
+    for name in ("README.md", "manifest.json", "weights.safetensors"):
+        (tmp_path / name).write_text("mine")
     with pytest.raises(DetectorError, match="not a model"):
         train_committee([corpus("health")], tmp_path, encoder=spec)
     assert (tmp_path / "README.md").read_text() == "mine"
@@ -113,6 +115,17 @@ def test_reviewed_false_alarms_do_not_raise_the_threshold(cascade_folder, tmp_pa
     assert flag_rate(tmp_path, "health", "credible") < 0.2 < 0.7 < flag_rate(tmp_path, "health", "misleading")
 
 
+def test_a_cascade_refuses_a_domain_that_it_cannot_read(cascade_folder, tmp_path):
+    headlines = Corpus("headlines", [Example(e.text[:60], e.label) for e in corpus("space").examples])
+    with pytest.raises(DetectorError, match="cannot read 80 of the 80 texts"):
+        add_domain(headlines, tmp_path, base=cascade_folder)
+
+
+def test_a_score_is_never_reversed():
+    with pytest.raises(DetectorError, match="no better than chance"):
+        Blend.fit({"committee": np.array([2.0, 1, -1, -2])}, ["committee"], np.array([0, 0, 1, 1]))
+
+
 def test_misrobaerta_stands_alone_and_names_types(tiny, tmp_path):
     roberta, bart = (EncoderSpec(str(tiny[kind])) for kind in ("roberta", "bart"))
     corpora = [corpus("health", ["credible", "misleading", "satire"])]
@@ -134,6 +147,9 @@ def test_misrobaerta_stands_alone_and_names_types(tiny, tmp_path):
         ("manifest.json", lambda content: b"[]", "manifest.json is damaged"),
         ("manifest.json", lambda content: content.replace(b'"blend"', b'"x"'), "'blend' is missing"),
         ("manifest.json", lambda content: content.replace(b'"format": 1', b'"format": 2'), "upgrade"),
+        ("manifest.json", lambda content: content.replace(b'"en"', b""), "names no language"),
+        ("manifest.json", lambda content: content.replace(b'"health",', b""), "its domains"),
+        ("manifest.json", lambda content: content.replace(b'"committee": {', b'"x": {'), "its encoders"),
     ],
 )
 def test_a_damaged_or_newer_folder_is_explained(committee, tmp_path, name, damage, message):
