@@ -22,8 +22,7 @@ def show() -> ResponseReturnValue:
     wanted, finder = read(Search), installation().finder
     with form_errors():
         query = finder.parse(wanted.q)
-        results = finder.page(query, wanted.sort, cursor=request.args.get("cursor"))
-        overview = finder.overview(query)
+        results, overview = finder.page_with_overview(query, wanted.sort, request.args.get("cursor"))
         return render(
             "search.html",
             wanted=wanted,

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from itertools import islice
@@ -57,6 +58,12 @@ class Finder:
         hits = self.index.find(query, order, limit + 1, _hit(cursor) if cursor else None)
         last = hits[limit - 1] if len(hits) > limit else None
         return Results(self._load([hit.id for hit in hits[:limit]]), last and f"{last.rank!r}_{last.id}")
+
+    def page_with_overview(self, query: Query, order: Order, cursor: str | None) -> tuple[Results, Overview]:
+        """Both at once, since each is a wait for the index."""
+        with ThreadPoolExecutor(1) as pool:
+            overview = pool.submit(self.overview, query)
+            return self.page(query, order, cursor=cursor), overview.result()
 
     def every(
         self, query: Query, order: Order = Order.NEWEST, limit: int | None = None

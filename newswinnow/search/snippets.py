@@ -1,10 +1,11 @@
 """Highlights: the stretch of a text that shows why it was found."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from newswinnow.search.query import Query, sought_phrases
-from newswinnow.search.words import located_words
+from newswinnow.search.words import located_words, words
 
 SNIPPET_LENGTH = 240
 _LEAD_IN = 60
@@ -23,7 +24,7 @@ def highlight(text: str, query: Query, field: str) -> list[Piece]:
 
 def snippet(body: str, query: Query) -> list[Piece]:
     """The words around the first match, or the opening where there is none."""
-    spans = _matches(body[:_SEARCHED], query, "body")
+    spans = _first_matches(body[:_SEARCHED], query)
     start = max(spans[0][0] - _LEAD_IN, 0) if spans else 0
     if start:
         start = body.find(" ", start, spans[0][0]) + 1 or start
@@ -32,6 +33,16 @@ def snippet(body: str, query: Query) -> list[Piece]:
         end = max(body.rfind(" ", end - _LEAD_IN, end), 0) or end
     pieces = _pieces(body, spans, start, end)
     return [Piece("… ", False)] * (start > 0) + pieces + [Piece(" …", False)] * (end < len(body))
+
+
+def _first_matches(body: str, query: Query) -> list[tuple[int, int]]:
+    """Those of the first paragraph that has any. Placing words is slow, so the others are only glanced at."""
+    sought = [f" {' '.join(phrase.words)}{'' if phrase.prefix else ' '}" for phrase in sought_phrases(query)]
+    for paragraph in re.finditer(".+", body) if sought else ():
+        folded = f" {' '.join(words(paragraph[0]))} "
+        if any(phrase in folded for phrase in sought) and (spans := _matches(paragraph[0], query, "body")):
+            return [(paragraph.start() + first, paragraph.start() + last) for first, last in spans]
+    return []
 
 
 def _matches(text: str, query: Query, field: str) -> list[tuple[int, int]]:

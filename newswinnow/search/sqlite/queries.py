@@ -12,16 +12,17 @@ from newswinnow.search.sqlite.tables import LABELS, documents, label_sets, words
 def hits(query: Query, order: Order, after: Hit | None = None) -> Select[float, int]:
     text, rest = _split(query.parts if isinstance(query, And) else (query,))
     rank: ColumnElement[Any] = documents.c[{Order.SCORE: "priority", Order.SEEN: "seen"}.get(order, "date")]
-    conditions = [condition(query)]
+    key, conditions = documents.c.id, [condition(query)]
     if order is Order.RELEVANCE and text:
         rank = -func.bm25(words.c.search_words, *(TEXT_WEIGHTS[field] for field in TEXT_FIELDS))
-        # `+ 0` keeps the planner from running the match once for each document.
-        conditions = [_matches(And(text)), documents.c.id == words.c.rowid + 0, *map(condition, rest)]
-    place = (rank, documents.c.id)
+        key, conditions = words.c.rowid, [_matches(And(text))]
+        if rest:  # `+ 0` keeps the planner from running the match once for each document
+            conditions += [documents.c.id == key + 0, *map(condition, rest)]
+    place = (rank, key)
     ascending = order is Order.OLDEST
     if after:
         conditions.append(tuple_(*place) > tuple_(*after) if ascending else tuple_(*place) < tuple_(*after))
-    return select(*place).where(*conditions).order_by(*(key if ascending else key.desc() for key in place))
+    return select(*place).where(*conditions).order_by(*(each if ascending else each.desc() for each in place))
 
 
 def condition(query: Query) -> ColumnElement[bool]:

@@ -108,7 +108,13 @@ def test_highlighting_keeps_the_text(text):
 
 
 def test_a_snippet_shows_the_first_match_but_not_what_was_excluded():
-    body = "Filler words here. " * 30 + "The Café's side-effects were mild. " + "More filler. " * 30
+    body = (
+        "A side wall. " * 15
+        + "\n\n"
+        + "Filler words here. " * 15
+        + "The Café's side-effects were mild. "
+        + "More filler. " * 30
+    )
     pieces = snippet(body, parsed('cafe "side effects" -mild title:filler'))
     assert [piece.text for piece in pieces if piece.matched] == ["Café", "side-effects"]
     assert len("".join(piece.text for piece in pieces)) < 250
