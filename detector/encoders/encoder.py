@@ -153,7 +153,7 @@ class Encoder:
 
 def _load(
     spec: EncoderSpec, folder: Path, precision: torch.dtype
-) -> tuple[transformers.PreTrainedModel, transformers.TokenizersBackend]:
+) -> tuple[transformers.PreTrainedModel, transformers.PreTrainedTokenizerBase]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -193,7 +193,7 @@ def _neuron_readers(model: torch.nn.Module, spec: EncoderSpec) -> dict[str, int]
 
 def _pin(spec: EncoderSpec, folder: Path, model: transformers.PreTrainedModel, longest: int) -> EncoderSpec:
     """Complete a spec from the loaded checkpoint, refusing one that is not the checkpoint it names."""
-    sample = model.get_input_embeddings().weight[:2048].detach()
+    sample = model.get_input_embeddings().get_parameter("weight")[:2048].detach()
     # Signs survive every precision and every way of saving, and still tell checkpoints apart.
     fingerprint = hashlib.sha256(sample.signbit().numpy().tobytes()).hexdigest()[:16]
     if spec.fingerprint not in (None, fingerprint):
