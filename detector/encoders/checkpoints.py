@@ -11,7 +11,7 @@ from detector.encoders.spec import EncoderSpec
 from detector.errors import DetectorError
 
 _HUB_TIMEOUT = 15
-_SETTINGS = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*piece*.model", "model.*.index.json"]
+_SETTINGS = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "model.*.index.json"]
 _WEIGHTS = ["model*.safetensors", "pytorch_model.bin"]
 
 
