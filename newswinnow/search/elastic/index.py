@@ -16,7 +16,7 @@ from newswinnow.search.query import Query
 from newswinnow.storage.articles import StoredArticle
 
 _BULK_BYTES = 10_000_000
-_PAUSES = (0.2, 1, 4)  # before the items that a busy server turned away are sent again
+_PAUSES = (0.2, 1, 4)  # before what a busy server turned away is sent again
 _SCROLL_SIZE = 10_000
 _SCROLL_TIME = "2m"
 _MISSING = "index_not_found_exception"
@@ -108,12 +108,16 @@ class ElasticIndex:
     def _search(self, body: dict[str, Any], parameters: str = "") -> Any:
         # A fixed preference keeps to one replica: their scores differ, which would upset paging by relevance.
         target = f"/{self._name}/_search?allow_partial_search_results=false&preference=newswinnow{parameters}"
-        try:
-            return self._server.ask("POST", target, body)
-        except Refusal as refusal:
-            if refusal.kind != _MISSING:
-                raise
-        self._ensure_alias()
+        for pause in _PAUSES:
+            try:
+                return self._server.ask("POST", target, body)
+            except Refusal as refusal:
+                if refusal.kind == _MISSING:
+                    self._ensure_alias()
+                elif refusal.status == 503:  # as when another process has only just made the index
+                    time.sleep(pause)
+                else:
+                    raise
         return self._server.ask("POST", target, body)
 
     def _bulk(self, actions: dict[int, str]) -> dict[int, str]:
