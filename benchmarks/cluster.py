@@ -20,6 +20,7 @@ from pathlib import Path
 from aiohttp import web
 
 from benchmarks.outlets import feed, html, outlets
+from benchmarks.processes import cpu_seconds
 from newswinnow.installation import Installation
 from newswinnow.pipeline.status import progress
 from newswinnow.sources import manage
@@ -47,13 +48,6 @@ async def answer(outlet: int, request: web.BaseRequest) -> web.Response:
     made, pick = story(outlet * 1000 + int(number), paragraphs=1), random.Random(f"{outlet} {number}")
     made.paragraphs += [" ".join(pick.choices(WORDS, k=60)) + "." for _ in range(9)]
     return html(made.html().encode())
-
-
-def cpu_seconds(pid: int) -> float:
-    """Of a process and its children, living or ended (Linux only)."""
-    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
-    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    return sum(map(int, ticks)) / 100 + sum(cpu_seconds(int(child)) for child in children)
 
 
 class Bench:

@@ -12,6 +12,7 @@ import argparse
 from datetime import timedelta
 
 import numpy as np
+from rich.console import Console
 from rich.progress import track
 from sqlalchemy import insert, text
 
@@ -58,7 +59,7 @@ def fill(installation: Installation, articles: int, sources: int) -> None:
     ]
     source_ids = [added.id for added in manage.add(installation.database, specs)]
     start = now() - SPAN
-    for first in track(range(1, articles + 1, CHUNK), "Storing"):
+    for first in track(range(1, articles + 1, CHUNK), "Storing", console=Console(stderr=True)):
         ids = range(first, min(first + CHUNK, articles + 1))
         texts = WORDS[random.choice(len(WORDS), (len(ids), 158), p=FREQUENCIES / FREQUENCIES.sum())]
         texts[1::10] = texts[:-1:10]
