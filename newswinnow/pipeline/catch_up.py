@@ -16,6 +16,7 @@ from newswinnow.storage import backlog, workers
 from newswinnow.storage.jobs import Kind
 
 _PATIENCE = timedelta(seconds=10)  # a retry that is further off is left for the next run
+_COUNTING_SHARE = 0.02  # of a core, however long the backlog is
 
 
 def catch_up(
@@ -23,7 +24,7 @@ def catch_up(
     kinds: Collection[Kind],
     source_ids: Collection[int] | None = None,
 ) -> Iterator[dict[Kind, int]]:
-    """Run jobs of `kinds` until none is left, yielding the number left a few times a second.
+    """Run jobs of `kinds` until none is left, yielding the number left as it goes.
 
     That includes what an interrupted run left behind. Beside a running scheduler there is always more, so
     there only the jobs of `source_ids` are waited for. If one kind cannot run, the others are finished
@@ -35,6 +36,7 @@ def catch_up(
         for worker in crew:
             drain(worker, eager=False)
         while True:
+            counting = time.thread_time()
             with installation.database.read() as connection:
                 monitored = any(each.role == scheduler.ROLE for each in workers.present(connection))
                 left = backlog.unfinished(
@@ -50,7 +52,7 @@ def catch_up(
                 raise NewswinnowError(
                     "A worker stopped; the work that is left will be taken up by the next run."
                 )
-            time.sleep(IDLE_SECONDS)
+            time.sleep(max(IDLE_SECONDS, (time.thread_time() - counting) / _COUNTING_SHARE))
     with installation.database.read() as connection:
         if not monitored and (errors := backlog.failures(connection, kinds, started)):
             raise NewswinnowError(f"{len(errors)} jobs failed, the first with {errors[0].rstrip('.')}.")

@@ -1,11 +1,10 @@
 """Whole copies of a one-machine database: to a backup, back from one, and into PostgreSQL."""
 
-import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, Table, delete, func, insert, select
 
@@ -26,17 +25,21 @@ def copy_file(origin: Path, target: Path, progress: Progress) -> None:
     try:
         with (
             closing(sqlite3.connect(f"{origin.absolute().as_uri()}?mode=ro", uri=True)) as source,
-            NamedTemporaryFile(dir=target.parent, prefix=target.name, suffix=".partial") as partial,
+            TemporaryDirectory(dir=target.parent, prefix=target.name, suffix=".partial") as folder,
         ):
+            partial = Path(folder, target.name)
+            partial.touch(0o600)
             # An open transaction pins the snapshot; without one, each write would restart the copy.
             source.executescript("BEGIN; SELECT version_num FROM alembic_version")
-            with closing(sqlite3.connect(partial.name)) as copy:
+            with closing(sqlite3.connect(partial)) as copy:
                 source.backup(copy, pages=4096, progress=lambda _, left, total: progress(total - left, total))
                 copy.execute("PRAGMA journal_mode=DELETE")  # one file, which opens on read-only media too
-            os.link(partial.name, target)
+            partial.rename(target)
     except OSError as error:
         raise InvalidInput(f"{target} cannot be written: {error.strerror}.") from error
     except sqlite3.Error as error:
+        if error.sqlite_errorcode in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
+            raise InvalidInput(f"{target} cannot be written: {error}.") from error
         raise InvalidInput(f"{origin} cannot be copied as a newswinnow database: {error}.") from error
 
 
