@@ -108,9 +108,9 @@ class Worker(AbstractContextManager["Worker"]):
         alike: dict[Ending, list[Job]] = defaultdict(list)
         for job, ending in endings.items():
             alike[ending].append(job)
-        if alike:
-            with suppress(Unavailable), self.database.write() as connection:  # else the leases run out
-                for ending, held in alike.items():
+        with suppress(Unavailable):  # then the leases run out
+            for ending, held in alike.items():
+                with self.database.write() as connection:
                     jobs.finish(connection, held, ending)
         with self._changed:
             for job in endings:

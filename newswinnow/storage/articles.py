@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from detector.verdict import Verdict
 from newswinnow.moments import in_utc, now
 from newswinnow.storage import jobs
-from newswinnow.storage.database import Database, Upsert, upsert
+from newswinnow.storage.database import Database, Upsert, update_in_order, upsert
 from newswinnow.storage.tables import articles, sources, verdicts, versions
 
 PENDING = "pending"  # the status of an article that waits for its verdict
@@ -119,11 +119,14 @@ def count(connection: Connection, *conditions: ColumnElement[bool]) -> int:
     return connection.execute(select(func.count()).select_from(articles).where(*conditions)).scalar_one()
 
 
+_CHANGE = update_in_order(articles.c.id, articles.c.id.in_(bindparam("ids", expanding=True))).values(
+    revision=articles.c.revision + 1
+)
+
+
 def change(connection: Connection, ids: Collection[int], **values: Any) -> None:
     """Set any `values`, and have the index catch up. Every change that a search can see ends here."""
-    connection.execute(
-        update(articles).where(articles.c.id.in_(ids)).values(revision=articles.c.revision + 1, **values)
-    )
+    connection.execute(_CHANGE, {"ids": list(ids), **values})
     jobs.enqueue(connection, jobs.Kind.INDEX, ids)
 
 

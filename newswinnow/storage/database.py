@@ -7,7 +7,22 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Executable, Table, create_engine, event, exc, make_url
+from sqlalchemy import (
+    URL,
+    Column,
+    ColumnElement,
+    Connection,
+    Engine,
+    Executable,
+    Table,
+    Update,
+    create_engine,
+    event,
+    exc,
+    make_url,
+    select,
+    update,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 from newswinnow.errors import InvalidInput, Unavailable, require_extra
@@ -75,6 +90,16 @@ def upsert(
 def _upsert(dialect: str, table: Table, on_conflict: Callable[[Upsert], Executable] | None) -> Executable:
     insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
     return on_conflict(insert) if on_conflict else insert.on_conflict_do_nothing()
+
+
+def update_in_order(order: Column[Any], *conditions: ColumnElement[bool], wait: bool = True) -> Update:
+    """An UPDATE that locks its rows in one order, so that two on PostgreSQL cannot deadlock.
+
+    Unless it is to `wait`, it passes over the rows that another transaction holds.
+    """
+    table = order.table
+    rows = select(table.c.id).where(*conditions).order_by(order).correlate(None)
+    return update(table).where(table.c.id.in_(rows.with_for_update(skip_locked=not wait, key_share=True)))
 
 
 def _sqlite_engine(url: URL, connections: int, begin: str) -> Engine:

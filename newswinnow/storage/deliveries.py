@@ -5,9 +5,10 @@ from datetime import timedelta
 from itertools import compress
 from math import ceil
 
-from sqlalchemy import Connection, bindparam, exists, func, select, update
+from sqlalchemy import Connection, bindparam, exists, func, select
 
 from newswinnow.moments import now
+from newswinnow.storage.database import update_in_order
 from newswinnow.storage.jobs import Kind, State, due
 from newswinnow.storage.tables import jobs
 
@@ -22,7 +23,12 @@ _ON_THEIR_WAY = select(func.count()).where(_OF_KIND, jobs.c.sent_at > bindparam(
 _RUNS = select(func.count(jobs.c.lease.distinct())).where(
     _OF_KIND, jobs.c.state == State.RUNNING, jobs.c.due_at > bindparam("now")
 )
-_MARK = update(jobs).where(jobs.c.id.in_(bindparam("ids", expanding=True)), jobs.c.due_at <= bindparam("now"))
+_MARK = update_in_order(
+    jobs.c.subject,
+    jobs.c.id.in_(bindparam("ids", expanding=True)),
+    jobs.c.due_at <= bindparam("now"),
+    wait=False,
+)
 
 
 def kinds_due(connection: Connection) -> set[Kind]:

@@ -17,11 +17,10 @@ from sqlalchemy import (
     func,
     literal_column,
     select,
-    update,
 )
 
 from newswinnow.moments import now
-from newswinnow.storage.database import Upsert, upsert
+from newswinnow.storage.database import Upsert, update_in_order, upsert
 from newswinnow.storage.tables import Moment, jobs
 
 LEASE = timedelta(seconds=30)
@@ -126,13 +125,12 @@ _DUE = (
     .limit(bindparam("most"))
 )
 _CLAIM = (
-    update(jobs)
-    .where(_AMONG, jobs.c.due_at <= _NOW)
+    update_in_order(jobs.c.subject, _AMONG, jobs.c.due_at <= _NOW, wait=False)
     .values(state=State.RUNNING, attempts=jobs.c.attempts + 1, again=False, sent_at=None)
     .returning(jobs.c.id, jobs.c.subject, jobs.c.attempts, jobs.c.lease)
 )
-_RENEW = update(jobs).where(_HELD)
-_FINISH = _RENEW.values(
+_RENEW = update_in_order(jobs.c.subject, _HELD, wait=False)
+_FINISH = update_in_order(jobs.c.subject, _HELD).values(
     state=case((jobs.c.again, State.WAITING.value), else_=bindparam("ending", type_=Text)),
     due_at=case((jobs.c.again, _NOW), else_=bindparam("next_at", type_=Moment)),
     priority=case(

@@ -165,3 +165,15 @@ def test_a_host_is_held_for_every_worker(installation):
     assert second.acquire("b.example", 40) == 0
     first.release("a.example", 0)
     assert second.acquire("a.example", 40) == 0
+
+
+@pytest.mark.cluster
+def test_a_job_that_another_transaction_holds_is_passed_over_and_not_waited_for(on_servers):
+    table = Table(on_servers.database)
+    table(jobs.enqueue, Kind.SCORE, [1, 2])
+    ids = [row.id for row in table.rows()]
+    with on_servers.database.write() as holder:
+        jobs.enqueue(holder, Kind.SCORE, [1])
+        table(deliveries.mark_sent, ids)
+        assert [job.subject for job in table(jobs.claim, ids)] == [2]
+    assert [job.subject for job in table.claim()] == [1]
