@@ -2,21 +2,17 @@
 
 from collections.abc import Iterable
 from itertools import chain, islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
 from flask import Response
 from werkzeug.datastructures import FileStorage
-from werkzeug.utils import secure_filename
 
 from admin_frontend.current import database, installation
 from admin_frontend.inputs import Input, Search
 from newswinnow.desk import corpus
-from newswinnow.errors import InvalidInput
 from newswinnow.search.export import as_csv, as_jsonl
 from newswinnow.sources import exporting, manage
-from newswinnow.sources.importing import RowReport, import_file
+from newswinnow.sources.importing import RowReport, import_sources
 
 _LINES_AT_ONCE = 100  # each write to the server has a cost of its own
 MEDIA_TYPES = {
@@ -53,13 +49,7 @@ def reviews() -> Response:
 
 
 def import_upload(upload: FileStorage, list_name: str | None) -> list[RowReport]:
-    name = secure_filename((upload.filename or "")[-100:]) or "upload"
-    with TemporaryDirectory() as folder:
-        upload.save(path := Path(folder, name))
-        try:
-            return import_file(database, path, list_name)
-        except InvalidInput as error:
-            raise InvalidInput(str(error).replace(str(path), name)) from None
+    return import_sources(database, upload.stream, (upload.filename or "The file")[-100:], list_name)
 
 
 def _download(name: str, file_format: str, content: bytes | Iterable[str]) -> Response:

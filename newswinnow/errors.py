@@ -11,6 +11,10 @@ class InvalidInput(NewswinnowError):
     """A setting, value or file that cannot be used as it is."""
 
 
+class Conflict(InvalidInput):
+    """A request that is sound in itself, and that the records as they stand rule out."""
+
+
 class NotFound(NewswinnowError):
     """No such source, article or other record."""
 

@@ -1,6 +1,6 @@
 """Scoring the texts of a file, with nothing stored."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -39,10 +39,10 @@ def count_rows(path: Path) -> int | None:
     return None if path.exists() and not path.is_file() else sum(1 for _ in read_table(path, [_TEXT]))
 
 
-def score_file(path: Path, settings: Settings) -> Iterator[dict[str, Any]]:
-    """A verdict for each row, beside the row's `id` and `url` where it has them."""
+def score_file(path: Path, settings: Settings, note: Callable[[str], object]) -> Iterator[dict[str, Any]]:
+    """A verdict for each row, beside its `id` and `url` where it has them. `note` hears of unread sheets."""
     detector = load_detector(settings)
-    rows = read_table(path, [_TEXT])
+    rows = read_table(path, [_TEXT], note=note)
     while batch := list(islice(rows, _BATCH)):
         for row, verdict in zip(batch, detector.score([row.first(_TEXT) for row in batch]), strict=True):
             yield {name: row.values[name] for name in _ECHOED if name in row.values} | asdict(verdict)

@@ -1,6 +1,7 @@
 """Importing a list of sources."""
 
 from collections import Counter
+from io import BytesIO
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
@@ -32,6 +33,6 @@ def _import() -> list[importing.RowReport]:
     list_name = request.form.get("list_name") or None
     if upload and text.strip():
         raise InvalidInput("Paste addresses or choose a file, one at a time.")
-    return (
-        files.import_upload(upload, list_name) if upload else importing.import_text(database, text, list_name)
-    )
+    if upload:
+        return files.import_upload(upload, list_name)
+    return importing.import_sources(database, BytesIO(text.encode()), "The text", list_name)

@@ -1,6 +1,5 @@
 """One source: adding it after a preview, its report, and its settings."""
 
-from datetime import timedelta
 from typing import Any
 
 from flask import Blueprint, redirect, request, url_for
@@ -14,13 +13,10 @@ from admin_frontend.inputs import Id, Input, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts.users import Role
 from newswinnow.desk import dashboard, lists, previews
-from newswinnow.moments import now
 from newswinnow.sources import manage
 from newswinnow.sources.spec import DEFAULT_BACKFILL, SourceSpec, validate
-from newswinnow.storage.links import PENDING
 
 page = Blueprint("source", __name__, url_prefix="/sources")
-_SETTLING = timedelta(seconds=30)
 
 
 class _Previewed(Input):
@@ -59,16 +55,7 @@ def preview(preview_id: int) -> ResponseReturnValue:
 def show(source_id: int) -> ResponseReturnValue:
     report = manage.report(database, source_id)
     bars = charts.of_days(dashboard.by_day(database, source_id=source_id))
-    return render("source.html", report=report, source=report.source, bars=bars, busy=_is_busy(report))
-
-
-def _is_busy(report: manage.Report) -> bool:
-    """Whether the page is about to change. Its chart trails the last fetch by a moment."""
-    source = report.source
-    settling = bool(report.latest) and now() - report.latest[0].fetched_at < _SETTLING
-    return not source.paused and (
-        settling or source.poll_wanted or not source.polled_at or PENDING in report.outcomes
-    )
+    return render("source.html", report=report, source=report.source, bars=bars)
 
 
 @page.route("/<int:source_id>/edit", methods=["GET", "POST"])

@@ -1,6 +1,6 @@
 """The native files of the papers' corpora, each known by its columns and, where need be, its name."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
@@ -29,9 +29,9 @@ class Format:
     # Above the size of every class in the papers' corpora but FakeNewsCorpus.
     per_class: int = 50_000
 
-    def rows(self, path: Path) -> Iterator[Row]:
+    def rows(self, path: Path, note: Callable[[str], object] = lambda sentence: None) -> Iterator[Row]:
         required = [self.text, self.label, *((name,) for name in self.other_columns)]
-        return read_table(path, [names for names in required if names], header=self.header)
+        return read_table(path, [names for names in required if names], header=self.header, note=note)
 
     def fits(self, path: Path) -> bool:
         if not fnmatch(path.name.lower(), self.file_name):

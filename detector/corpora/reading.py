@@ -10,9 +10,10 @@ from detector.corpora.corpus import Corpus, Example
 from detector.corpora.formats import TABLE, Format, format_of
 from detector.corpora.labels import SKIP, check_class, classify, normalise, rules_for
 from detector.corpora.sampling import Sample
+from detector.defaults import SMALLEST_CLASS
 from detector.errors import DetectorError
+from detector.tables import Row
 
-SMALLEST_CLASS = 5
 _TABLE_SUFFIX = re.compile(r"\.(csv|tsv|jsonl?|ndjson|xlsx)(\.gz)?$", re.IGNORECASE)
 _HOST = re.compile(r"(?:https?://)?(?:www\.)?([^/]*)")
 
@@ -100,7 +101,7 @@ class _Reader:
         self.as_written = as_written
         self.sample = sample
         self.first_rows: dict[str, str] = {}
-        self.native_files: list[str] = []
+        self.of_files: list[str] = []
         self.usable = 0
         self.left_out: Counter[str] = Counter()
         self.first_left_out: dict[str, str] = {}
@@ -109,23 +110,23 @@ class _Reader:
         native = layout.types if self.types and layout.types else layout.binary
         rules = rules_for(self.name, self.rules, native)
         if layout is not TABLE:
-            self.native_files.append(f"{path.name} read as {layout.title}")
-        for row in layout.rows(path):
+            self.of_files.append(f"{path.name} read as {layout.title}")
+        for row in layout.rows(path, lambda sentence: self.of_files.append(f"{path.name}: {sentence}")):
             text = row.first(layout.text)
             label = normalise(row.first(layout.label) if layout.label else path.name.partition(".")[0])
             if not text.strip():
-                self._leave_out("without text", path, row.line)
+                self._leave_out("without text", path, row)
             elif not label:
-                self._leave_out("without a label", path, row.line)
-            elif (name := self._classify(label, rules, path, row.line)) == SKIP:
-                self._leave_out("for their label", path, row.line)
+                self._leave_out("without a label", path, row)
+            elif (name := self._classify(label, rules, path, row)) == SKIP:
+                self._leave_out("for their label", path, row)
             else:
                 self.usable += 1
-                self.first_rows.setdefault(name, f"{path}, line {row.line}")
+                self.first_rows.setdefault(name, f"{path}, {row.place}")
                 self.sample.add(Example(text, name, _publisher(row.values, layout)))
 
     def notes(self, kept: int) -> list[str]:
-        notes = self.native_files + [
+        notes = self.of_files + [
             f"rows left out {cause}: {count:,} (first at {self.first_left_out[cause]})"
             for cause, count in self.left_out.items()
         ]
@@ -135,16 +136,16 @@ class _Reader:
             notes.append(f"duplicates left out: {self.usable - kept:,}")
         return notes
 
-    def _classify(self, label: str, rules: dict[str, str], path: Path, line: int) -> str:
+    def _classify(self, label: str, rules: dict[str, str], path: Path, row: Row) -> str:
         name = classify(label, rules)
         try:
             return name if self.as_written else check_class(name, types=self.types)
         except DetectorError as error:
-            raise DetectorError(f"{path}, line {line}: {error}") from None
+            raise DetectorError(f"{path}, {row.place}: {error}") from None
 
-    def _leave_out(self, cause: str, path: Path, line: int) -> None:
+    def _leave_out(self, cause: str, path: Path, row: Row) -> None:
         self.left_out[cause] += 1
-        self.first_left_out.setdefault(cause, f"{path.name}, line {line}")
+        self.first_left_out.setdefault(cause, f"{path.name}, {row.place}")
 
 
 def _publisher(values: Mapping[str, str], layout: Format) -> str:

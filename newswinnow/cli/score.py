@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from newswinnow.cli.output import print_json, track
+from newswinnow.cli.output import print_json, say, track
 
 
 def score(
@@ -21,5 +21,5 @@ def score(
     settings = load_settings()
     if model:
         settings = settings.model_copy(update={"model": model})
-    for record in track(score_file(file, settings), "Scoring", count_rows(file)):
+    for record in track(score_file(file, settings, say), "Scoring", count_rows(file)):
         print_json(record)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from harvester.options import Render
+from newswinnow.cli.database import open_database
 from newswinnow.cli.output import out, plain, print_json, print_table, progress, say
 from newswinnow.errors import InvalidInput
 
 if TYPE_CHECKING:
     from newswinnow.sources.spec import SourceSpec
-    from newswinnow.storage.database import Database
 
 app = typer.Typer(help="Manage the crawl lists.", no_args_is_help=True)
 
@@ -30,12 +30,6 @@ Rendering = Annotated[Render | None, typer.Option(help="When to use a browser. [
 Backfill = Annotated[
     int | None, typer.Option(help="Older articles to take from its sitemaps. [default: 200]")
 ]
-
-
-def _database() -> "Database":
-    from newswinnow.installation import Installation
-
-    return Installation().database
 
 
 def _given(**options: Any) -> dict[str, Any]:
@@ -76,7 +70,7 @@ def add(
     from newswinnow.sources import manage
 
     specs = valid_specs(**options)
-    for spec, added in zip(specs, manage.add(_database(), specs), strict=True):
+    for spec, added in zip(specs, manage.add(open_database(), specs), strict=True):
         out.print(
             f"{'Added' if added.new else 'Already there, and left as it was:'} {spec.url} (source {added.id})"
         )
@@ -102,7 +96,7 @@ def edit(
     changes = _given(**locals())
     from newswinnow.sources import manage
 
-    database = _database()
+    database = open_database()
     edited = manage.edit(database, manage.named(database, changes.pop("source")).id, **changes)
     out.print(f"Changed {edited.url} (source {edited.id})")
 
@@ -112,7 +106,7 @@ def list_sources(output: Annotated[Literal["table", "jsonl"], typer.Option("--fo
     """Show the sources and their health."""
     from newswinnow.sources import manage
 
-    sources = manage.every(_database())
+    sources = manage.every(open_database())
     if output == "jsonl":
         for source in sources:
             print_json(source.to_json())
@@ -130,7 +124,7 @@ def show(source: Which) -> None:
     """Show one source: its health, how its addresses ended, and its last runs."""
     from newswinnow.sources import manage
 
-    database = _database()
+    database = open_database()
     report = manage.report(database, manage.named(database, source).id)
     settings = report.source.to_json().items()
     print_table(
@@ -153,7 +147,7 @@ def remove(sources: Several) -> None:
     """Stop watching sources. Their articles stay."""
     from newswinnow.sources import manage
 
-    database = _database()
+    database = open_database()
     found = [manage.named(database, source) for source in sources]
     manage.remove(database, [source.id for source in found])
     for source in found:
@@ -162,24 +156,27 @@ def remove(sources: Several) -> None:
 
 @app.command("import")
 def import_sources(
-    file: Annotated[Path, typer.Argument(help="Text, CSV, xlsx or OPML; - reads lines from standard input.")],
+    file: Annotated[Path, typer.Argument(help="Text, CSV, xlsx or OPML; - reads standard input.")],
     list_name: ListName = None,
 ) -> None:
     """Add the sources in a file, and report on each row."""
-    from newswinnow.sources.importing import MAX_BYTES, Result, import_file, import_text
+    from newswinnow.sources import importing
+    from newswinnow.sources.importing import Result
 
-    with progress(transient=True) as bars:
+    try:
+        name, opened = ("The input", sys.stdin.buffer) if str(file) == "-" else (str(file), file.open("rb"))
+    except OSError as error:
+        raise InvalidInput(f"{file} cannot be read: {error.strerror}.") from error
+    with opened, progress(transient=True) as bars:
         bars.add_task("Importing", total=None)
-        if str(file) == "-":
-            reports = import_text(
-                _database(), sys.stdin.buffer.read(MAX_BYTES + 1).decode("utf-8-sig", "replace"), list_name
-            )
-        else:
-            reports = import_file(_database(), file, list_name)
+        reports = importing.import_sources(open_database(), opened, name, list_name)
     for report in reports:
-        print(plain(f"line {report.line}: {report.result} {report.problem or report.url}"))
+        print(plain(f"{report.place}: {report.result} {report.problem or report.url}"))
     counts = Counter(report.result for report in reports)
-    say(", ".join(f"{counts[result]} {result}" for result in Result) + ".")
+    say(
+        ", ".join(f"{counts[result]} {result}" for result in (Result.ADDED, Result.KNOWN, Result.REJECTED))
+        + "."
+    )
     raise typer.Exit(bool(counts[Result.REJECTED]))
 
 
@@ -190,4 +187,4 @@ def export(
     """Write the sources to standard output, in a form that `import` reads."""
     from newswinnow.sources import exporting, manage
 
-    sys.stdout.buffer.write(exporting.export(manage.every(_database()), exporting.Format(output)))
+    sys.stdout.buffer.write(exporting.export(manage.every(open_database()), exporting.Format(output)))

@@ -1,25 +1,17 @@
 """`newswinnow users`."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
+from newswinnow.cli.database import open_database
 from newswinnow.cli.output import out, print_table, say
-
-if TYPE_CHECKING:
-    from newswinnow.storage.database import Database
 
 app = typer.Typer(help="Manage who may sign in, and their API tokens.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(help="The name that the user signs in with.")]
 RoleName = Literal["administrator", "analyst", "viewer"]
-
-
-def _database() -> "Database":
-    from newswinnow.installation import Installation
-
-    return Installation().database
 
 
 def _password() -> str:
@@ -32,7 +24,7 @@ def _password() -> str:
 def _change(name: str, **changes: Any) -> None:
     from newswinnow.accounts import users
 
-    database = _database()
+    database = open_database()
     user = users.change(database, users.named(database, name).id, **changes)
     out.print(f"Changed {user.name} ({user.role}{', disabled' * user.disabled})")
 
@@ -47,7 +39,7 @@ def add(
     """Add a user. The password is asked for, or read from standard input."""
     from newswinnow.accounts import setup, users
 
-    database = _database()
+    database = open_database()
     role = role or ("administrator" if setup.is_needed(database) else "analyst")
     user = users.add(database, name, _password(), users.Role(role))
     out.print(f"Added {user.name} ({user.role})")
@@ -58,7 +50,7 @@ def list_users() -> None:
     """Show the users."""
     from newswinnow.accounts import users
 
-    if known := users.every(_database()):
+    if known := users.every(open_database()):
         rows = ([user.name, user.role, "disabled" if user.disabled else "active"] for user in known)
         print_table(["name", "role", "state"], rows)
     else:
@@ -90,7 +82,7 @@ def token(
     """Print a new API token that acts as this user."""
     from newswinnow.accounts import tokens, users
 
-    database = _database()
+    database = open_database()
     print(tokens.create(database, users.named(database, name), label))
 
 
@@ -100,7 +92,7 @@ def list_tokens(name: Name) -> None:
     from newswinnow.accounts import tokens, users
     from newswinnow.moments import ago
 
-    database = _database()
+    database = open_database()
     print_table(
         ["id", "label", "made", "last used"],
         (
@@ -115,6 +107,6 @@ def revoke(name: Name, token_id: Annotated[int, typer.Argument(metavar="ID", min
     """Revoke one of a user's API tokens."""
     from newswinnow.accounts import tokens, users
 
-    database = _database()
+    database = open_database()
     tokens.revoke(database, users.named(database, name), token_id)
     out.print(f"Revoked token {token_id}")

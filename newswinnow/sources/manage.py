@@ -1,12 +1,13 @@
 """Adding, changing and removing sources."""
 
 from collections.abc import Collection, Iterable, Sequence
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
 from harvester.urls import host_of
-from newswinnow.errors import InvalidInput, NotFound
+from newswinnow.errors import Conflict, InvalidInput, NotFound
 from newswinnow.moments import now
 from newswinnow.sources.spec import SourceSpec, validate
 from newswinnow.storage import articles, links, runs, sources, tables
@@ -14,12 +15,9 @@ from newswinnow.storage.database import Database, upsert
 from newswinnow.storage.keys import source_key
 from newswinnow.storage.sources import Health, StoredSource
 
-_READING = {
-    "include",
-    "exclude",
-    "render",
-    "body_selector",
-}  # after a change, failed pages deserve another try
+# After a change to one of these, failed pages deserve another try.
+_READING = {"include", "exclude", "render", "body_selector"}
+_SETTLING = timedelta(seconds=30)
 _CHUNK = 500  # sources in one transaction, so that a long import does not keep the workers waiting
 
 
@@ -33,6 +31,14 @@ class Report(NamedTuple):
     outcomes: dict[str, int]
     latest: list[links.FetchedLink]
     runs: list[runs.Run]
+
+    @property
+    def is_changing(self) -> bool:
+        """Whether a crawl is due or going on, or so recent that its articles may not be counted yet."""
+        source = self.source
+        settling = bool(self.latest) and now() - self.latest[0].fetched_at < _SETTLING
+        due = source.poll_wanted or not source.polled_at or links.PENDING in self.outcomes
+        return not source.paused and (settling or due)
 
 
 def add(database: Database, specs: Sequence[SourceSpec]) -> list[Added]:
@@ -80,7 +86,7 @@ def edit(database: Database, source_id: int, **changes: Any) -> StoredSource:
             tables.sources.c.key == row["key"], tables.sources.c.id != source_id
         )
         if connection.scalar(twin):
-            raise InvalidInput(f"{spec.url} is, or was, the address of another source.")
+            raise Conflict(f"{spec.url} is, or was, the address of another source.")
         changed = {name for name, value in spec if value != getattr(old, name)}
         if changed & {"url", "backfill", *_READING}:
             row |= _fresh_start()

@@ -1,23 +1,28 @@
 """OPML, the subscription lists of feed readers. Its folders are crawl lists."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 from xml.etree import ElementTree
 
 import listparser
+from w3lib.encoding import html_to_unicode
 
 from newswinnow.errors import InvalidInput
 from newswinnow.storage.sources import StoredSource
 
 
-def read_opml(content: bytes) -> Iterator[dict[str, Any]]:
+def read_opml(content: bytes) -> Iterator[tuple[dict[str, str], str | None]]:
+    """Each outline's settings, and what is wrong with it."""
     if b"<!ENTITY" in content:
         raise InvalidInput("OPML that declares XML entities is not read.")
     if b"</opml" not in content.lower():
         raise InvalidInput("The OPML file is cut short: it has no closing tag.")
-    for feed in listparser.parse(content).feeds:
-        folder = feed.categories[0][-1] if feed.categories else next(iter(feed.tags), None)
-        yield {"url": feed.url, "name": feed.title[:200]} | ({"list_name": folder} if folder else {})
+    # listparser heeds no declared encoding, and without a byte order mark may take UTF-8 for Latin-1.
+    found = listparser.parse(html_to_unicode(None, content)[1].encode("utf-8-sig"))
+    for feed in (*found.feeds, *found.opportunities):  # the latter name a site, and no feed
+        folder = feed.categories[0][-1] if feed.categories else None
+        yield {"url": feed.url, "name": feed.title[:200]} | ({"list_name": folder} if folder else {}), None
+    for link in found.lists:
+        yield {"url": link.url}, "This is a link to a page or to another list, and not a feed."
 
 
 def as_opml(sources: Iterable[StoredSource]) -> str:

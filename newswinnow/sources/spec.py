@@ -16,7 +16,7 @@ from pydantic import (
 
 from harvester.errors import HarvesterError
 from harvester.options import Render
-from harvester.urls import source_url
+from harvester.urls import MAX_URL_LENGTH, source_url
 from newswinnow.errors import InvalidInput
 from newswinnow.moments import parse_duration
 
@@ -76,7 +76,7 @@ class SourceSpec(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    url: Annotated[str, AfterValidator(source_url)]
+    url: Annotated[str, StringConstraints(max_length=2 * MAX_URL_LENGTH), AfterValidator(source_url)]
     name: Label | None = None  # the host, if not given
     list_name: Label | None = None
     tags: Annotated[list[Label], Field(max_length=50), _split(r"[,;|]")] = []

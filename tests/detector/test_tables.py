@@ -8,9 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from detector import tables
 from detector.errors import DetectorError
-from detector.tables import MissingColumn, read_table
+from detector.tables import MissingColumn, delimited, read_rows, read_table, reading
 
 REQUIRED = [("text", "body"), ("label",)]
 EXPECTED = [("One, two; three", "credible"), ("Él dijo", "misleading")]
@@ -31,12 +30,18 @@ def pairs(rows):
     return [(row.first(REQUIRED[0]), row.values["label"]) for row in rows]
 
 
-def workbook(*sheets):
+def streamed(content, **options):
+    file = io.BufferedReader(io.BytesIO(content))
+    return list(read_rows("table", file, REQUIRED, passed_over=print, **options))
+
+
+def workbook(*sheets, hide_last=False):
     book = Workbook()
     for rows in sheets:
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
+    sheet.sheet_state = "hidden" if hide_last else "visible"
     book.save(saved := io.BytesIO())
     return saved.getvalue()
 
@@ -64,7 +69,7 @@ def test_a_table_reads_the_same_however_it_was_saved(read, content):
 
 @given(
     st.lists(st.tuples(st.text(st.characters(codec="utf-8")), st.sampled_from(["a", "b"])), max_size=5),
-    st.sampled_from(tables.SEPARATORS),
+    st.sampled_from(delimited.SEPARATORS),
 )
 def test_whatever_a_csv_writer_writes_is_read_back(tmp_path_factory, rows, separator):
     path = tmp_path_factory.mktemp("table") / "table.csv"
@@ -104,7 +109,7 @@ def test_a_file_without_a_header_is_given_one(read):
     "content", ["", "title,label\na,b\n", '{"title": "a"}', workbook([["title"]])], ids=range(4)
 )
 def test_a_missing_column_is_named(read, content):
-    with pytest.raises(MissingColumn, match="a column named body or text"):
+    with pytest.raises(MissingColumn, match="a column named text or body"):
         read(content)
 
 
@@ -130,7 +135,7 @@ def test_bad_input_names_the_file_the_line_and_the_cause(read, content, message)
 
 
 def test_an_endless_line_is_refused(read, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_ROW_CHARACTERS", 100)
+    monkeypatch.setattr(reading, "MAX_ROW_CHARACTERS", 100)
     with pytest.raises(DetectorError, match="line 2: longer than 100"):
         read("text,label\n" + "a" * 200)
 
@@ -140,10 +145,41 @@ def test_a_file_that_is_not_there(tmp_path):
         list(read_table(tmp_path / "gone.csv", REQUIRED))
 
 
-def test_a_workbook_that_unpacks_too_far_is_refused(read, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_WORKBOOK_BYTES", 1000)
-    with pytest.raises(DetectorError, match="unpacks to more than 1,000 bytes"):
-        read(workbook([["text", "label"]]))
+def test_a_workbook_that_unpacks_too_far_is_refused():
+    with pytest.raises(DetectorError, match="unpacks to more than 1 MB"):
+        streamed(
+            workbook([["text", "label"]] + [["a" * 30_000 + str(n)] for n in range(40)]),
+            max_workbook_bytes=10**6,
+        )
+
+
+def test_every_sheet_with_the_columns_is_read_and_the_others_are_named(read):
+    sheets = [["text", "label"], EXPECTED[0]], [["Notes"]], [["label", "text"], [*EXPECTED[1][::-1], "aside"]]
+    notes = []
+    rows = read(
+        workbook(*sheets, [["text", "label"], ["old", "credible"]], hide_last=True), note=notes.append
+    )
+    assert pairs(rows) == EXPECTED
+    assert [row.place for row in rows] == ['sheet "Sheet1", line 2', 'sheet "Sheet3", line 2']
+    assert [note.partition(" with")[0] for note in notes] == [
+        'The sheet "Sheet2" is not read: it has no header',
+        'The sheet "Sheet4" is not read: it is hidden.',
+    ]
+
+
+def test_an_empty_text_in_a_single_column_is_a_row_and_an_empty_line_is_not(read):
+    assert [row.values["text"] for row in read('text\na\n""\n\nb\n', [["text"]])] == ["a", "", "b"]
+
+
+def test_rows_that_each_leave_a_cell_open_are_not_read_over_and_over(monkeypatch):
+    taken, cells = [], delimited._cells
+    monkeypatch.setattr(
+        delimited,
+        "_cells",
+        lambda lines, *rest, **more: cells((taken.append(1) or each for each in lines), *rest, **more),
+    )
+    assert sum(bool(row.problem) for row in streamed(b"text,label\n" + b'a","\n' * 200)) == 200
+    assert len(taken) < 500
 
 
 @pytest.mark.parametrize(
@@ -153,7 +189,7 @@ def test_a_workbook_that_unpacks_too_far_is_refused(read, monkeypatch):
         b'{"text": "a", "label": 1}\n{"text":\n[]\n{"text": "\xe9"}\n{"text": "b", "label": 2}\n',
     ],
 )
-def test_keep_going_loses_no_good_row_to_a_bad_one(read, content):
-    rows = read(content, keep_going=True)
+def test_a_stream_loses_no_good_row_to_a_bad_one(content):
+    rows = streamed(content)
     assert [bool(row.problem) for row in rows] == [False, True, True, True, False]
     assert pairs([rows[0], rows[-1]]) == [("a", "1"), ("b", "2")]

@@ -1,8 +1,10 @@
 from datetime import timedelta
+from io import BytesIO
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.installation import Installation
@@ -16,11 +18,19 @@ from tests.support.installation import add_article, add_source, local_settings, 
 CLEAN = 'url,name,list,tags,interval\nhttps://gazette.example/,Gazette,Local,"a, b",15\nherald.example,,,,\n'
 
 
-def imported(installation, content):
-    installation.settings.home.mkdir(exist_ok=True)
-    file = installation.settings.home / "sources"
-    file.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return importing.import_file(installation.database, file)
+def imported(installation, content, list_name=None):
+    file = BytesIO(content if isinstance(content, bytes) else content.encode())
+    return importing.import_sources(installation.database, file, "sources", list_name)
+
+
+def workbook(**sheets):
+    book = Workbook(write_only=True)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(saved := BytesIO())
+    return saved.getvalue()
 
 
 def described(installation, fields=tuple(SourceSpec.model_fields)):
@@ -70,7 +80,11 @@ def test_a_bad_row_loses_no_good_one(installation):
         "https://a.example/feed,One News\nb.example,Two\n",
         "1. https://a.example/feed One News\n2. b.example (version 3.5)\n",
         "name,website,feed\nOne,a.example,https://a.example/feed\nTwo,b.example,\n",
+        "website\nhttps://a.example/feed\n# c.example\nb.example\n",
+        workbook(Outlets=[["One", "https://a.example/feed"], [], ["Two", "b.example"]]),
+        '<opml><body><outline xmlUrl="https://a.example/feed"/><outline htmlUrl="b.example"/></body></opml>',
     ],
+    ids=range(6),
 )
 def test_nothing_beside_an_address_is_taken_for_a_part_of_it(one_machine, content):
     assert [row.url for row in imported(one_machine, content)] == [
@@ -79,11 +93,36 @@ def test_nothing_beside_an_address_is_taken_for_a_part_of_it(one_machine, conten
     ]
 
 
+@pytest.mark.parametrize(
+    ("opening", "encoding"), [("", "utf-8"), ('<?xml version="1.0" encoding="latin1"?>', "latin1")]
+)
+def test_opml_keeps_its_accents(one_machine, opening, encoding):
+    imported(one_machine, f'{opening}<opml><outline text="Él" xmlUrl="a.example"/></opml>'.encode(encoding))
+    assert described(one_machine, ["name"]) == [("Él",)]
+
+
+def test_a_heading_among_addresses_is_no_header(one_machine):
+    reports = imported(one_machine, "a.example\nRSS\nb.example/feed\n")
+    assert [row.result for row in reports] == ["added", "rejected", "added"]
+
+
+def test_the_report_accounts_for_every_sheet(one_machine):
+    content = workbook(
+        Local=[["url"], ["a.example"]], Notes=[["Ask"]], World=[["Website"], ["b.example"], ["?"]]
+    )
+    assert [(row.place, row.result) for row in imported(one_machine, content)] == [
+        ('sheet "Local", line 2', "added"),
+        ('sheet "World", line 2', "added"),
+        ('sheet "World", line 3', "rejected"),
+        ('sheet "Notes", line 1', "skipped"),
+    ]
+
+
 def test_pasted_lines(one_machine):
     text = (
         "# outlets\n\na.example\n b.example, c.example;d.example\nhttps://e.example/?x=1,2  # ours\nMy list\n"
     )
-    reports = importing.import_text(one_machine.database, text, "Pasted")
+    reports = imported(one_machine, text, "Pasted")
     assert [row.result for row in reports] == ["added"] * 5 + ["rejected"]
     assert described(one_machine, ("url", "list_name"))[-1] == ("https://e.example/?x=1,2", "Pasted")
 
