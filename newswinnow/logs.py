@@ -40,5 +40,6 @@ def configure_logs(settings: Settings) -> None:
     handler.setFormatter(_Json() if settings.log_format == "json" else text)
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of any request that has to wait
     for package in ("newswinnow", "admin_frontend"):
         logging.getLogger(package).setLevel(logging.INFO)

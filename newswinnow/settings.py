@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from datetime import timedelta
+from difflib import get_close_matches
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -25,6 +26,9 @@ from newswinnow.errors import InvalidInput, require_extra
 from newswinnow.moments import parse_duration
 
 PREFIX = "NEWSWINNOW_"
+FILE = "newswinnow.toml"
+# Kubernetes sets such variables for each service, and ours are called newswinnow-web and the like.
+_SERVICE_LINK = re.compile(r"_(SERVICE|PORT)(_|$)")
 
 
 def _duration(value: Any) -> timedelta:
@@ -54,6 +58,12 @@ def _broker(url: str) -> str:
             "it takes one redis(s):// or amqp(s):// address without options, its password percent-encoded"
         )
     return url
+
+
+def _public(url: str) -> str:
+    if not re.fullmatch(r"(?i)https?://[^/?#\s]+[^?#\s]*", url):
+        raise ValueError("it takes an address such as https://desk.example.org")
+    return url.rstrip("/")
 
 
 _LOWER_CASE = BeforeValidator(lambda value: str(value).strip().lower())
@@ -98,7 +108,7 @@ class Settings(BaseSettings):
     false_alarm_rate: float | None = Field(None, gt=0, lt=1)
     every_stage: bool = False
 
-    public_url: str | None = None
+    public_url: Annotated[str, AfterValidator(_public)] | None = None
     secret_key: str | None = Field(None, min_length=32, repr=False)
     trusted_proxy: str | None = None
     log_format: Annotated[Literal["text", "json"], _LOWER_CASE] = "text"
@@ -125,35 +135,51 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     """Read the environment, and the file that `NEWSWINNOW_CONFIG` names or the one in the data folder."""
-    named = os.environ.get(f"{PREFIX}CONFIG")
-    home = Path(os.environ.get(f"{PREFIX}HOME") or user_data_path("newswinnow"))
-    file = Path(named or home / "newswinnow.toml").expanduser()
+    variables = {
+        _known(key, "The environment"): value
+        for key, value in os.environ.items()
+        # Wrappers and later releases share the prefix, so a name that resembles no setting's is let be.
+        if key.upper().startswith(PREFIX) and value and _nearest(key) and not _SERVICE_LINK.search(key)
+    }
+    named = variables.pop("config", None)
+    file = Path(named or Path(variables.get("home") or user_data_path("newswinnow"), FILE)).expanduser()
     try:
-        values = tomllib.loads(file.read_text("utf-8-sig")) if named or file.exists() else {}
-        values = {_name(key): value for key, value in values.items()}
-        return Settings(
-            **{name: value for name, value in values.items() if not os.environ.get(PREFIX + name.upper())}
-        )
+        written = tomllib.loads(file.read_text("utf-8-sig")) if named or file.exists() else {}
+    except (OSError, ValueError) as error:
+        reason = "it is not UTF-8 text" if isinstance(error, UnicodeError) else error
+        raise InvalidInput(f"The settings file {file} cannot be read: {reason}.") from None
+    values = {_known(key, str(file)): value for key, value in written.items()}
+    try:
+        return Settings(**{name: value for name, value in values.items() if value != ""} | variables)
     except ValidationError as error:
         fault = error.errors()[0]
         reason = fault["msg"].removeprefix("Value error, ")
         if not fault["loc"]:
             raise InvalidInput(f"The settings disagree: {reason}.") from None
         name = str(fault["loc"][0])
-        if fault["type"] == "extra_forbidden":
-            raise InvalidInput(f"{file} has an unknown setting, {name}.") from None
         raise InvalidInput(f"The setting {name} ({PREFIX}{name.upper()}) is not valid: {reason}.") from None
-    except (OSError, ValueError) as error:
-        raise InvalidInput(f"The settings file {file} cannot be read: {error}.") from None
 
 
 def override(assignment: str) -> None:
     """Apply `name=value` from the command line to the environment, where child processes find it too."""
     name, equals, value = assignment.partition("=")
-    name = _name(name)
-    if not equals or name not in (*Settings.model_fields, "config"):
-        raise InvalidInput(f"--set takes NAME=VALUE, with the name of a setting, and {name} is not one.")
-    os.environ[PREFIX + name.upper()] = value
+    if not equals:
+        raise InvalidInput("--set takes NAME=VALUE.")
+    os.environ[PREFIX + _known(name, "--set").upper()] = value
+
+
+def _known(spelling: str, place: str) -> str:
+    """The setting that is spelled so. A misspelt one would else leave its default in force unnoticed."""
+    nearest = _nearest(spelling)
+    if nearest == _name(spelling):
+        return nearest
+    raise InvalidInput(
+        f"{place} has an unknown setting, {spelling}.{f' Is it {nearest}?' if nearest else ''}"
+    )
+
+
+def _nearest(spelling: str) -> str | None:
+    return next(iter(get_close_matches(_name(spelling), [*Settings.model_fields, "config"], 1, 0.65)), None)
 
 
 def _name(spelling: str) -> str:

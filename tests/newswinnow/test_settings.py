@@ -22,7 +22,9 @@ def test_the_environment_wins_over_the_file(file, monkeypatch):
     assert [str(network) for network in load_settings().allow_networks] == ["127.0.0.1/32"]
     monkeypatch.setenv("NEWSWINNOW_CRAWL_DELAY", "0.5")
     monkeypatch.setenv("NEWSWINNOW_ALLOW_NETWORKS", "127.0.0.1/8, ::1/128")
+    monkeypatch.setenv("NEWSWINNOW_PUBLIC_URL", "https://desk.example/")
     settings = load_settings()
+    assert settings.public_url == "https://desk.example"
     assert (settings.crawl_delay, settings.max_interval) == (0.5, timedelta(hours=1))
     assert [str(network) for network in settings.allow_networks] == ["127.0.0.0/8", "::1/128"]
 
@@ -30,7 +32,8 @@ def test_the_environment_wins_over_the_file(file, monkeypatch):
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        ("crawl_dealy = 1", "unknown setting, crawl_dealy"),
+        ("crawl_dealy = 1", "unknown setting, crawl_dealy. Is it crawl_delay"),
+        ('public_url = "desk.example"', "such as https://"),
         ("crawl_delay = -1", "NEWSWINNOW_CRAWL_DELAY"),
         ('retention = "6m"', "not months"),
         ('broker_url = "redis://:pass/word@127.0.0.1"', "percent-encoded"),
@@ -43,6 +46,15 @@ def test_the_environment_wins_over_the_file(file, monkeypatch):
 def test_a_bad_setting_is_named(file, content, said):
     file.write_text(content)
     with pytest.raises(InvalidInput, match=said):
+        load_settings()
+
+
+def test_a_misspelt_variable_is_refused_and_one_of_another_program_is_not(file, monkeypatch):
+    for name in ("SPLASH_PORT", "SEARCH_SERVICE_HOST", "IMAGE", "VERSION"):
+        monkeypatch.setenv(f"NEWSWINNOW_{name}", "tcp://127.0.0.1:80")
+    assert load_settings().home == file.parent
+    monkeypatch.setenv("NEWSWINNOW_DATABSE_URL", "postgresql://secret")
+    with pytest.raises(InvalidInput, match=r"NEWSWINNOW_DATABSE_URL\. Is it database_url\?$"):
         load_settings()
 
 
