@@ -7,9 +7,10 @@ from torch import nn
 from transformers import AutoModelForSequenceClassification
 
 from detector.baselines.pretrained import Pretrained
+from detector.defaults import FINE_TUNE_EPOCHS
 from detector.fitting import Schedule
 
-SCHEDULE = Schedule(epochs=10, patience=5, batch_size=16, learning_rate=4e-5)
+SCHEDULE = Schedule(epochs=FINE_TUNE_EPOCHS, patience=5, batch_size=16, learning_rate=4e-5)
 
 # Table 5 of the MisRoBÆRTa paper, under the names that the hub has now.
 TABLE_5 = (

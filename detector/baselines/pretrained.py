@@ -11,7 +11,7 @@ from detector.encoders import EncoderSpec
 from detector.encoders.checkpoints import locate
 from detector.errors import DetectorError
 
-MAX_TOKENS = 512
+_MOST_TOKENS = 512  # some tokenizers state no limit, though their model has this one
 
 
 class Pretrained:
@@ -20,13 +20,18 @@ class Pretrained:
     def __init__(self, spec: EncoderSpec, encoders: Path | None = None) -> None:
         self._folder = locate(spec, encoders)
         self._tokenizer = self.load(transformers.AutoTokenizer)
-        self.max_tokens: int = min(spec.max_tokens, self._tokenizer.model_max_length, MAX_TOKENS)
+        self.max_tokens: int = min(spec.max_tokens, self._tokenizer.model_max_length, _MOST_TOKENS)
 
     def load(self, auto_class: Any, **options: Any) -> Any:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
             return auto_class.from_pretrained(self._folder, **options)
+        except ImportError as error:
+            raise DetectorError(
+                f"The checkpoint in {self._folder} needs the tokenizers extra: "
+                "run pip install '.[tokenizers]' in the checkout."
+            ) from error
         except Exception as error:  # Each file format has exceptions of its own.
             reason = str(error).strip().partition("\n")[0].rstrip(".")
             raise DetectorError(f"The checkpoint in {self._folder} could not be loaded: {reason}.") from error

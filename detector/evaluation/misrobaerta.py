@@ -9,6 +9,7 @@ import numpy as np
 
 from detector.baselines import fakebert, finetuned
 from detector.baselines.pretrained import Pretrained
+from detector.defaults import ROUNDS
 from detector.encoders import EncoderSpec
 from detector.evaluation import contenders
 from detector.evaluation.comparison import Outcomes, compare
@@ -30,7 +31,7 @@ def evaluate_misrobaerta(
     fakebert_on: EncoderSpec | None = None,
     fine_tune: Sequence[EncoderSpec] = (),
     fine_tune_epochs: int = finetuned.SCHEDULE.epochs,
-    rounds: int = 10,
+    rounds: int = ROUNDS,
 ) -> Report:
     """MisRoBÆRTa against a linear head on its embeddings, TF-IDF, and the networks that are asked for."""
     networks = {}
@@ -56,7 +57,12 @@ def evaluate_misrobaerta(
 
 
 def evaluate_ablation(
-    study: Study, *, bart: EncoderSpec, roberta: EncoderSpec, every_combination: bool = True, rounds: int = 10
+    study: Study,
+    *,
+    bart: EncoderSpec,
+    roberta: EncoderSpec,
+    every_combination: bool = True,
+    rounds: int = ROUNDS,
 ) -> Report:
     """The paper's 162 networks, or its final one and the 9 that differ from that in one setting."""
     embeddings = study.embed("BART", bart), study.embed("RoBERTa", roberta)

@@ -9,6 +9,8 @@ from sklearn.model_selection import StratifiedGroupKFold
 
 from detector.evaluation.study import Protocol, Study
 
+_FIFTHS = 5  # 64/16/20 is a fifth to test, and a fifth of the rest to stop early
+
 
 @dataclass(frozen=True)
 class Split:
@@ -28,20 +30,15 @@ class Split:
 def cross_validation(study: Study, protocol: Protocol) -> list[Split]:
     """The committee paper's 5x2 cross-validation, stratified by corpus and class."""
     strata = study.domains * len(study.classes) + study.labels
-    return _splits(
-        study, protocol, strata, parts=2, rounds=[(seed, part) for seed in range(5) for part in (0, 1)]
-    )
+    return _splits(study, protocol, strata, parts=2, rounds=5 * 2)
 
 
 def holdout(study: Study, protocol: Protocol, rounds: int) -> list[Split]:
     """The MisRoBÆRTa paper's stratified 64/16/20. Each five rounds test every text once."""
-    plan = [divmod(number, 5) for number in range(rounds)]
-    return _splits(study, protocol, study.labels, parts=5, rounds=plan)[:rounds]
+    return _splits(study, protocol, study.labels, _FIFTHS, rounds)[:rounds]
 
 
-def _splits(
-    study: Study, protocol: Protocol, strata: np.ndarray, parts: int, rounds: list[tuple[int, int]]
-) -> list[Split]:
+def _splits(study: Study, protocol: Protocol, strata: np.ndarray, parts: int, rounds: int) -> list[Split]:
     publishers = study.publishers if protocol is Protocol.PUBLISHERS else np.full(len(strata), "")
     # A text of unknown origin may train a model, but cannot show how it does on an unseen publisher.
     testable = publishers != "" if protocol is Protocol.PUBLISHERS else np.full(len(strata), True)
@@ -51,17 +48,15 @@ def _splits(
             for domain in np.argsort(-np.bincount(study.domains), kind="stable"):
                 yield study.corpora[domain].name, study.domains == domain
         else:
-            for number, (shuffle, part) in enumerate(rounds, 1):
-                yield str(number), _deal(strata, publishers, parts, study.seed + shuffle) == part
+            for number in range(rounds):
+                shuffle, part = divmod(number, parts)
+                yield str(number + 1), _deal(strata, publishers, parts, study.seed + shuffle) == part
 
     splits = []
     for number, (name, held_out) in enumerate(tests()):
-        known, test, seed = (
-            np.flatnonzero(~held_out),
-            np.flatnonzero(held_out & testable),
-            study.seed + number,
-        )
-        validation = known[_deal(strata[known], publishers[known], 5, seed) == 0]
+        known, test = np.flatnonzero(~held_out), np.flatnonzero(held_out & testable)
+        seed = study.seed + number
+        validation = known[_deal(strata[known], publishers[known], _FIFTHS, seed) == 0]
         split = Split(name, known, validation, test, seed)
         if len(test) and len(validation) and len(np.unique(study.labels[split.train])) > 1:
             splits.append(split)

@@ -13,12 +13,6 @@ from detector.corpora.labels import parse_label_rules
 from detector.corpora.sampling import sample_together
 from newswinnow.cli.output import progress, say
 
-DISTILBERT = "distilbert/distilbert-base-uncased"
-ROBERTA = "FacebookAI/roberta-base"
-BART = "facebook/bart-base"
-COMMITTEE_TOKENS = 512
-MISROBAERTA_TOKENS = 1024
-
 Corpora = Annotated[
     list[Path],
     typer.Argument(

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from detector import defaults
 from newswinnow.cli import corpus_options as shared
 from newswinnow.cli import output
 from newswinnow.errors import InvalidInput
@@ -39,8 +40,8 @@ def committee(
     out: Out = _OUT,
     labels: shared.Labels = None,
     per_class: shared.PerClass = None,
-    encoder: shared.Encoder = shared.DISTILBERT,
-    max_tokens: shared.MaxTokens = shared.COMMITTEE_TOKENS,
+    encoder: shared.Encoder = defaults.DISTILBERT,
+    max_tokens: shared.MaxTokens = defaults.MAX_TOKENS,
     raw: Raw = False,
     random_only: RandomOnly = False,
     seed: shared.Seed = 0,
@@ -63,21 +64,23 @@ def misrobaerta(
     out: Out = _OUT,
     labels: shared.Labels = None,
     per_class: shared.PerClass = None,
-    roberta: shared.Encoder = shared.ROBERTA,
-    bart: shared.Bart = shared.BART,
-    max_tokens: shared.MaxTokens = shared.MISROBAERTA_TOKENS,
+    roberta: shared.Encoder = defaults.ROBERTA,
+    bart: shared.Bart = defaults.BART,
+    max_tokens: shared.MaxTokens = defaults.MAX_TOKENS,
     fakebert: Annotated[bool, typer.Option("--fakebert", help="Add FakeBERT.")] = False,
     bert: Annotated[
         str, typer.Option(metavar="NAME", help="The checkpoint of FakeBERT's token embeddings.")
-    ] = "google-bert/bert-base-uncased",
+    ] = defaults.BERT,
     fine_tune: Annotated[
         list[str] | None,
         typer.Option(
             metavar="NAME", help="Add a fine-tuned checkpoint, or `all` 21 of Table 5. Can be repeated."
         ),
     ] = None,
-    fine_tune_epochs: Annotated[int, typer.Option(min=1, metavar="N", help="The most epochs.")] = 10,
-    rounds: Rounds = 10,
+    fine_tune_epochs: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The most epochs.")
+    ] = defaults.FINE_TUNE_EPOCHS,
+    rounds: Rounds = defaults.ROUNDS,
     raw: Raw = False,
     random_only: RandomOnly = False,
     seed: shared.Seed = 0,
@@ -109,13 +112,13 @@ def ablation(
     out: Out = _OUT,
     labels: shared.Labels = None,
     per_class: shared.PerClass = None,
-    roberta: shared.Encoder = shared.ROBERTA,
-    bart: shared.Bart = shared.BART,
-    max_tokens: shared.MaxTokens = shared.MISROBAERTA_TOKENS,
+    roberta: shared.Encoder = defaults.ROBERTA,
+    bart: shared.Bart = defaults.BART,
+    max_tokens: shared.MaxTokens = defaults.MAX_TOKENS,
     one_at_a_time: Annotated[
         bool, typer.Option("--one-at-a-time", help="Vary one setting at a time: 10 networks, not 162.")
     ] = False,
-    rounds: Rounds = 10,
+    rounds: Rounds = defaults.ROUNDS,
     raw: Raw = False,
     random_only: RandomOnly = False,
     seed: shared.Seed = 0,

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from detector import defaults
 from newswinnow.cli import corpus_options as shared
 from newswinnow.cli.output import say
 
@@ -22,8 +23,8 @@ def committee(
     out: Out,
     labels: shared.Labels = None,
     per_class: shared.PerClass = None,
-    encoder: shared.Encoder = shared.DISTILBERT,
-    max_tokens: shared.MaxTokens = shared.COMMITTEE_TOKENS,
+    encoder: shared.Encoder = defaults.DISTILBERT,
+    max_tokens: shared.MaxTokens = defaults.MAX_TOKENS,
     seed: shared.Seed = 0,
 ) -> None:
     """Train a committee. Each corpus is a domain, with a head of its own."""
@@ -64,9 +65,9 @@ def misrobaerta(
     out: Out,
     labels: shared.Labels = None,
     per_class: shared.PerClass = None,
-    roberta: shared.Encoder = shared.ROBERTA,
-    bart: shared.Bart = shared.BART,
-    max_tokens: shared.MaxTokens = shared.MISROBAERTA_TOKENS,
+    roberta: shared.Encoder = defaults.ROBERTA,
+    bart: shared.Bart = defaults.BART,
+    max_tokens: shared.MaxTokens = defaults.MAX_TOKENS,
     units: Units = 128,
     bidirectional: Bidirectional = True,
     bart_layers: Layers = 2,
