@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, select, update
 from newswinnow.desk import destinations, messages, searches
 from newswinnow.desk.roster import TROUBLED
 from newswinnow.desk.searches import SavedSearch
-from newswinnow.desk.stories import take_turn
+from newswinnow.desk.summaries import take_turn
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.storage import articles, desk_tables, jobs, sources, tables

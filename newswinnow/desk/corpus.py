@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import ColumnElement, select
 
 from harvester.urls import host_of
-from newswinnow.desk.reviews import Label
+from newswinnow.labels import Label
 from newswinnow.storage.database import Database
 from newswinnow.storage.desk_tables import actions, stories
 from newswinnow.storage.tables import articles, versions

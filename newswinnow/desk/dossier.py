@@ -13,7 +13,7 @@ from newswinnow.desk import given, reviews
 from newswinnow.desk.differences import Change, compare
 from newswinnow.desk.given import Selection
 from newswinnow.desk.reviews import Action, Person
-from newswinnow.desk.stories import Spread, spreads
+from newswinnow.desk.summaries import Spread, spreads
 from newswinnow.errors import NotFound
 from newswinnow.storage.account_tables import users
 from newswinnow.storage.articles import StoredArticle, is_current, load

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Row, Select, Table, select
 
-from newswinnow.errors import InvalidInput, NotFound
+from newswinnow.errors import Conflict, InvalidInput, NotFound
 
 MAX_NAME = 200
 MAX_PAGE = 1000
@@ -15,10 +15,6 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 Selection = Select[*tuple[Any, ...]]
 Record = Row[*tuple[Any, ...]]
 Choice = TypeVar("Choice", bound=StrEnum)
-
-
-class Conflict(InvalidInput):
-    """A request that is sound in itself, and that the records as they stand rule out."""
 
 
 def is_id(number: int) -> bool:

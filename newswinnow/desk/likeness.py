@@ -22,11 +22,16 @@ _MOST_CHARACTERS = 30_000
 Shingles = frozenset[int]
 
 
+def runs(text: str) -> Shingles:
+    """The hashes of a text's runs of words."""
+    found = words(text)
+    together = zip(*(found[start:] for start in range(SHINGLE_WORDS)), strict=False)
+    return frozenset(map(crc32, map(str.encode, map(" ".join, together))))
+
+
 def shingles(text: str) -> Shingles:
-    """The hashes of a text's runs of words. A text too short to tell from a notice has none."""
-    found = words(text[:_MOST_CHARACTERS])
-    runs = zip(*(found[start:] for start in range(SHINGLE_WORDS)), strict=False)
-    hashes = frozenset(map(crc32, map(str.encode, map(" ".join, runs))))
+    """The runs by which a text is grouped. A text too short to tell from a notice has none."""
+    hashes = runs(text[:_MOST_CHARACTERS])
     return hashes if len(hashes) >= _FEWEST_SHINGLES else frozenset()
 
 

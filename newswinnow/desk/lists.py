@@ -7,6 +7,7 @@ from sqlalchemy import Connection, func, select, update
 
 from newswinnow.desk import given, searches
 from newswinnow.desk.roster import TROUBLED
+from newswinnow.errors import Conflict
 from newswinnow.search.parser import parse
 from newswinnow.storage.database import Database
 from newswinnow.storage.sources import list_id as id_of_name
@@ -54,7 +55,7 @@ def rename(database: Database, list_id: int, name: str) -> CrawlList:
         name = given.free_name(connection, lists, name, "list", list_id)
         for search in searches.find(connection):
             if _asks_for(search.query, old) and not _asks_for(search.query, name):
-                raise given.Conflict(
+                raise Conflict(
                     f"The saved search {search.name} asks for the list {old}: put the new name in it first."
                 )
         connection.execute(update(lists).where(lists.c.id == list_id).values(name=name))

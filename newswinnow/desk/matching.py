@@ -11,7 +11,7 @@ from sqlalchemy import Connection, exists, select
 
 from newswinnow.desk import searches
 from newswinnow.desk.searches import Cadence, SavedSearch
-from newswinnow.desk.stories import ALERTING
+from newswinnow.desk.standing import ALERTING
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.search.index import Order

@@ -65,7 +65,7 @@ def _link(public_url: str | None, article: StoredArticle) -> str:
 
 
 def _page(public_url: str | None, path: str) -> str:
-    return f"{public_url.rstrip('/')}/{path}" if public_url else ""
+    return f"{public_url}/{path}" if public_url else ""
 
 
 def _inert(text: str) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from sqlalchemy import func, select, text
 
 from newswinnow.desk import tallies
-from newswinnow.desk.reviews import Label
 from newswinnow.desk.shares import Share, share
+from newswinnow.labels import Label
 from newswinnow.storage.database import Database
 from newswinnow.storage.desk_tables import PASSED_OVER, actions, stories
 

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, func, select, text, tuple_, up
 from newswinnow.desk import given
 from newswinnow.desk.given import Record, Selection
 from newswinnow.desk.reviews import Person
-from newswinnow.desk.stories import Spread, spreads, take_turn
+from newswinnow.desk.summaries import Spread, spreads, take_turn
 from newswinnow.errors import InvalidInput
 from newswinnow.moments import now
 from newswinnow.storage import articles, tables

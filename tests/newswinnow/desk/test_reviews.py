@@ -2,13 +2,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from detector.verdict import Passage, Status, Verdict
 from newswinnow.desk import dossier, queue, reviews, stories
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.pipeline.indexing import reindex
 from newswinnow.sources import manage
 from newswinnow.storage.jobs import Kind
 from tests.support.desk import add_reprint, add_story, add_user, edit, prose, rescore, settle
-from tests.support.installation import add_source, load_article, work_off
+from tests.support.installation import add_article, add_source, load_article, work_off
 from tests.support.sites import Site
 
 
@@ -30,6 +31,35 @@ def test_a_review_marks_the_whole_story_and_the_reprints_to_come(installation):
     assert found(installation, "review:misleading") == {first, reprint, late}
     assert [row.article.id for row in queue.page(database).rows] == [other]
     assert dossier.get(database, late).story.review == action
+
+
+def add_doctored(installation, outlet, flagged_for_the_claim=True):
+    """A reprint of story 1 with a claim added, and a verdict that rests on the claim or on the opening."""
+    body = f"{prose(1)}\n\n{prose('claim', 30)}"
+    weight = 0.6 if flagged_for_the_claim else 0.1
+    passages = (Passage(len(prose(1)) + 2, len(body), weight), Passage(0, 200, 0.7 - weight))
+    verdict = Verdict(Status.SCORED, "test-model", 0.8, True, passages=passages)
+    return add_article(installation, f"https://{outlet}.example/", body=body, verdict=verdict)
+
+
+@pytest.mark.parametrize("order", ["original review doctored", "doctored original review"])
+@pytest.mark.parametrize(("label", "returns"), [("credible", True), ("satire", True), ("misleading", False)])
+def test_a_review_does_not_clear_a_reprint_flagged_for_what_it_adds(installation, order, label, returns):
+    database, user = installation.database, add_user(installation)
+    for step in order.split():
+        if step == "original":
+            original = add_story(installation, 1)
+        elif step == "doctored":
+            doctored = {add_doctored(installation, outlet) for outlet in ("herald", "courier")}
+            harmless = add_doctored(installation, "post", flagged_for_the_claim=False)
+        else:
+            reviews.record(database, original, user, label)
+        settle(installation)
+
+    assert found(installation, f"review:{label}") == {original, harmless} | (set() if returns else doctored)
+    assert [(row.article.id, row.articles) for row in queue.page(database).rows] == returns * [
+        (min(doctored), 2)
+    ]
 
 
 def test_a_reprint_that_arrives_during_the_review_takes_it(installation):
