@@ -39,7 +39,7 @@ def create_app(installation: Installation, address: str) -> Flask:
     for part in (access, protection, errors, wording, pages, api):  # in the order in which they see a request
         part.install(app)
     _cache_static_files(app)
-    _announce(installation, (installation.settings.public_url or address).rstrip("/"))
+    _announce(installation, installation.settings.public_url or address)
     return app
 
 

@@ -13,8 +13,7 @@ from werkzeug.exceptions import BadRequest, BadRequestKeyError, HTTPException, R
 
 from admin_frontend.access import for_programs
 from newswinnow.accounts.attempts import WINDOW, TooManyAttempts
-from newswinnow.desk.given import Conflict
-from newswinnow.errors import InvalidInput, NewswinnowError, NotFound, QueryError
+from newswinnow.errors import Conflict, InvalidInput, NewswinnowError, NotFound, QueryError
 from newswinnow.sources.importing import MAX_BYTES
 
 CODES = {

@@ -13,7 +13,7 @@ STATUSES = {
     "scored": "Scored",
     "pending": "Waiting for a score",
     "too_short": "Too short to score",
-    "unsupported_language": "Not scored: not in English",
+    "unsupported_language": "Not scored: the model does not read its language",
     "partial": "Not scored: only its opening was served",
 }
 OUTCOMES = {

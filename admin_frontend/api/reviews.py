@@ -12,6 +12,7 @@ from admin_frontend.api.schemas import ID, RANK, Article, Number, Paging, cursor
 from admin_frontend.current import database, user
 from admin_frontend.inputs import Input, QueueFilter, Text
 from newswinnow.desk import queue, reviews
+from newswinnow.labels import Label
 
 api = APIBlueprint("api_reviews", __name__, tag="Review desk")
 
@@ -28,7 +29,7 @@ class ActionPaging(Paging):
 
 
 class Review(Input):
-    label: reviews.Label
+    label: Label
     note: Text = Field("", max_length=reviews.MAX_NOTE)
     version: Number | None = Field(None, description="The version that was read; null is the current one.")
 

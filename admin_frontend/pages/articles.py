@@ -12,12 +12,13 @@ from admin_frontend.inputs import Id, Input, QueueFilter, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts import users
 from newswinnow.desk import dossier, queue, reviews
+from newswinnow.labels import Label
 
 page = Blueprint("articles", __name__, url_prefix="/articles/<int:article_id>")
 
 
 class _Review(Input):
-    label: reviews.Label
+    label: Label
     note: str = ""
     version: Id | None = None
 
@@ -46,6 +47,7 @@ def show(article_id: int) -> ResponseReturnValue:
         dossier=dossier.get(database, article_id),
         reviewers=users.reviewers(database),
         round=_round(),
+        labels=Label,
         max_note=reviews.MAX_NOTE,
     )
 
@@ -66,10 +68,9 @@ def following(article_id: int) -> ResponseReturnValue:
 @page.post("/review")
 def review(article_id: int) -> ResponseReturnValue:
     with form_errors():
-        given = read(_Review)
-        reviews.record(database, article_id, user.id, given.label, given.note, given.version)
-        title = shorten(dossier.get(database, article_id).article.title or "", 70, placeholder="…")
-        message = f"You marked {f'“{title}”' if title else 'the story'} {given.label}."
+        action = reviews.record(database, article_id, user.id, **dict(read(_Review)))
+        title = shorten(action.title or "", 70, placeholder="…")
+        message = f"You marked {f'“{title}”' if title else 'the story'} {action.label}."
         flash(message, category=url_for(".undo", article_id=article_id, **_round()))
         return following(article_id) if _round() else redirect(_address(article_id), 303)
     return show(article_id)

@@ -9,7 +9,6 @@ from admin_frontend.errors import render
 from admin_frontend.inputs import Id, Input, QueueFilter, read
 from newswinnow.accounts import users
 from newswinnow.desk import queue, reviews, roster
-from newswinnow.storage import articles
 
 page = Blueprint("queue", __name__)
 _ACTIONS_SHOWN = 50
@@ -38,9 +37,7 @@ def show(state: queue.State) -> ResponseReturnValue:
 def activity() -> ResponseReturnValue:
     actions = reviews.recent(database, _ACTIONS_SHOWN, read(_Earlier).cursor)
     cursor = actions[-1].id if len(actions) == _ACTIONS_SHOWN else None
-    with database.read() as connection:
-        titles = {each.id: each.title for each in articles.load(connection, [a.article_id for a in actions])}
-    return render("activity.html", actions=actions, titles=titles, cursor=cursor)
+    return render("activity.html", actions=actions, cursor=cursor)
 
 
 @page.get("/reviews/export")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from detector.verdict import Status
 from newswinnow.errors import QueryError
+from newswinnow.labels import Label
 from newswinnow.search.query import TEXT_FIELDS, And, OneOf, Or, Phrase, Query, Range
 from newswinnow.search.ranges import moment_bounds, score_bounds
 from newswinnow.search.words import words
@@ -28,7 +29,7 @@ FIELDS = (
     "story",
 )
 
-_CHOICES = {"status": (*Status, PENDING), "review": ("misleading", "credible", "satire", "unsure")}
+_CHOICES = {"status": (*Status, PENDING), "review": tuple(Label)}
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _UNKNOWN_FIELD = re.compile(r"([A-Za-z]{3,}):[^\s/]")
 

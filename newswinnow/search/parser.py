@@ -49,25 +49,45 @@ def parse(text: str, lookup: Lookup) -> Query:
     if len(text) > MAX_LENGTH:
         raise QueryError(f"A query can have at most {MAX_LENGTH:,} characters", MAX_LENGTH)
     try:
+        outer_tokens(text)  # for the faults of brackets
         tree = _parser().parse(text.translate(_TYPOGRAPHIC_QUOTES))
     except UnexpectedCharacters as error:
         raise QueryError("This quotation mark is never closed", error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
-        raise _misplaced(error.token, text) from None
+        problem = (
+            "Something must follow this" if error.token.type == "$END" else f"{error.token} cannot stand here"
+        )
+        raise QueryError(problem, error.token.start_pos or 0) from None
 
     terms = 0
 
     def term(field: str | None, token: Token) -> Query | None:
         nonlocal terms
-        terms += 1
+        found = clause(field, Term.of(token, token.start_pos or 0), lookup)
+        terms += 2 if isinstance(found, And | Or) else 1  # a search server counts the parts
         if terms > MAX_TERMS:
             raise QueryError(f"A query can have at most {MAX_TERMS} terms", token.start_pos or 0)
-        return clause(field, Term.of(token, token.start_pos or 0), lookup)
+        return found
 
     query = _build(tree, None, 0, term)
     if query is None:
         raise QueryError("There is no word to search for", 0)
     return query
+
+
+def outer_tokens(text: str) -> list[Token]:
+    """The tokens that stand outside all brackets, with the outermost brackets themselves."""
+    outer, opened = [], []
+    for token in _parser().lex(text.translate(_TYPOGRAPHIC_QUOTES)):
+        if token.type == "_CLOSE" and opened:
+            opened.pop()
+        if not opened:
+            outer.append(token)
+        if token.type == "_OPEN":
+            opened.append(token.start_pos or 0)
+    if opened:
+        raise QueryError("A bracket is never closed", opened[-1])
+    return outer
 
 
 def _build(
@@ -89,11 +109,3 @@ def _build(
     if len(parts) < 2:
         return parts[0] if parts else None
     return And(parts) if node.data == "both" else Or(parts)
-
-
-def _misplaced(token: Token, text: str) -> QueryError:
-    if token.type != "$END":
-        return QueryError(f"{token} cannot stand here", token.start_pos or 0)
-    if text.count("(") > text.count(")"):
-        return QueryError("A bracket is never closed", text.index("("))
-    return QueryError("Something must follow this", token.start_pos or 0)

@@ -11,8 +11,8 @@ from sqlalchemy import update
 
 from admin_frontend import charts, protection
 from admin_frontend.access import role_for
-from admin_frontend.pages.search import is_narrowed, term, toggled
 from newswinnow.desk import destinations, lists, reviews, searches
+from newswinnow.search.narrowing import is_narrowed, term, toggled
 from newswinnow.search.parser import parse
 from newswinnow.search.query import And
 from newswinnow.sources import manage

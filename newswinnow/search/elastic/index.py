@@ -66,11 +66,9 @@ class ElasticIndex:
         self._server.ask("POST", "/_aliases", {"actions": [*switch, *ours]})
 
     def find(self, query: Query, order: Order, limit: int, after: Hit | None = None) -> list[Hit]:
-        body = (
-            _hits(query, order, limit)
-            | {"track_total_hits": False}
-            | ({"search_after": after} if after else {})
-        )
+        body = _hits(query, order, limit) | {"track_total_hits": False}
+        if after:
+            body["search_after"] = after
         return [Hit(*hit["sort"]) for hit in self._search(body)["hits"]["hits"]]
 
     def every_id(self, query: Query, order: Order) -> Iterator[int]:
@@ -91,11 +89,8 @@ class ElasticIndex:
         return iter(ids)
 
     def count(self, query: Query) -> int:
-        return int(
-            self._search({"query": compiled(query), "size": 0, "track_total_hits": True})["hits"]["total"][
-                "value"
-            ]
-        )
+        answer = self._search({"query": compiled(query), "size": 0, "track_total_hits": True})
+        return answer["hits"]["total"]["value"]
 
     def tally(self, query: Query, fields: Sequence[str]) -> dict[str, dict[Any, int]]:
         wanted = {field: {"terms": {"field": f"find.{field}", "size": 50_000}} for field in fields}

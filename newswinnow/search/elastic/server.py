@@ -3,7 +3,7 @@
 import logging
 from typing import Any
 
-from elastic_transport import Transport, TransportError
+from elastic_transport import TlsError, Transport, TransportError
 from elastic_transport.client_utils import url_to_node_config
 
 from newswinnow.errors import InvalidInput, Unavailable
@@ -59,11 +59,7 @@ class Server:
         try:
             meta, answer = self._transport.perform_request(method, target, body=body, headers=headers)
         except TransportError as error:
-            cause = (
-                "its certificate is not trusted"
-                if type(error).__name__ == "TlsError"
-                else "it does not answer"
-            )
+            cause = "its certificate is not trusted" if isinstance(error, TlsError) else "it does not answer"
             raise Unavailable(f"The search server cannot be used: {cause}.") from error
         if meta.status >= 300:
             raise Refusal(meta.status, answer)

@@ -4,6 +4,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from detector.verdict import Status, Verdict
 from newswinnow.moments import now
@@ -117,6 +119,30 @@ def test_each_kind_of_term_finds_what_it_should(installation):
     } == expected
 
 
+def test_any_combination_of_terms_finds_what_their_own_hits_imply(installation):
+    for number in range(8):
+        body = " ".join(word for bit, word in enumerate(["ab", "c", "d"]) if number >> bit & 1)
+        add_article(installation, body=body, score=[None, 0.2, 0.9][number % 3])
+    work_off(installation)
+    every = set(found(installation, ""))
+    terms = ["a*", "c", '"c d"', "body:d", "score:<0.5", "flagged:true", "domain:general", "published:2024"]
+
+    def combined(parts):
+        return st.one_of(
+            st.builds(lambda a, b: (f"({a[0]} {b[0]})", a[1] & b[1]), parts, parts),
+            st.builds(lambda a, b: (f"({a[0]} OR {b[0]})", a[1] | b[1]), parts, parts),
+            st.builds(lambda a: (f"NOT {a[0]}", every - a[1]), parts),
+        )
+
+    alone = st.sampled_from([(term, set(found(installation, term))) for term in terms])
+
+    @given(st.recursive(alone, combined, max_leaves=5), st.sampled_from([Order.NEWEST, Order.RELEVANCE]))
+    def check(query, order):
+        assert sorted(found(installation, query[0], order)) == sorted(query[1])
+
+    check()
+
+
 def test_orders_and_cursors_give_each_hit_once(installation):
     ids = [
         add_article(
@@ -214,7 +240,15 @@ def test_an_index_that_lost_articles_is_refilled(installation):
 
 
 @pytest.mark.parametrize(
-    "text", ["(x OR seen:7d " * 6 + "a" + ")" * 6, " OR ".join(f"w{number}*" for number in range(200))]
+    "text",
+    [
+        "(x OR seen:7d " * 6 + "a" + ")" * 6,
+        "NOT " * 12 + "a-w*",
+        "-(flagged:true OR " * 6 + "http://a.example OR a" + ")" * 6,
+        " OR ".join(f"w{number}*" for number in range(200)),
+        " OR ".join(f"a-w{number}*" for number in range(100)),
+    ],
+    ids=range(5),
 )
 def test_a_query_at_the_limits_runs(installation, text):
     add_article(installation, body="a w7")

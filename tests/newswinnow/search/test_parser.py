@@ -21,6 +21,9 @@ def parsed(text):
     [
         ('side "effects', 5, "never closed"),
         ("a (b OR c", 2, "never closed"),
+        ("(a) (b", 4, "never closed"),
+        ('"(" AND', 4, "must follow"),
+        ("a-b* " * 101, 500, "200 terms"),
         ("a b)", 3, "cannot stand here"),
         ("OR a", 0, "cannot stand here"),
         ("a AND", 2, "must follow"),
