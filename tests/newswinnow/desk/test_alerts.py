@@ -24,7 +24,7 @@ HOSTILE = "<b>Cure</b> @everyone [click](https://evil.example)\r\nBcc: other@evi
 
 @pytest.fixture
 def hook(installation):
-    installation.settings.public_url = "https://desk.example/"
+    installation.settings.public_url = "https://desk.example"
     with Webhook() as receiver:
         receiver.id = destinations.add(installation.database, "Chat", receiver.url).id
         yield receiver
