@@ -12,6 +12,7 @@ from newswinnow.moments import parse_duration
 from newswinnow.search.index import Order
 from newswinnow.search.parser import MAX_LENGTH
 
+EXAMPLE_QUERY = "vaccin* flagged:true seen:7d"
 MAX_ID = 10**15 - 1
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 IdOrNone = Annotated[int, Field(ge=0, le=MAX_ID)]  # 0 stands for none
@@ -25,7 +26,9 @@ class Input(BaseModel):
 
 class Search(Input):
     q: str = Field(
-        "", description=f"A query, of at most {MAX_LENGTH:,} characters; empty matches everything."
+        "",
+        description=f"A query, of at most {MAX_LENGTH:,} characters; empty matches everything.",
+        examples=[EXAMPLE_QUERY],
     )
     sort: Order = Order.NEWEST
 

@@ -9,7 +9,7 @@ from pydantic import Field, StrictBool
 from admin_frontend.access import owned, owns, requires
 from admin_frontend.api.schemas import Name, Nothing, Number, changes, like, many
 from admin_frontend.current import database, installation, user
-from admin_frontend.inputs import Input
+from admin_frontend.inputs import EXAMPLE_QUERY, Input, Text
 from admin_frontend.pages.searches import feed_address
 from newswinnow.accounts.users import Role
 from newswinnow.desk import destinations, searches
@@ -23,14 +23,16 @@ Destination = like(destinations.Destination)
 
 class NewSearch(Input):
     name: Name
-    query: str = Field(max_length=MAX_LENGTH)
+    query: Text = Field(max_length=MAX_LENGTH, examples=[EXAMPLE_QUERY])
     destination_id: Number | None = Field(None, description="Whom to notify; null is nobody.")
     cadence: searches.Cadence = searches.Cadence.AT_ONCE
 
 
 class NewDestination(Input):
     name: Name
-    url: str = Field(description="An Apprise URL. It is never given back.")
+    url: Text = Field(
+        description="An Apprise URL. It is never given back.", examples=["jsons://chat.example/hook"]
+    )
     watches_sources: StrictBool = Field(False, description="Tell it when a source fails or goes quiet.")
 
 

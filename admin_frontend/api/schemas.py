@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from admin_frontend.inputs import Id, Input
+from admin_frontend.inputs import Id, Input, Text
 from newswinnow.desk.given import MAX_NAME, MAX_PAGE
 from newswinnow.storage.articles import StoredArticle
 from newswinnow.storage.sources import StoredSource
@@ -29,7 +29,7 @@ def _as_integer(value: Any) -> Any:
 Whole = BeforeValidator(_as_integer)  # in a JSON body 7.0 is an integer, but "7" and true are mistakes
 Moment = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 Number = Annotated[Id, Whole]
-Label = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
+Label = Annotated[Text, Field(min_length=1, max_length=MAX_NAME)]
 _VISIBLE = r"[^\x00-\x20\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufffe\uffff]"
 Name = Annotated[
     Label,  # the platform refuses a blank name itself, in plainer words than a pattern's
@@ -62,7 +62,12 @@ def changes(name: str, new: type[Input]) -> Any:
     optional: dict[str, Any] = {
         key: (
             field.rebuild_annotation(),
-            Field(default_factory=lambda: None, alias=field.alias, description=field.description),
+            Field(
+                default_factory=lambda: None,
+                alias=field.alias,
+                description=field.description,
+                examples=field.examples,
+            ),
         )
         for key, field in new.model_fields.items()
     }

@@ -25,7 +25,7 @@ from admin_frontend.api.schemas import (
     page_of,
 )
 from admin_frontend.current import database
-from admin_frontend.inputs import Input, SourceView
+from admin_frontend.inputs import Input, SourceView, Text
 from harvester.article import Article
 from harvester.options import Render
 from newswinnow.accounts.users import Role
@@ -43,14 +43,18 @@ _Labels = Annotated[list[Label], Field(max_length=50)]
 
 
 class NewSource(Input):
-    url: str = Field(description="A home page, a feed or a sitemap.")
+    url: Text = Field(description="A home page, a feed or a sitemap.", examples=["https://gazette.example/"])
     name: Label | None = None
     list_name: Label | None = Field(None, alias="list", description="A crawl list, which is made if need be.")
     tags: _Labels = Field([])
-    interval: str | None = Field(None, description="As in 15m or 2h; null follows the outlet's pace.")
+    interval: Text | None = Field(
+        None, description="From 5s to 4w; null follows the outlet's pace.", examples=["15m"]
+    )
     include: _Labels = Field([], description="Patterns such as */politics/*.")
     exclude: _Labels = Field([])
-    body_selector: Label | None = None
+    body_selector: Label | None = Field(
+        None, description="A CSS selector of the text.", examples=["main .story"]
+    )
     render: Render = Render.AUTO
     backfill: Annotated[int, Field(ge=0, le=MAX_BACKFILL), Whole] = DEFAULT_BACKFILL
     paused: StrictBool = False

@@ -23,9 +23,7 @@ def show() -> ResponseReturnValue:
             for body in operation.get("requestBody", {}).get("content", {}).values():
                 properties = _resolved(body["schema"], schemas)["properties"]
                 fields += [(name, "body", schema) for name, schema in properties.items()]
-            rows = [
-                (name, place, _kind(each, schemas), each.get("description")) for name, place, each in fields
-            ]
+            rows = [(name, place, _kind(each, schemas), each) for name, place, each in fields]
             topics[operation["tags"][0]].append((method.upper(), path, operation, rows))
     return render("reference.html", topics=topics)
 

@@ -145,6 +145,23 @@ def test_given_texts_are_scored_by_a_worker_and_not_kept(installation, monkeypat
         assert connection.execute(account_tables.text_batches.select()).all() == []
 
 
+def test_the_documents_examples_are_accepted_and_their_answers_conform(app, newsroom, api):
+    """Random input is seldom an address or an Apprise URL, so only these reach some answers."""
+    schema, tried = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", app), set()
+    for operation in (each.ok() for each in schema.get_all_operations()):
+        for examples in operation.get_strategies_from_examples():
+
+            @settings(max_examples=1, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+            @given(examples)
+            def check(case):
+                case.path_parameters = dict.fromkeys(case.path_parameters or (), 1)
+                answer = case.call_and_validate(headers={"Authorization": f"Bearer {api.token}"})
+                tried.add((case.operation.label, answer.status_code))
+
+            check()
+    assert tried >= {("POST /api/v1/destinations", 201), ("POST /api/v1/previews", 202)}
+
+
 def test_schemathesis_finds_no_fault(app, newsroom, api, monkeypatch, request):
     monkeypatch.setattr(sending, "send", lambda url, message: None)  # nothing goes to a generated address
     config = schemathesis.Config.from_path(request.config.rootpath / "schemathesis.toml")
