@@ -4,7 +4,8 @@
     NEWSWINNOW_HOME=/tmp/large python -m benchmarks.pages
 
 A real `newswinnow web` process is asked over HTTP, twenty times for each page, with another word, article or
-source each time. Words are `common` (in a quarter to a third of the articles) or `usual` (in about 1%).
+source each time. Words are `common` (in a quarter to a third of the articles) or `usual` (in about 1%),
+and `w0` is in every article.
 """
 
 import random
@@ -35,6 +36,8 @@ PAGES = [
     "/search?q={common}",
     "/search?q={common} {usual}&sort=relevance",
     "/search?q={common}&sort=relevance",
+    "/search?q=w0",
+    "/search?q=w0&sort=relevance",
     '/search?q="{common} {common}"',
     "/api/v1/articles?q={usual}",
     "/api/v1/queue",

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from newswinnow.search.index import Hit, Order, attributes, text_fields
 from newswinnow.search.query import Query
-from newswinnow.search.sqlite.queries import condition, hits
+from newswinnow.search.sqlite.queries import condition, hits, listing
 from newswinnow.search.sqlite.tables import LABELS, NUMBERS, documents, label_sets, words
 from newswinnow.storage import tables
 from newswinnow.storage.articles import StoredArticle
@@ -73,9 +73,9 @@ class SqliteIndex:
     def tally(self, query: Query, fields: Sequence[str]) -> dict[str, dict[Any, int]]:
         # GROUP BY would sort the hits once for each field. Listing them in one pass is ten times as fast.
         columns = ["label_set", *(field for field in fields if field not in LABELS)]
-        listing = select(*(func.group_concat(documents.c[name]) for name in columns)).where(condition(query))
+        listed = listing(query, (func.group_concat(documents.c[name]) for name in columns))
         with self._database.read() as connection:
-            tallies = dict(zip(columns, map(_counted, connection.execute(listing).one()), strict=True))
+            tallies = dict(zip(columns, map(_counted, connection.execute(listed).one()), strict=True))
             labels = dict(connection.execute(select(label_sets.c.id, label_sets.c.labels)).all())
         by_label: dict[str, Counter[Any]] = {name: Counter() for name in LABELS}
         for label_set, count in tallies["label_set"].items():

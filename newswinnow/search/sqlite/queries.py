@@ -1,5 +1,6 @@
 """Queries and orders in SQL and FTS5."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, func, or_, select, true, tuple_
@@ -7,6 +8,8 @@ from sqlalchemy import ColumnElement, Select, and_, bindparam, func, or_, select
 from newswinnow.search.index import TEXT_WEIGHTS, Hit, Order
 from newswinnow.search.query import TEXT_FIELDS, And, Not, OneOf, Or, Phrase, Query, Range
 from newswinnow.search.sqlite.tables import LABELS, documents, label_sets, words
+
+_JOINED = documents.c.id == words.c.rowid + 0  # `+ 0` keeps the planner from matching once for each document
 
 
 def hits(query: Query, order: Order, after: Hit | None = None) -> Select[float, int]:
@@ -16,13 +19,20 @@ def hits(query: Query, order: Order, after: Hit | None = None) -> Select[float, 
     if order is Order.RELEVANCE and text:
         rank = -func.bm25(words.c.search_words, *(TEXT_WEIGHTS[field] for field in TEXT_FIELDS))
         key, conditions = words.c.rowid, [_matches(And(text))]
-        if rest:  # `+ 0` keeps the planner from running the match once for each document
-            conditions += [documents.c.id == key + 0, *map(condition, rest)]
+        if rest:
+            conditions += [_JOINED, *map(condition, rest)]
     place = (rank, key)
     ascending = order is Order.OLDEST
     if after:
         conditions.append(tuple_(*place) > tuple_(*after) if ascending else tuple_(*place) < tuple_(*after))
     return select(*place).where(*conditions).order_by(*(each if ascending else each.desc() for each in place))
+
+
+def listing(query: Query, columns: Iterable[ColumnElement[Any]]) -> Select[*tuple[Any, ...]]:
+    """Those columns of the documents that match, in any order."""
+    if _is_text(query):  # joining spares SQLite a copy of the ids
+        return select(*columns).where(_matches(query), _JOINED)
+    return select(*columns).where(condition(query))
 
 
 def condition(query: Query) -> ColumnElement[bool]:
