@@ -8,8 +8,7 @@ import torch
 import transformers
 
 from detector.encoders import EncoderSpec
-from detector.encoders.checkpoints import locate
-from detector.errors import DetectorError
+from detector.encoders.checkpoints import loading, locate
 
 _MOST_TOKENS = 512  # some tokenizers state no limit, though their model has this one
 
@@ -23,18 +22,8 @@ class Pretrained:
         self.max_tokens: int = min(spec.max_tokens, self._tokenizer.model_max_length, _MOST_TOKENS)
 
     def load(self, auto_class: Any, **options: Any) -> Any:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
+        with loading(self._folder):
             return auto_class.from_pretrained(self._folder, **options)
-        except ImportError as error:
-            raise DetectorError(
-                f"The checkpoint in {self._folder} needs the tokenizers extra: "
-                "run pip install '.[tokenizers]' in the checkout."
-            ) from error
-        except Exception as error:  # Each file format has exceptions of its own.
-            reason = str(error).strip().partition("\n")[0].rstrip(".")
-            raise DetectorError(f"The checkpoint in {self._folder} could not be loaded: {reason}.") from error
 
     def tokenise(self, texts: Sequence[str], device: torch.device) -> dict[str, torch.Tensor]:
         """One padded batch. A "</s>" in an article stays text: BART's head counts the real ones."""

@@ -1,6 +1,6 @@
 """The texts of an evaluation, numbered once for every split and model."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import TypeVar
@@ -9,6 +9,7 @@ import numpy as np
 
 from detector.cleaning_cache import clean_all
 from detector.corpora import CREDIBLE, Corpus
+from detector.dataset import Progress, counter
 from detector.encoders import EmbeddingCache, Encoder, EncoderSpec
 from detector.encoders.runtime import choose_device
 from detector.errors import DetectorError
@@ -37,7 +38,7 @@ class Study:
         seed: int = 0,
         device: str = "auto",
         encoders: Path | None = None,
-        progress: Callable[[str, int, int], None] = lambda task, done, total: None,
+        progress: Progress = lambda task, done, total: None,
     ) -> None:
         self.corpora = corpora
         self.protocols = [Protocol.RANDOM] if random_only else list(Protocol)
@@ -60,14 +61,7 @@ class Study:
         encoder = Encoder(spec, device=str(self.device), encoders=self.encoders)
         revision = encoder.spec.revision or encoder.spec.fingerprint
         self.settings[role] = f"{spec.name} at {revision}, {encoder.spec.max_tokens} tokens"
-        done = 0
-
-        def advance(count: int) -> None:
-            nonlocal done
-            done += count
-            self.progress(spec.name, done, len(self.texts))
-
-        return EmbeddingCache().embed(encoder, self.texts, advance)
+        return EmbeddingCache().embed(encoder, self.texts, counter(spec.name, len(self.texts), self.progress))
 
     def track(self, task: str, steps: Sequence[Step]) -> Iterator[Step]:
         for done, step in enumerate(steps):
