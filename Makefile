@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install run test test-cluster lint requirements
+.PHONY: install run test test-cluster test-wheel lint requirements
 
 install: $(INSTALLED)
 
@@ -20,6 +20,9 @@ test: install
 
 test-cluster: install
 	$(BIN)/pytest -m cluster $(ARGS)
+
+test-wheel: install
+	tests/installing/wheel.sh
 
 lint: install
 	$(BIN)/ruff check

@@ -66,5 +66,5 @@ check_compose
 check_chart
 check_alerts
 actionlint ../.github/workflows/*.yml
-shellcheck check.sh ../tests/services/*.sh
+shellcheck check.sh ../.ci/run ../tests/*/*.sh
 echo "The deployment files are valid."
