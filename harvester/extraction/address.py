@@ -5,8 +5,9 @@ from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
 from harvester.extraction.declared import Declared, listed, tidy
-from harvester.urls import clean_url, host_of, same_site, url_key, web_url
+from harvester.urls import clean_url, same_site, url_key, web_url
 
+_HOME = re.compile(r"(?:/[a-z]{2}(?:[-_][a-zA-Z]{2})?)?(?:/home(?:page)?)?\?")
 _NUMBER = re.compile(r"\d{3}[^/]*$")
 _ARCHIVE = re.compile(r"\D(?:19|20)\d\d(?:[/-]\d\d?){0,2}$")
 
@@ -28,16 +29,23 @@ def lead_image(url: str, declared: Declared) -> str | None:
 
 
 def is_home(url: str) -> bool:
-    """Whether the address is that of a site's front page."""
-    return bool(web_url(url)) and _place(url) == ("", "")
+    """Whether the address is that of a site's front page, in any of its languages."""
+    return bool(web_url(url) and _HOME.fullmatch("?".join(_place(url))))
+
+
+def names_a_story(url: str) -> bool:
+    if not web_url(url):
+        return False
+    path, query = _place(url)
+    return bool(query) or _names_a_story(path)
 
 
 def _is_trusted(canonical: str, url: str) -> bool:
-    if is_home(canonical) or "@" in urlsplit(canonical).netloc:
+    if is_home(canonical):
         return False
     if not web_url(url):
         return not url
-    if host_of(url) != host_of(canonical) and not same_site(url, canonical):
+    if not same_site(url, canonical):
         return False
     (path, query), (served_path, served_query) = _place(canonical), _place(url)
     if path == served_path:

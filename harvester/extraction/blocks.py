@@ -65,6 +65,11 @@ class Box:
             self._classes = (self.node.attrs.get("class") or "")[:LONGEST_NAMES]
         return self._classes
 
+    @property
+    def is_outermost(self) -> bool:
+        """Whether no box around this one holds just the same blocks."""
+        return self.parent is None or self.parent.end - self.parent.start > self.end - self.start
+
     def holds(self, index: int | None) -> bool:
         return index is not None and self.start <= index < self.end
 

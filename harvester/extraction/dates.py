@@ -40,7 +40,7 @@ DATELINE = re.compile(r"(?i)(?:(?:published|posted)(?: on)?:? )?(?:\w+\.? )?\d\d
 _YEAR = re.compile(r"(?:19|20)\d\d|\d\.\d\d\.\d\d")
 _DAY_FIRST = {"ca", "da", "de", "el", "es", "fr", "id", "it", "nl", "no", "pl", "pt", "ro", "ru", "tr", "vi"}
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_URL_DAY = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)(?!\d)")
+_URL_DAY = re.compile(r"/((?:19|20)\d\d)(?:/(\d\d?)/(\d\d?)/|[/-](\d\d)[/-](\d\d)(?!\d))")
 _EARLIEST = date(1971, 1, 1)  # unset clocks and empty fields give 1970 or the year 1
 _CLOCK_SKEW = timedelta(minutes=5)
 
@@ -74,6 +74,11 @@ def find_dates(
         return Dated()
 
     published = first(_published(tree, declared, credits, url))
+    if (published.place or "").removeprefix("meta ") in _VAGUE_META:
+        # Such a tag may tell of the draft or of the last change. It only adds the time to the day shown.
+        shown = first(_shown(credits.above, updates=False))
+        if shown.value and shown.value[:10] != (published.value or "")[:10]:
+            published = shown
     # Saving an old story again often renews its metadata, while the date under its headline stays.
     dateline = first(_shown(credits.under_headline(DATELINE), updates=False))
     if published.value and dateline.value:
@@ -105,7 +110,7 @@ def _published(tree: LexborHTMLParser, declared: Declared, credits: Credits, url
         yield declared.first(name), f"meta {name}"
     yield from _shown(credits.above, updates=False)
     if day := _URL_DAY.search(url):
-        yield "-".join(day.groups()), "url"
+        yield "-".join(filter(None, day.groups())), "url"
     for name in declared.meta:
         if _PUBLISHED_NAME.search(name):
             yield declared.first(name), "meta"

@@ -9,7 +9,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-_STORY_TYPE = re.compile(r"article|posting|report|review$|recipe", re.I)
+_STORY_TYPE = re.compile(r"article|(?<!job)posting|report|review$|recipe", re.I)
 _PAGE_TYPE = re.compile(r"page$", re.I)
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\ud800-\udfff\ufeff]")
 _HOST = re.compile(r"https?://(?:www\d?\.)?([^/:]+)")
@@ -59,6 +59,11 @@ class Declared:
     def claims_story(self) -> bool:
         """Whether the metadata describes one story, not many or none."""
         return 0 < len(self.stories) <= 3 or "article:published_time" in self.meta
+
+    @property
+    def shared_as(self) -> str:
+        """The Open Graph type. Many templates give every page the same one."""
+        return self.first("og:type").lower()
 
     @property
     def is_paid(self) -> bool:

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from w3lib.encoding import html_encoding, html_to_unicode
 
 from harvester.errors import HarvesterError
-from harvester.extraction.limits import check_shape, check_size
+from harvester.extraction.limits import PageTooLarge, check_size, tamed
 
 
 def parse(html: bytes | str, content_type: str | None) -> LexborHTMLParser:
@@ -17,9 +17,11 @@ def parse(html: bytes | str, content_type: str | None) -> LexborHTMLParser:
     else:
         text = html if isinstance(html, str) else html_to_unicode(content_type, html)[1]
         markup = text.removeprefix("\ufeff").encode(errors="ignore")  # drops lone surrogates
-    check_shape(markup)
-    # With mutation events on, the parser takes quadratic time over the options of a <select>.
-    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+    try:
+        # With mutation events on, the parser takes quadratic time over the options of a <select>.
+        return LexborHTMLParser(tamed(markup), options=LexborDocumentOptions.WO_EVENTS)
+    except SelectolaxError:  # HTML has no syntax errors, so only an allocation can fail
+        raise PageTooLarge("The page needs more memory than there is.") from None
 
 
 def drop_site_footer(tree: LexborHTMLParser) -> None:

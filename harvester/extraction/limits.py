@@ -12,7 +12,7 @@ MAX_PAGE_BYTES = 10 * 1024 * 1024
 MAX_DEPTH = 1000
 MAX_TAGS = 500_000
 MAX_NAMES = 5000
-_MAX_COPIED_BYTES = 400 * 1024 * 1024
+_MAX_COPIED_BYTES = 100 * 1024 * 1024
 _ELEMENT_BYTES = 200
 
 # Under these sizes the parser is quick at any depth and with any names, and most pages are spared the scan.
@@ -24,15 +24,15 @@ _TAG = re.compile(
     rb"|(/?[a-z][^\s/>]*+)(%s))" % _ATTRIBUTES,
     re.DOTALL,
 )
-_CROWDED_TAG = re.compile(
-    rb"<[a-zA-Z](?:[^>]{2000}|ody|tml|ODY|TML)[^>]*+"
-)  # a second <body> adds to the first
-_VALUE = re.compile(rb"""=\s*+(?:"[^"]*+"|'[^']*+'|\S*+)""")
-_UNCLOSED_FORMATTING = re.compile(
-    rb"<(?=[abcefinstu])(a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])(%s)"
-    rb"(?!(?:[^<]*+<(?!/?\1[\s>])){0,30}+[^<]*+</\1>)" % _ATTRIBUTES,
-    re.IGNORECASE,
+_FORMATTING = b"b big code em font i nobr s small strike strong tt u".split()
+_FORMATTING_NAME = rb"(?i:%s)(?=[\s/>])" % b"|".join(_FORMATTING)
+# The tags that can be costly even on a small page. A second <body> adds its attributes to the first's.
+_COSTLY_TAG = re.compile(
+    rb"<(?=[a-zA-Z])((?=[bcefinstuBCEFINSTU])%s%s|.(?:[^>]{2000}|ody|tml|ODY|TML)[^>]*+)"
+    % (_FORMATTING_NAME, _ATTRIBUTES)
 )
+_VALUE = re.compile(rb"""=\s*+(?:"[^"]*+"|'[^']*+'|\S*+)""")
+_NAME = re.compile(rb"[\s/]")
 
 _VOID = frozenset(
     b"area base br col embed hr img input link meta param source track wbr html head body".split()
@@ -63,32 +63,41 @@ def check_size(html: bytes | str) -> None:
         raise PageTooLarge(f"The page is larger than {MAX_PAGE_BYTES >> 20} MB.")
 
 
-def check_shape(markup: bytes) -> None:
-    """Refuse UTF-8 markup that the parser could not read in linear time and memory."""
+def tamed(markup: bytes) -> bytes:
+    """UTF-8 markup that the parser can read in linear time and memory, or a refusal."""
     tag_count = markup.count(b"<")
     if tag_count > MAX_TAGS:
         raise PageTooLarge(f"The page has more than {MAX_TAGS:,} tags.")
     if tag_count > _MANY_TAGS or len(markup) > _MANY_BYTES:
-        tags = _TAG.findall(markup.lower())
-        _check_nesting(tags)
-        _check_names([b" ".join(tag) for tag in set(tags)])
+        all_tags = _TAG.findall(markup.lower())
+        _check_nesting(all_tags)
+        tags = {b" ".join(tag) for tag in set(all_tags)}
     else:
-        _check_names(_CROWDED_TAG.findall(markup))
-    _check_formatting(markup, tag_count)
+        tags = set(_COSTLY_TAG.findall(markup))
+    _check_names(tags)
+    room = _MAX_COPIED_BYTES // max(tag_count, 1)
+    if _most_copied(tags) <= room:
+        return markup
+    # Formatting adds nothing to the text, and an empty element in its place is never copied.
+    return re.sub(rb"<(?:%s|[aA](?=[\s/][^>]{%d}))" % (_FORMATTING_NAME, room), b"<wbr", markup)
 
 
-def _check_names(tags: list[bytes]) -> None:
+def _check_names(tags: set[bytes]) -> None:
     names = _VALUE.sub(b" ", b" ".join(tags)).replace(b"/", b" ").split()
     if len(set(names)) > MAX_NAMES:
         raise PageTooLarge(f"The page has more than {MAX_NAMES:,} different names of tags and attributes.")
 
 
-def _check_formatting(markup: bytes, tag_count: int) -> None:
-    links, others = [0], [0]
-    for name, attributes in set(_UNCLOSED_FORMATTING.findall(markup)):
-        (links if name in b"aA" else others).append(len(attributes) + _ELEMENT_BYTES)
-    if (max(links) + sum(others)) * tag_count > _MAX_COPIED_BYTES:  # a link ends where the next begins
-        raise PageTooDeep("The page leaves too many formatting elements open.")
+def _most_copied(tags: set[bytes]) -> int:
+    """The bytes that one paragraph could inherit: every formatting element, and the one link left open."""
+    link = formatting = 0
+    for tag in tags:
+        name = _NAME.split(tag, 1)[0].lower()
+        if name == b"a":
+            link = max(link, len(tag))
+        elif name in _FORMATTING:
+            formatting += len(tag) + _ELEMENT_BYTES
+    return link + formatting
 
 
 def _check_nesting(tags: list[tuple[bytes, bytes]]) -> None:

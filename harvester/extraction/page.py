@@ -15,9 +15,10 @@ from harvester.extraction.credits import Credits
 from harvester.extraction.dates import DATELINE, find_dates
 from harvester.extraction.declared import Declared, read_declared, storable
 from harvester.extraction.document import drop_site_footer, parse, select
-from harvester.extraction.kind import Reading, kind_of
+from harvester.extraction.kind import kind_of
 from harvester.extraction.language import language_of
 from harvester.extraction.notices import set_notices_aside
+from harvester.extraction.reading import Reading
 from harvester.extraction.teasers import set_teasers_aside
 from harvester.extraction.title import find_headline
 
@@ -49,7 +50,7 @@ def extract(
     root = tree.css("html")[0]
     layout = lay_out(tree.body or root)
     headline = find_headline(layout, declared)
-    has_notice = set_notices_aside(layout, declared)
+    has_notice = set_notices_aside(layout, headline.at, declared)
     set_teasers_aside(layout, headline, declared)
 
     if body_selector and (blocks := _selected(tree, body_selector)):
@@ -68,10 +69,11 @@ def extract(
     credits = Credits(layout, headline.at, story)
     published, modified = find_dates(tree, declared, credits, url, language, fetched)
     authors = find_authors(declared, credits)
-    is_credited = bool(published.value or authors)
+    has_author = not all(map(declared.is_site, authors))
+    reading = Reading(url, tree, declared, layout, headline, story, size, bool(published.value), has_author)
     return Article(
         url=own_address(url, declared),
-        kind=kind_of(Reading(url, tree, declared, layout, headline, story, size, is_credited, has_notice)),
+        kind=kind_of(reading, has_notice=has_notice),
         title=title or None,
         authors=authors,
         published=published.value,

@@ -88,6 +88,7 @@ ACCEPT = _any(
     "accept|agree|allow|consent|got it|ok\\b|akzept|zustimm|einverstanden|acept|accett|aceit|akkoord",
     before=r"\b",
 )
+QUOTE = re.compile('["“”«»„]')
 NOTICE_TOPIC = _any("cookie|consent|privac|tracking|gdpr|datenschutz")
 NOTICE_WORDS = _any("""
     cookie|consent|privac|personali[sz]|personal data|partner|partenaire|advertis|tracking|legitimate interest
@@ -119,14 +120,46 @@ ERROR = _any(r"""
     page(?: you\b.{0,40})? (?:does(?: not|n['’]t) exist|(?:can|couldn)['’]t be found)|^nothing found\W*$
     (?:can['’]t|cannot|couldn['’]t|could not) (?:seem to )?find (?:the|that|this) page
     ^(?:oops\W*)?something went wrong\W*$|^internal server error|^service (?:temporarily )?unavailable
+    ^(?:an? )?(?:unexpected )?error(?: has)?(?: occurred)?\W*$|[-–—:|] (?:error )?404$|^index of /
+    (?:page|article|story|content) (?:has (?:been (?:removed|deleted)|expired)|is (?:missing|unavailable))\W*$
+    domain(?: name)? (?:is|may be) for sale|^account (?:has been )?suspended\W*$|^welcome to nginx
+    ^(?:coming soon|under construction)\W*$|^(?:error establishing a )?database (?:connection|error)$
     ^bad gateway|down for maintenance|^(?:under )?maintenance\W*$
     seite (?:\S+ ){0,3}nicht gefunden|page (?:introuvable|non trouvée)
     p[aá]gina (?:no encontrada|não encontrada|non trovata|niet gevonden)
     страница не найдена|页面不存在|页面未找到|ページが見つかりません|페이지를 찾을 수 없
 """)
+# An error page in other words speaks to the reader, and of the site.
+TO_THE_READER = _any(
+    "you|your|we|sorry|please|oops|leider|bitte|désolée?|veuillez", before=r"\b", after=r"\b"
+)
+OF_THE_SITE = _any(
+    r"""
+    (?:home ?|front |this |that |the )page|(?:this|our) (?:web)?site|the (?:link|address|menu)|url|search\w*
+    try again|cookies|(?:start)?seite|suche|page d['’]accueil|cette page
+    """,
+    before=r"\b",
+    after=r"\b",
+)
 NEEDS_SCRIPT = _any(r"""
     (?:enable|requires?|without|turn on|activate|activer|activa|habilit\w+) javascript
     javascript (?:\S+ ){0,3}(?:enabled|disabled|required|aktivier|deaktivier)
+""")
+
+# The whole headline, or the name in the address, of a page that every site has.
+SITE_PAGE = _any(
+    r"""
+    about(?: us)?|contact(?: us)?|advertise(?: with us)?|(?:log|sign) ?(?:in|up)|register|my account|subscribe
+    privacy|(?:privacy|cookies?) (?:policy|notice|statement|settings)|terms(?: of \w+| (?:and|&) conditions)?
+    search(?: results(?:(?: for|:).*)?)?|you searched for.*|(?:shopping |your )?(?:cart|basket)|accessibility
+    impressum|kontakt|über uns|datenschutz(?:erklärung)?|agb|mentions légales|politique de confidentialité
+    site ?map|aviso legal|política de (?:privacidade?|cookies)
+    """,
+    after=r"\W*$",
+)
+CART = _any("""
+    add to (?:cart|basket|bag|trolley)|in den (?:warenkorb|einkaufswagen)|ajouter au panier
+    añadir (?:al carrito|a la cesta)|adicionar ao carrinho|aggiungi al carrello|in winkelwagen|в корзину
 """)
 
 # What stands in place of the rest of a story.

@@ -52,6 +52,13 @@ def ends_with_read_on(block: Block) -> bool:
     return bool(block.linked and phrases.READ_ON.search(block.text[-40:].lower()))
 
 
+def is_inward(href: str, declared: Declared) -> bool:
+    """The items of a listicle link to other sites, and those of a live blog to places on the page."""
+    if not href or "#" in href:
+        return False
+    return "//" not in href or declared.is_site(href.split("/", 3)[2].removeprefix("www."))
+
+
 def before_other_stories(blocks: list[Block], story: list[int]) -> list[int]:
     """The story up to a heading such as "Latest headlines", if only headlines and teasers follow that."""
     teasers, kept = 0, set(story)
@@ -80,9 +87,5 @@ def _summary(blocks: list[Block]) -> Block | None:
 
 
 def _links_inward(box: Box, declared: Declared) -> bool:
-    """The items of a listicle link to other sites, and those of a live blog to places on the page."""
     link = box.node.css_first("a[href]")
-    href = (link and link.attrs.get("href")) or "#"
-    return "#" not in href and (
-        "//" not in href or declared.is_site(href.split("/", 3)[2].removeprefix("www."))
-    )
+    return is_inward((link and link.attrs.get("href")) or "", declared)

@@ -49,6 +49,7 @@ def test_a_slug_that_the_server_ignores_is_dropped(canonical):
         (URL, f"{SITE}/index.html"),
         (URL, "/world/"),
         (URL, "/news"),
+        (URL, "/en-gb/"),
         (URL, "https://other.example.org/world/ferry-strike-ends-after-talks"),
         (URL, "https://user@news.example.com/world/another-long-slug"),
         (URL, "javascript:alert(1)"),

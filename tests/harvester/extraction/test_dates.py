@@ -93,6 +93,12 @@ def test_the_dateline_outranks_metadata_that_was_renewed():
     assert published(story(head, "<p>March 8, 2024</p>")) == ("2024-03-09", "json-ld")
 
 
+def test_a_meta_tag_that_only_says_date_gives_way_to_another_day_under_the_headline():
+    head = meta("date", "2024-03-11T10:00:00+01:00")
+    assert published(story(head, "<p>9 March 2024</p>")) == ("2024-03-09", "text")
+    assert published(story(head, "<p>11 March 2024</p>")) == ("2024-03-11T10:00:00+01:00", "meta date")
+
+
 def test_the_language_settles_the_order_of_day_and_month():
     french = "<p>La grève des marins s'est terminée mardi à l'aube, après une nuit de négociations.</p>"
     assert published(story(byline="<p>03/04/2024</p>", text=french)) == ("2024-04-03", "text")
@@ -101,7 +107,9 @@ def test_the_language_settles_the_order_of_day_and_month():
 
 def test_the_address_gives_only_a_whole_day():
     assert published(story(), "https://example.com/2019/11/05/ferry") == ("2019-11-05", "url")
+    assert published(story(), "https://example.com/2019/7/5/ferry") == ("2019-07-05", "url")
     assert published(story(), "https://example.com/2019/11/ferry") == (None, None)
+    assert published(story(), "https://example.com/2019/11/5-ferries-sail") == (None, None)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harvester.extraction import MAX_PAGE_BYTES, PageTooDeep, PageTooLarge, extract
+from harvester.extraction.document import parse
 from tests.support.pages import BODY, PARAGRAPHS, URL, json_ld, paragraphs, story
 
 FRENCH = "La grève des marins s'est terminée mardi à l'aube, après une nuit de négociations très âpres."
@@ -38,8 +39,6 @@ def test_bytes_are_decoded_as_a_browser_would(encoding, head, content_type):
         "<ul><li>" * 50_000,
         "<table><tr><td>" * 30_000,
         "<span><div></span></div>" * 20_000,
-        "".join(f"<p><b id={n}>text</p>" for n in range(2000)),
-        f"<p><b title='{'x' * 500_000}'>" + "<p>text" * 2000,
     ],
     ids=lambda html: html[:20],
 )
@@ -78,6 +77,21 @@ def test_a_page_too_large_is_refused(html):
 )
 def test_a_large_and_sloppy_page_is_read(after):
     assert extract(story(after=f"<aside>{after}</aside>")).body == BODY
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "".join(f"<p><b id={n}>text</p>" for n in range(2000)),
+        "".join(f"<p><B id={n}><!--</B>-->text</p>" for n in range(2500)),
+        f"<p><b title='{'x' * 500_000}'>" + "<p>text" * 2000,
+        f"<p><a title='{'x' * 500_000}'><!--</a>-->" + "<p>text" * 2000,
+    ],
+    ids=range(4),
+)
+def test_formatting_left_open_is_not_copied_into_every_paragraph(html):
+    assert len(parse(html, None).css("a, b")) < 10
+    assert extract(story(after=f"<nav>{html}</nav>")).body == BODY
 
 
 def assert_storable(article):
