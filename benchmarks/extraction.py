@@ -1,6 +1,6 @@
 """Extraction's quality and speed, beside trafilatura's in the same run.
 
-    python benchmarks/extraction.py PAGES [--sets fundus zyte]
+    python -m benchmarks.extraction PAGES [--sets fundus zyte]
 
 PAGES holds a folder for each set, with `ID.html.gz` and `gold.jsonl`, and the sets' scorer, `score.py`.
 """
@@ -17,7 +17,7 @@ from pathlib import Path
 
 import trafilatura
 
-from harvester.extraction import extract
+from harvester import extract
 
 FIELDS = ("body", "snippet", "title", "date", "authors")
 TURN = 20  # pages for each side in turn, so that both meet the same load on the machine

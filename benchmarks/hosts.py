@@ -12,12 +12,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 from aiohttp import web
 from sqlalchemy import func, select
 
 from benchmarks.outlets import feed, html, outlets
+from benchmarks.processes import megabytes
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.settings import Settings
@@ -44,11 +44,6 @@ async def answer(outlet: int, request: web.BaseRequest) -> web.Response:
         if number.isdigit()
         else web.Response(status=404)
     )
-
-
-def megabytes(pid: int, field: str) -> int:
-    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith(field)) // 1024
 
 
 def main(hosts: int = 2000, rounds: int = 10) -> None:

@@ -33,7 +33,7 @@ class Options:
     """Settings for every request of one harvester."""
 
     crawl_delay: float = 1.0  # seconds between requests to a host
-    allow_networks: tuple[IPv4Network | IPv6Network, ...] = ()
+    allow_networks: tuple[str | IPv4Network | IPv6Network, ...] = ()  # such as "10.1.0.0/16"
     contact: str | None = None  # a URL or e-mail address for the user agent
     request_timeout: float = 30.0
     renderer: Literal["splash", "chromium"] | None = None

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from harvester.article import Article, Kind
 from harvester.discovery.links import read_links
 from harvester.discovery.scope import is_wanted, matches, ruled_out
-from harvester.extraction import MAX_PAGE_BYTES, PageTooDeep, PageTooLarge, extract
-from harvester.failure import Failure, too_large
+from harvester.extraction import PageTooDeep, PageTooLarge, extract
+from harvester.failure import Failure
 from harvester.fetching.client import Client
 from harvester.fetching.reply import Reply
 from harvester.options import Render, Source
@@ -51,10 +51,9 @@ def page_limits(url: str) -> Iterator[None]:
     """Turn the parser's refusals into failures."""
     try:
         yield
-    except PageTooLarge:
-        raise too_large(url, MAX_PAGE_BYTES) from None
-    except PageTooDeep:
-        raise Failure(Outcome.TOO_DEEP, f"The markup of {url} is nested too deeply to read.") from None
+    except (PageTooLarge, PageTooDeep) as error:
+        outcome = Outcome.TOO_DEEP if isinstance(error, PageTooDeep) else Outcome.TOO_LARGE
+        raise Failure(outcome, str(error).replace("The page", url, 1)) from None
 
 
 def blocked(url: str) -> Failure:

@@ -29,6 +29,8 @@ _INDEX_FILE = re.compile(r"/index\.(?:html?|php)$")
 _SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 _EDITION = re.compile(r"^(?:(?:www\d?|m|mobile|amp)\.)+(?=[^.]+\.)")
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|[0-9a-f.]*:[0-9a-f:.]+")
+# urlsplit overlooks whatever stands beside a pair of brackets.
+_AUTHORITY = re.compile(r"(?:\[[^\[\]@]+\]|[^\[\]@:]+)(?::[0-9]*)?")
 _FIRST_USE = threading.Lock()  # or each thread of a starting worker would load the suffix list
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -37,7 +39,7 @@ def clean_url(url: str) -> str:
     """The address without its fragment and tracking parameters. It still fetches the same page."""
     address, _, query = url.strip().partition("#")[0].partition("?")
     kept = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.fullmatch(pair))
-    return _SESSION.sub("", address) + (f"?{kept}" if kept else "")
+    return (_SESSION.sub("", address) + (f"?{kept}" if kept else "")).rstrip()
 
 
 def url_key(url: str) -> str:
@@ -64,18 +66,22 @@ def site_of(url: str) -> str:
 
 def same_site(a: str, b: str) -> bool:
     """Whether two addresses lie under one registered domain. Each blog of a blog host is its own site."""
-    return site_of(a) == site_of(b)
+    one, other = (_ascii(urlsplit(url).hostname or "").removeprefix("www.") for url in (a, b))
+    # The suffix list is slow to load, and most pairs need none.
+    return one == other or (one.split(".")[-2:] == other.split(".")[-2:] and site_of(a) == site_of(b))
 
 
 def web_url(link: str, base: str = "") -> str | None:
     """A link made absolute, or None unless it is a well-formed http(s) address without credentials."""
+    if len(link := link.strip()) > MAX_URL_LENGTH:
+        return None
     try:
-        url = urljoin(base, link.strip())
+        url = urljoin(base, link)
         parts = urlsplit(url)
         well_formed = parts.port != 0 and _HOST_NAME.fullmatch(_ascii(parts.hostname or ""))
     except ValueError:
         return None
-    fit = len(url) <= MAX_URL_LENGTH and url.isprintable() and parts.username is None
+    fit = len(url) <= MAX_URL_LENGTH and url.isprintable() and _AUTHORITY.fullmatch(parts.netloc)
     return url if well_formed and fit and parts.scheme in _DEFAULT_PORTS else None
 
 
@@ -98,7 +104,11 @@ def source_url(text: str) -> str:
 
 
 def _ascii(host: str) -> str:
-    return (host if host.isascii() else host.encode("idna").decode()).rstrip(".")
+    if not host.isascii():
+        from yarl import URL  # Python's own codec takes straße.de for strasse.de
+
+        host = URL.build(host=host).raw_host or ""
+    return host.rstrip(".")
 
 
 def _requote(text: str) -> str:

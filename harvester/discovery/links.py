@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
+from harvester.discovery.listing import outlet_name
 from harvester.extraction import phrases
 from harvester.extraction.blocks import size_of
 from harvester.extraction.document import parse
@@ -45,7 +46,7 @@ def read_links(page: Reply) -> PageLinks:
     tree = parse(page.body, page.content_type)
     base = web_url(_attribute(tree.css_first("base[href]"), "href"), page.url) or page.url
     name = _attribute(tree.css_first('meta[property="og:site_name"]'), "content")
-    found = PageLinks(" ".join(name.split())[:200] or None)
+    found = PageLinks(outlet_name(name))
     for node in tree.css('link[rel~="alternate" i][href]'):
         url = web_url(_attribute(node, "href"), base)
         if url and _attribute(node, "type").lower().startswith(_FEED_TYPES) and not _COMMENTS.search(url):

@@ -1,17 +1,20 @@
 """Read a feed or a sitemap by its content, whatever its name or its declared type."""
 
-import html
 import json
 import re
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from gzip import GzipFile
+from io import BytesIO
 from itertools import chain, islice
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from w3lib.encoding import html_to_unicode
 
 from harvester.discovery.xml import Document, Record, read_xml
+from harvester.extraction.declared import tidy
 from harvester.failure import Failure, too_large
 from harvester.limits import MAX_LISTING_BYTES, MAX_LISTING_ENTRIES, MAX_LISTING_PARTS
 from harvester.results import Outcome
@@ -57,9 +60,13 @@ def read_listing(body: bytes, url: str, content_type: str | None = None) -> List
     return Listing(
         _FORMATS.get(document.root, "feed"),
         [Entry(link, read_stamp(date)) for given, date in document.records if (link := web_url(given, url))],
-        " ".join(document.title.split())[:200] or None,
+        outlet_name(document.title),
         web_url(document.home, url) if document.home else None,
     )
+
+
+def outlet_name(text: str) -> str | None:
+    return tidy(text)[:200] or None
 
 
 def newest(entries: list[Entry], limit: int) -> list[Entry]:
@@ -76,13 +83,14 @@ def ends_first(items: list[T]) -> list[T]:
 def _unzipped(body: bytes, url: str) -> bytes:
     if not body.startswith(b"\x1f\x8b"):
         return body
-    try:
-        plain = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16).decompress(body, MAX_LISTING_BYTES + 1)
-    except zlib.error:
-        return b""
+    plain = bytearray()
+    # A file that is cut off, or has something after its end, gives what came before the damage.
+    with suppress(OSError, EOFError, zlib.error), GzipFile(fileobj=BytesIO(body)) as file:
+        while len(plain) <= MAX_LISTING_BYTES and (chunk := file.read1()):
+            plain += chunk
     if len(plain) > MAX_LISTING_BYTES:
         raise too_large(url, MAX_LISTING_BYTES)
-    return plain
+    return bytes(plain)
 
 
 def _read_json(text: str, url: str) -> Document | None:
@@ -100,7 +108,7 @@ def _read_json(text: str, url: str) -> Document | None:
         for item in feed["items"]
         if isinstance(item, dict) and (link := _first(item, "url") or web_url(_first(item, "id")))
     ]
-    return Document("feed", records, html.unescape(_first(feed, "title")), _first(feed, "home_page_url"))
+    return Document("feed", records, _first(feed, "title"), _first(feed, "home_page_url"))
 
 
 def _first(values: dict[str, Any], *names: str) -> str:

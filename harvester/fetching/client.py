@@ -84,7 +84,10 @@ class Client:
         raise Failure(Outcome.TOO_MANY_REDIRECTS, f"{first} redirects more than {MAX_REDIRECTS} times.")
 
     def _ask(self, url: str, limit: int, headers: Mapping[str, str], delay: float) -> Reply:
-        request = Request(url, headers=headers, meta={"download_maxsize": limit, "dont_redirect": True})
+        try:
+            request = Request(url, headers=headers, meta={"download_maxsize": limit, "dont_redirect": True})
+        except ValueError:  # Scrapy reads an address as a browser does, and so refuses a host such as "a.1"
+            raise Failure(Outcome.REFUSED_ADDRESS, f"{url} is not a web address.") from None
         with self._turns.take(host_of(url), delay) as turn:
             response = self._engine.download(request)
             reply = Reply(url, response.status, response.headers, response.body)

@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator, Mapping
 from concurrent.futures import Future, wait
 from importlib.metadata import version
+from ipaddress import ip_network
 from typing import Any
 
 from scrapy import Request, Spider, signals
@@ -35,7 +36,7 @@ def user_agent(options: Options) -> str:
 def _settings(options: Options) -> dict[str, Any]:
     """Every component is listed, so none of Scrapy's defaults (consoles, `file:`, proxies) can be on."""
     return {
-        "HARVESTER_OPTIONS": options,
+        "ALLOW_NETWORKS": [ip_network(network) for network in options.allow_networks],
         "EXTENSIONS_BASE": {},
         "TELNETCONSOLE_ENABLED": False,
         "REMOTE_CONTROL_ENABLED": False,

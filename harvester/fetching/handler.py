@@ -68,5 +68,4 @@ class GuardedHandler(HttpHandler):
     """Connects only where the address guard allows."""
 
     def __init__(self, crawler: Crawler) -> None:
-        networks = crawler.settings["HARVESTER_OPTIONS"].allow_networks
-        super().__init__(crawler, partial(guarded_socket, networks))
+        super().__init__(crawler, partial(guarded_socket, crawler.settings["ALLOW_NETWORKS"]))

@@ -6,6 +6,7 @@ The browser has no network of its own. What a page asks for, Scrapy fetches, thr
 import asyncio
 import logging
 import shutil
+import time
 from contextlib import suppress
 from typing import Any
 from uuid import uuid4
@@ -38,7 +39,7 @@ _NEEDED = {"script", "xhr", "fetch"}
 _OF_THE_TRANSFER = {b"content-encoding", b"content-length", b"transfer-encoding"}
 _PARALLEL_REQUESTS = 6
 _REQUEST_SECONDS = 8
-_SETTLE_MILLISECONDS = 10_000
+_SETTLE_SECONDS = 10
 # Even a navigation that leads nowhere would stop the page from loading.
 _STAY = 'navigation.addEventListener("navigate", e => e.destination.sameDocument || e.preventDefault())'
 
@@ -61,6 +62,7 @@ class Chromium:
         self.settings: dict[str, Any] = {
             "DOWNLOAD_HANDLERS_BY_NAME": {"chromium": _Handler},
             "DOWNLOADER_MIDDLEWARES": {"scrapy.downloadermiddlewares.redirect.RedirectMiddleware": 600},
+            # The redirect middleware asks this one which referrer to pass on.
             "SPIDER_MIDDLEWARES": {"scrapy.spidermiddlewares.referer.RefererMiddleware": 700},
             "REDIRECT_MAX_TIMES": MAX_REDIRECTS,
             "PLAYWRIGHT_BROWSER_PROVIDER": _Launcher,
@@ -101,8 +103,7 @@ class _Launcher(PlaywrightBrowserProvider):
 
 class _Handler(ScrapyPlaywrightDownloadHandler):
     async def download_request(self, request: Request) -> Response:
-        network = _PageNetwork(self.crawler.engine, request.meta["fetched_html"])
-        request.meta["playwright_page_init_callback"] = network.attach
+        request.meta["playwright_page_init_callback"] = self._prepare
         try:
             async with asyncio.timeout(request.meta["download_timeout"]):
                 return await super().download_request(request)
@@ -119,6 +120,11 @@ class _Handler(ScrapyPlaywrightDownloadHandler):
                 with suppress(Exception):
                     await wrapper.context.close()
 
+    async def _prepare(self, page: Page, request: Request) -> None:
+        """Called anew when scrapy-playwright tries again after losing a page."""
+        await page.add_init_script(_STAY)
+        await page.route("**", _PageNetwork(self.crawler.engine, request.meta["fetched_html"]).answer)
+
     def _abandon_browser(self) -> None:
         """Make the next page launch another. scrapy-playwright does that only while its driver lives."""
         if browser := self.__dict__.pop("browser", None):
@@ -133,12 +139,10 @@ class _PageNetwork:
         self._html: str | None = html
         self._requests = 0
         self._parallel = asyncio.Semaphore(_PARALLEL_REQUESTS)
+        # scrapy-playwright waits for the load event, which requests that hang in turn would put off for good.
+        self._deadline = time.monotonic() + _SETTLE_SECONDS
 
-    async def attach(self, page: Page, request: Request) -> None:
-        await page.add_init_script(_STAY)
-        await page.route("**", self._answer)
-
-    async def _answer(self, route: Route) -> None:
+    async def answer(self, route: Route) -> None:
         with suppress(Error):  # the page may close first
             if route.request.is_navigation_request() and self._html is not None:
                 html, self._html = self._html, None
@@ -157,6 +161,8 @@ class _PageNetwork:
         request.meta["download_timeout"] = _REQUEST_SECONDS
         try:
             async with self._parallel:
+                if time.monotonic() > self._deadline:
+                    return await route.abort()
                 response = await self._engine.download_async(request)
         except Exception:  # whatever the cause, the page sees a request that failed
             return await route.abort()
@@ -171,4 +177,4 @@ class _PageNetwork:
 async def _settle(page: Page) -> None:
     """Wait for the page to stop loading. One that never does is read as it stands."""
     with suppress(BrowserTimeout):
-        await page.wait_for_load_state("networkidle", timeout=_SETTLE_MILLISECONDS)
+        await page.wait_for_load_state("networkidle", timeout=_SETTLE_SECONDS * 1000)

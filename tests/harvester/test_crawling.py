@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harvester import Closed, HarvesterError, Options, Source, harvest
-from tests.support.sites import LOOPBACK, Reply
+from tests.support.sites import Reply
 
-OPTIONS = Options(allow_networks=LOOPBACK, crawl_delay=0)
+OPTIONS = Options(allow_networks=("127.0.0.0/8",), crawl_delay=0)
 
 
 def python(code):

@@ -122,3 +122,17 @@ def test_a_cookie_lasts_for_one_chain_of_redirects(harvester, site):
     )
     assert harvester.fetch(url).article and harvester.fetch(url).article
     assert site.hits("/story") == 4
+
+
+def test_a_host_that_a_browser_would_refuse_is_a_problem_and_no_error(harvester, site):
+    url = "http://localhost.1/story"
+    for problem in (
+        harvester.fetch(site.redirect("/short", url)).problem,
+        harvester.discover(Source(url)).problem,
+    ):
+        assert problem.outcome is Outcome.REFUSED_ADDRESS
+
+
+def test_a_refusal_names_the_limit(harvester, site):
+    url = site.add("/story", "<html>" + "<br>" * 500_001)
+    assert harvester.fetch(url).problem.message == f"{url} has more than 500,000 tags."

@@ -67,6 +67,15 @@ def test_whatever_passes_as_an_address_can_be_keyed(start, rest):
         assert url_key(url) and host_of(url) and same_site(url, url)
 
 
+@pytest.mark.parametrize("link", ["//a;jsessionid=[::1]/", "//]a[::1]:80/", "//[::1]a/", "//" + "a." * 2000])
+def test_a_malformed_host_is_no_address(link):
+    assert web_url(link, STORY) is None
+
+
+def test_a_space_before_the_fragment_changes_no_key():
+    assert url_key(clean_url(f"{STORY} #top")) == url_key(f"{STORY} #top") == url_key(STORY)
+
+
 @pytest.mark.parametrize(
     ("one", "other", "same"),
     [
@@ -75,6 +84,8 @@ def test_whatever_passes_as_an_address_can_be_keyed(start, rest):
         ("https://one.blogspot.com/", "https://two.blogspot.com/", False),
         ("https://example.com/", "https://example.com.example.net/", False),
         ("https://münchen.de/", "https://xn--mnchen-3ya.de/", True),
+        ("https://straße.de/", "https://xn--strae-oqa.de/", True),
+        ("https://straße.de/", "https://strasse.de/", False),
         ("http://127.0.0.1:1/", "http://127.1.0.1:1/", False),
     ],
 )

@@ -141,6 +141,20 @@ def test_the_title_is_read_in_the_declared_encoding():
     assert read_listing(body.encode("cp1251"), URL).title == "Мир & люди"
 
 
+def test_control_characters_leave_the_title():
+    json_feed = json.dumps(
+        {"version": "https://jsonfeed.org/version/1", "title": "Ne\0\ud800ws", "items": []}
+    )
+    for document in (rss().replace("News", "Ne\0\x01ws"), json_feed):
+        assert read_listing(document.encode(), URL).title == "News"
+
+
+def test_a_gzip_file_is_read_through_all_its_members_and_up_to_any_damage():
+    first, second = (gzip.compress(f"{A}{n}\n".encode()) for n in range(2))
+    for body in (first + second, first + second + b"<!-- cached -->", first + second[:-4]):
+        assert links(body) == [f"{A}0", f"{A}1"]
+
+
 def test_entities_are_never_expanded(tmp_path):
     (tmp_path / "secret").write_text("secret")
     declared = f'<!DOCTYPE rss [<!ENTITY a "expanded"><!ENTITY b SYSTEM "{(tmp_path / "secret").as_uri()}">]>'

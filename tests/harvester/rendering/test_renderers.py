@@ -133,6 +133,16 @@ def test_a_script_that_never_ends_is_a_timeout_and_harms_no_other_page(chromium,
     assert chromium.fetch(scripted(site)).article
 
 
+def test_scripts_that_hang_are_given_up_and_the_page_is_read_as_it_stands(chromium, site, monkeypatch):
+    monkeypatch.setattr("harvester.rendering.chromium._REQUEST_SECONDS", 1)
+    monkeypatch.setattr("harvester.rendering.chromium._SETTLE_SECONDS", 1)
+    site.add("/ad.js", delay=600)
+    ads = "".join(f'<script async src="/ad.js?{number}"></script>' for number in range(60))
+    url = site.add("/story", page(STORY.title, MARKUP + ads))
+    assert chromium.fetch(url, Source(site.url(), render=Render.ALWAYS)).article.body == STORY.body
+    assert len(site.visits) < 30
+
+
 def test_a_chromium_that_cannot_start_is_down(site):
     with rendering("chromium", chromium_path="false") as harvester:
         problem = harvester.fetch(scripted(site)).problem
