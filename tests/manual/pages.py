@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import groupby
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -44,6 +45,7 @@ def lines(script):
 
 def commands(line):
     """The words of each command in a pipeline or list, and of each that it substitutes."""
-    inner = re.findall(r"\$\((.*?)\)", line)
-    parts = re.split(r" (?:\||&&) |; ", line)
-    return [shlex.split(part.partition(" > ")[0]) for part in [*parts, *inner]]
+    for text in (line, *re.findall(r"\$\((.*?)\)", line)):
+        for is_joint, words in groupby(shlex.split(text), {"|", "&&", ">"}.__contains__):
+            if not is_joint:
+                yield list(words)

@@ -26,13 +26,15 @@ def shown_commands(page):
         if words[0] in NEWSWINNOW.commands:
             yield ["newswinnow", *words]
         else:
-            yield words[words.index("newswinnow") :] if words[:3] == ["docker", "compose", "exec"] else words
+            yield words[4:] if words[:4] == ["docker", "compose", "exec", "web"] else words
 
 
 def check_command_line(command, words):
-    """Parse without converting, since values such as FILE are placeholders."""
-    _, rest, _ = command.make_parser(command.context_class(command)).parse_args(words)
-    if rest and hasattr(command, "commands"):
+    """Parse without converting, since a value may be a placeholder, or in running text be left out."""
+    is_group = hasattr(command, "commands")
+    parser = command.make_parser(command.context_class(command))
+    _, rest, _ = parser.parse_args(words if is_group else [*words, "VALUE"])
+    if rest and is_group:
         check_command_line(command.commands[rest[0]], rest[1:])
 
 
