@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from dataclasses import asdict
@@ -92,6 +93,21 @@ def test_a_large_and_sloppy_page_is_read(after):
 def test_formatting_left_open_is_not_copied_into_every_paragraph(html):
     assert len(parse(html, None).css("a, b")) < 10
     assert extract(story(after=f"<nav>{html}</nav>")).body == BODY
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_page_that_the_parser_has_no_room_for_is_too_large():
+    code = """
+import resource
+from harvester.extraction import PageTooLarge, extract
+resource.setrlimit(resource.RLIMIT_DATA, (300 << 20, 300 << 20))
+try:
+    extract("<table>" + "text<!---->" * 100_000)
+except PageTooLarge as error:
+    print(error)
+"""
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread's stack counts
+    assert "more memory" in subprocess.check_output([sys.executable, "-c", code], env=env, text=True)
 
 
 def assert_storable(article):
