@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from flask import Flask, request
 
 from newswinnow.accounts import passwords
-from newswinnow.moments import ago
+from newswinnow.moments import ago, format_duration
 
 STATUSES = {
     "scored": "Scored",
@@ -41,6 +41,17 @@ OUTCOMES = {
     "rate_limited": "The site asked for fewer requests",
     "renderer_down": "The page renderer was not running",
     "crashed": "Could not be processed",
+}
+# For each kind of job: the work, and what its subject is the id of.
+JOBS = {
+    "harvest": ("Crawling", "source"),
+    "score": ("Scoring", "article"),
+    "score_texts": ("Scoring for the API", "request"),
+    "index": ("Indexing", "article"),
+    "story": ("Grouping reprints", "article"),
+    "match": ("Matching alerts", "article"),
+    "notify": ("Sending alerts", "destination"),
+    "preview": ("Previewing", "preview"),
 }
 
 
@@ -81,10 +92,12 @@ def install(app: Flask) -> None:
         "MIN_PASSWORD": passwords.MIN_LENGTH,
         "STATUSES": STATUSES,
         "OUTCOMES": OUTCOMES,
+        "JOBS": JOBS,
     }
     app.jinja_env.filters |= {
         "ago": ago,
         "counted": counted,
+        "duration": format_duration,
         "label": label,
         "number": "{:,.0f}".format,
         "percent": "{:.0%}".format,

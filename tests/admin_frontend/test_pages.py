@@ -7,16 +7,20 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from jinja2.nodes import Filter
 from sqlalchemy import update
 
-from admin_frontend import charts, protection
+from admin_frontend import charts, protection, wording
 from admin_frontend.access import role_for
+from detector.verdict import Status
+from harvester import Outcome
 from newswinnow.desk import destinations, lists, reviews, searches
 from newswinnow.search.narrowing import is_narrowed, term, toggled
 from newswinnow.search.parser import parse
 from newswinnow.search.query import And
 from newswinnow.sources import manage
 from newswinnow.storage import tables
+from newswinnow.storage.jobs import Kind
 from tests.admin_frontend.visitors import Visitor, html, texts, user_in
 from tests.support.desk import Webhook, edit, settle, write
 from tests.support.installation import add_article, add_source
@@ -56,7 +60,7 @@ def test_each_empty_page_says_what_to_do_next(visitor):
 
 def test_every_link_works_and_text_from_outside_stays_text(app, one_machine, visitor):
     database, me = one_machine.database, user_in(app, "administrator")
-    source = add_source(one_machine, name=MARKUP, list_name=MARKUP, tags=[MARKUP])
+    source = add_source(one_machine, name=MARKUP, list_name=MARKUP, tags=[MARKUP], interval="90s")
     fields = {"title": MARKUP, "body": f"{MARKUP} bridge", "authors": (MARKUP,), "language": MARKUP}
     add_article(one_machine, source, score=0.9, url="javascript:alert(1)", **fields)
     edit(one_machine, add_article(one_machine, source, score=0.9), title=MARKUP, body=MARKUP)
@@ -266,6 +270,20 @@ def test_a_review_says_what_it_is_of_and_a_reprint_can_leave_its_story(newsroom,
     after = visitor.post("/articles/1/separate", follow=True)
     assert ("made it a story of its own" in after.text, texts(after, "#reprints")) == (True, [])
     assert link(visitor.get("/"), "Start reviewing") == "/articles/1?queue=1"
+
+
+def test_every_kind_of_job_and_every_outcome_has_its_words():
+    assert set(wording.JOBS) == set(Kind)
+    assert set(wording.OUTCOMES) >= set(Outcome)
+    assert set(wording.STATUSES) >= set(Status)
+
+
+def test_the_templates_use_only_filters_that_exist(app):
+    """Jinja reports a missing one only when its branch is taken."""
+    environment = app.jinja_env
+    for name in environment.list_templates():
+        tree = environment.parse(environment.loader.get_source(environment, name)[0])
+        assert {each.name for each in tree.find_all(Filter)} <= set(environment.filters), name
 
 
 def test_a_dead_job_is_replayed_from_the_dashboard(newsroom, visitor):
