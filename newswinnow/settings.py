@@ -135,7 +135,7 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     """Read the environment, and the file that `NEWSWINNOW_CONFIG` names or the one in the data folder."""
-    variables = {
+    variables: dict[str, Any] = {
         _known(key, "The environment"): value
         for key, value in os.environ.items()
         # Wrappers and later releases share the prefix, so a name that resembles no setting's is let be.

@@ -20,7 +20,6 @@ from newswinnow.storage.articles import StoredArticle
 from newswinnow.storage.database import Database
 from newswinnow.storage.desk_tables import OPEN, PASSED_OVER, actions, stories
 
-UNASSIGNED = 0
 SAMPLE_EVERY = 5  # rows
 _LONGEST_AGE = timedelta(days=36_500)
 
@@ -83,7 +82,8 @@ def page(
 ) -> Page:
     """With `sample`, every fifth open row is an unflagged story, drawn at random.
 
-    `age` counts from a story's latest article. Reviewed stories come in the order of their reviews.
+    `age` counts from a story's latest article, and `assignee_id` 0 is nobody.
+    Reviewed stories come in the order of their reviews.
     """
     is_open = given.choice(State, state) is State.OPEN
     place = _Place.read(cursor) if cursor else None

@@ -77,7 +77,8 @@ def parse(text: str, lookup: Lookup) -> Query:
 
 def outer_tokens(text: str) -> list[Token]:
     """The tokens that stand outside all brackets, with the outermost brackets themselves."""
-    outer, opened = [], []
+    outer: list[Token] = []
+    opened: list[int] = []
     for token in _parser().lex(text.translate(_TYPOGRAPHIC_QUOTES)):
         if token.type == "_CLOSE" and opened:
             opened.pop()

@@ -51,7 +51,7 @@ def test_filters_by_age_assignee_and_state(installation):
 
     assert listed(installation, age=timedelta(days=1)) == [new, unflagged]
     assert listed(installation, assignee_id=user) == [new, unflagged]
-    assert listed(installation, assignee_id=queue.UNASSIGNED) == [old]
+    assert listed(installation, assignee_id=0) == [old]
     assert queue.page(database, assignee_id=user).rows[0].assignee.name == "Test Analyst"
 
     reviews.assign(database, unflagged, user, None)
