@@ -9,6 +9,7 @@ from scipy.sparse import csr_matrix, vstack
 
 from detector.cleaning_cache import clean_all
 from detector.corpora import Corpus
+from detector.defaults import SMALLEST_CLASS
 from detector.encoders import EmbeddingCache, Encoder, EncoderSpec
 from detector.errors import DetectorError
 from detector.lexical import count_terms
@@ -20,7 +21,6 @@ from detector.scope import Scope
 Progress = Callable[[str, int, int], object]
 
 FOLDS = 4
-MIN_TEXTS_OF_A_CLASS = 5
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def embed(
     cleaned = clean_all(texts)
     features: Features = {WORDS: terms_of(texts)} if words else {}
     for role, encoder in loaded.items():
-        advance = _counter(encoder.spec.name, len(texts), progress)
+        advance = counter(encoder.spec.name, len(texts), progress)
         features[role] = EmbeddingCache().embed(encoder, cleaned, advance)
     return Embedded(features, {role: encoder.spec for role, encoder in loaded.items()}, Scope.of(cleaned))
 
@@ -65,10 +65,10 @@ def require_classes(corpus: Corpus, classes: Sequence[str]) -> None:
     if others := set(counts) - set(classes):
         raise DetectorError(f"{corpus.name} has the label {min(others)!r}: use {' or '.join(classes)}.")
     for name in classes:
-        if counts.get(name, 0) < MIN_TEXTS_OF_A_CLASS:
+        if counts.get(name, 0) < SMALLEST_CLASS:
             raise DetectorError(
                 f"{corpus.name} has {counts.get(name, 'no')} {name} texts, and a model needs at least "
-                f"{MIN_TEXTS_OF_A_CLASS} of each class to contrast: add some, or join it with another corpus."
+                f"{SMALLEST_CLASS} of each class to contrast: add some, or join it with another corpus."
             )
 
 
@@ -96,7 +96,8 @@ def out_of_fold(folds: np.ndarray, predict: Callable[[np.ndarray, np.ndarray], S
     return gathered
 
 
-def _counter(name: str, total: int, progress: Progress | None) -> Callable[[int], None]:
+def counter(name: str, total: int, progress: Progress | None) -> Callable[[int], None]:
+    """Return a function that adds up the texts done, and tells `progress` of the sum."""
     done = 0
 
     def advance(count: int) -> None:

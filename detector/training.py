@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from detector import defaults
 from detector.calibration import Blend, HeldOut
 from detector.committee import Committee
 from detector.corpora import CREDIBLE, MISLEADING, Corpus
@@ -21,8 +22,8 @@ from detector.model import Model
 
 __all__ = ["add_domain", "train_committee", "train_misrobaerta"]
 
-ROBERTA_BASE = EncoderSpec("FacebookAI/roberta-base")
-BART_BASE = EncoderSpec("facebook/bart-base")
+ROBERTA_BASE = EncoderSpec(defaults.ROBERTA)
+BART_BASE = EncoderSpec(defaults.BART)
 
 
 def train_committee(

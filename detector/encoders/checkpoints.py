@@ -2,10 +2,12 @@
 
 import json
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from huggingface_hub import HfApi, snapshot_download
+import transformers
+from huggingface_hub import HfApi, constants, snapshot_download
 
 from detector.encoders.spec import EncoderSpec
 from detector.errors import DetectorError
@@ -41,6 +43,23 @@ def find_in(encoders: Path, spec: EncoderSpec) -> Path | None:
     return None
 
 
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Keep transformers quiet while it reads a checkpoint, and name the cause if it cannot."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield
+    except ImportError as error:
+        raise DetectorError(
+            f"The checkpoint in {folder} needs the tokenizers extra: "
+            "run pip install '.[tokenizers]' in the checkout."
+        ) from error
+    except Exception as error:  # Each file format has exceptions of its own.
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        raise DetectorError(f"The checkpoint in {folder} could not be loaded: {reason}.") from error
+
+
 def _is_complete(folder: Path) -> bool:
     if (index := folder / "model.safetensors.index.json").exists():
         return all((folder / name).exists() for name in json.loads(index.read_bytes())["weight_map"].values())
@@ -49,6 +68,8 @@ def _is_complete(folder: Path) -> bool:
 
 def _download(spec: EncoderSpec) -> Path:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    # The environment variable of this name is read on import, which may be long past.
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     try:
         # Asked first because this call gives up at once, where a download retries for minutes.
         info = HfApi().model_info(spec.name, revision=spec.revision, timeout=_HUB_TIMEOUT)

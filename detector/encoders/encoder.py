@@ -13,7 +13,7 @@ import numpy as np
 import torch
 import transformers
 
-from detector.encoders.checkpoints import locate
+from detector.encoders.checkpoints import loading, locate
 from detector.encoders.runtime import accelerate, choose_device, choose_precision
 from detector.encoders.spec import EncoderSpec
 from detector.errors import DetectorError
@@ -154,9 +154,7 @@ class Encoder:
 def _load(
     spec: EncoderSpec, folder: Path, precision: torch.dtype
 ) -> tuple[transformers.PreTrainedModel, transformers.PreTrainedTokenizerBase]:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
+    with loading(folder):
         config = transformers.AutoConfig.from_pretrained(folder)
         config.use_cache = False
         if spec.layers:
@@ -169,9 +167,6 @@ def _load(
             tokenizer.all_special_ids
         ):
             raise ValueError("its tokenizer's files are missing")
-    except Exception as error:  # Each file format has exceptions of its own.
-        reason = str(error).strip().partition("\n")[0].rstrip(".")
-        raise DetectorError(f"The encoder in {folder} could not be loaded: {reason}.") from error
     return model.eval(), tokenizer
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from detector import defaults
+
 
 @dataclass(frozen=True)
 class EncoderSpec:
@@ -17,11 +19,11 @@ class EncoderSpec:
 
     name: str
     revision: str | None = None
-    max_tokens: int = 512
+    max_tokens: int = defaults.MAX_TOKENS
     layers: tuple[int, ...] = ()
     pooling: Literal["mean", "mean+neurons"] = "mean"
     model_type: str | None = None
     fingerprint: str | None = None
 
 
-DISTILBERT = EncoderSpec("distilbert/distilbert-base-uncased")
+DISTILBERT = EncoderSpec(defaults.DISTILBERT)

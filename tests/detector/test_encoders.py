@@ -124,12 +124,14 @@ def test_an_absent_device_is_refused(encoder):
         Encoder(encoder.spec, device="cuda:99")
 
 
-def test_a_failing_hub_is_asked_once_and_a_whole_copy_needs_no_hub(encoder, tmp_path, monkeypatch):
+def test_a_failing_hub_is_asked_once_without_telemetry_and_a_whole_copy_needs_no_hub(
+    encoder, tmp_path, monkeypatch
+):
     requests = []
 
     class Unavailable(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
-            requests.append(self.path)
+            requests.append(f"{self.path} {self.headers['User-Agent']}")
             self.send_error(503)
 
     spec = EncoderSpec("maker/tiny", revision="a" * 40)
@@ -140,6 +142,7 @@ def test_a_failing_hub_is_asked_once_and_a_whole_copy_needs_no_hub(encoder, tmp_
         monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
         monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
         monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY", False)
         try:
             with pytest.raises(DetectorError, match="maker/tiny could not be downloaded"):
                 checkpoints.locate(spec)
@@ -147,7 +150,9 @@ def test_a_failing_hub_is_asked_once_and_a_whole_copy_needs_no_hub(encoder, tmp_
             assert checkpoints.locate(spec) == snapshot
         finally:
             hub.shutdown()
-    assert len([path for path in requests if "maker/tiny" in path]) == 1
+    [request] = requests
+    assert "maker/tiny" in request
+    assert "torch/" not in request
 
 
 def test_importing_the_package_loads_nothing_heavy():
