@@ -10,6 +10,7 @@ from admin_frontend.access import API
 from admin_frontend.api import alerts, articles, document, lists, overview, reviews, sources, users
 from newswinnow.errors import InvalidInput
 
+MAX_FIELDS = 100  # validation keeps an error, of over a kilobyte, for each unknown one
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
@@ -31,3 +32,5 @@ def _check_json() -> None:
         raise InvalidInput(f"The body is not JSON: {error}.") from None
     if not isinstance(parsed, dict) or _ESCAPED_NUL.search(body):
         raise InvalidInput("The body must be a JSON object, without NUL characters.")
+    if len(parsed) > MAX_FIELDS:
+        raise InvalidInput(f"The JSON object has more than {MAX_FIELDS} fields.")

@@ -79,6 +79,7 @@ def test_a_desks_day(installation):
         b'{"name": NaN}',
         b"[" * 10**5,
         b"\xff",
+        b"{%s}" % b",".join(b'"%d": 0' % number for number in range(101)),
     ],
     ids=lambda body: repr(body[:20]),
 )
