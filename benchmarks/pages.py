@@ -5,7 +5,7 @@
 
 A real `newswinnow web` process is asked over HTTP, twenty times for each page, with another word, article or
 source each time. Words are `common` (in a quarter to a third of the articles) or `usual` (in about 1%),
-and `w0` is in every article.
+and `w0` is in every article. CPU is the web process's mean for a request, which other work disturbs less.
 """
 
 import random
@@ -13,6 +13,7 @@ import statistics
 from functools import partial
 
 from benchmarks.analyst import Analyst
+from benchmarks.processes import cpu_seconds
 from benchmarks.stopwatch import Server, running
 from newswinnow.installation import Installation
 from newswinnow.storage import articles
@@ -64,12 +65,14 @@ def main() -> None:
     with installation.database.read() as connection:
         stored = articles.count(connection)
     with running("web", installation) as server:
-        print(f"{stored:,} articles{'median':>36}{'95th':>8} (ms)")
+        print(f"{stored:,} articles{'median':>36}{'95th':>8}{'CPU':>8} (ms)")
         for page in PAGES:
             requests = (partial(Analyst.ask, path=address(page, stored, pick)) for _ in range(REQUESTS))
+            before = cpu_seconds(server.pid)
             times = [1000 * server.time(request).seconds for request in requests]
+            cpu = 1000 * (cpu_seconds(server.pid) - before) / REQUESTS
             slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-            print(f"{page:46}{statistics.median(times):6.0f}{slow:8.0f}", flush=True)
+            print(f"{page:46}{statistics.median(times):6.0f}{slow:8.0f}{cpu:8.0f}", flush=True)
         for query in ("flagged:true", ""):
             print(export(server, query), flush=True)
 
