@@ -41,13 +41,11 @@ def rescore(
     from newswinnow.pipeline.rescoring import Rescoring
 
     interrupt_on_sigterm()
-    with Installation() as installation:
+    with Installation() as installation, progress(transient=not wait) as bars:
+        bar = bars.add_task("Scoring" if wait else "Queueing", total=None)
         run = Rescoring(installation, every)
-        if wait:
-            with progress() as bars:
-                bar = bars.add_task("Scoring", total=run.total)
-                for left in run:
-                    bars.update(bar, completed=max(run.total - left, 0))
+        for left in run if wait else ():
+            bars.update(bar, completed=max(run.total - left, 0), total=run.total)
     out.print(f"Articles {'scored by' if wait else 'queued for'} model {run.model}: {run.total}.")
 
 

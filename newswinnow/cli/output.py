@@ -29,7 +29,7 @@ def say(message: object) -> None:
     err.print(plain(message))
 
 
-def progress(*, transient: bool = False, hidden: bool = False) -> Progress:
+def progress(*, transient: bool = False) -> Progress:
     """Bars that are `transient` leave no trace, and so show only on a terminal."""
     return Progress(
         TextColumn("{task.description}", markup=False),
@@ -39,14 +39,18 @@ def progress(*, transient: bool = False, hidden: bool = False) -> Progress:
         console=err,
         redirect_stdout=False,
         transient=transient,
-        disable=hidden or (transient and not err.is_terminal),
+        disable=transient and not err.is_terminal,
     )
 
 
 def track(results: Iterable[_T], description: str, total: int | None) -> Iterator[_T]:
-    """A bar for results that are printed as they come. On a terminal they are their own progress."""
-    with progress(transient=True, hidden=sys.stdout.isatty()) as bars:
-        yield from bars.track(results, total, description=description)
+    """A bar for results that are printed as they come."""
+    on_terminal = sys.stdout.isatty()
+    with progress(transient=True) as bars:
+        for result in bars.track(results, total, description=description):
+            if on_terminal:  # from the first on, they are their own progress
+                bars.live.stop()
+            yield result
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -60,14 +60,6 @@ class StoredArticle:
 JSON_KEYS = tuple(field.name for field in fields(StoredArticle) if field.name != "revision")
 
 
-@dataclass(frozen=True, slots=True)
-class Version:
-    version: int
-    seen: datetime
-    title: str | None
-    body: str
-
-
 def is_current(table: Any) -> ColumnElement[bool]:
     """Joins `versions` or `verdicts` to the articles' current versions."""
     return (table.c.article_id == articles.c.id) & (table.c.version == articles.c.version)
@@ -90,14 +82,6 @@ def load(connection: Connection, ids: Sequence[int]) -> list[StoredArticle]:
         unscored = {"status": PENDING, "flagged": False, "domain_weights": {}, "stages": {}, "passages": []}
         found[row["id"]] = StoredArticle(**(row if row["status"] else {**row, **unscored}))
     return [found[article_id] for article_id in ids if article_id in found]
-
-
-def history(connection: Connection, article_id: int) -> list[Version]:
-    """Every version, oldest first."""
-    query = select(*(versions.c[field.name] for field in fields(Version))).where(
-        versions.c.article_id == article_id
-    )
-    return [Version(*row) for row in connection.execute(query.order_by(versions.c.version))]
 
 
 def id_batches(

@@ -11,7 +11,7 @@ from newswinnow.moments import now
 from newswinnow.pipeline.scheduler import queue_due_sources
 from newswinnow.search.query import And
 from newswinnow.sources import manage
-from newswinnow.storage import articles, links, tables
+from newswinnow.storage import links, tables
 from newswinnow.storage.jobs import Kind
 from tests.support.installation import add_source, work_off
 from tests.support.sites import Reply, Site, page, story
@@ -119,10 +119,8 @@ def test_an_edit_is_a_new_version_that_is_scored_again(installation, site):
         "pending",
     )
     with installation.database.read() as connection:
-        assert [version.body for version in articles.history(connection, first.id)] == [
-            recent.body,
-            edited.body,
-        ]
+        bodies = select(tables.versions.c.body).where(tables.versions.c.article_id == first.id)
+        assert connection.scalars(bodies.order_by("version")).all() == [recent.body, edited.body]
     assert installation.finder.count(installation.finder.parse("title:better")) == 1
     assert (site.hits(recent.path), site.hits(old.path)) == (3, 1)
 
