@@ -42,7 +42,7 @@ class Reader:
 
 @pytest.fixture(scope="module")
 def sites():
-    with Site() as com, Site("127.0.0.2") as org:
+    with Site() as com, Site() as org:
         for number, site in enumerate((com, org)):
             stories = site.publish([number])
             site.front_page(feed=site.feed(stories))
