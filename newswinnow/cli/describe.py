@@ -10,7 +10,7 @@ def describe(
     per_class: shared.PerClass = None,
     seed: shared.Seed = 0,
 ) -> None:
-    """Describe each corpus, and warn of words that give its labels away."""
+    """Describe corpora, and warn of words that give labels away."""
     from detector.corpora import description
 
     for corpus in shared.read(corpora, labels, per_class, seed, as_written=True):

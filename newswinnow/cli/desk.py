@@ -14,7 +14,7 @@ app = typer.Typer(help="Export the desk's reviews, or teach the model with them.
 
 @app.command()
 def export() -> None:
-    """Write the stories reviewed as misleading or credible as JSON Lines, a corpus that `train` reads."""
+    """Write the reviews as a corpus for `train`. It has the misleading and the credible, as JSON Lines."""
     from newswinnow.desk import corpus
     from newswinnow.installation import Installation
 
@@ -27,7 +27,7 @@ def learn(
     folder: Annotated[Path, typer.Option("--out", metavar="DIR", help="The model folder to write.")],
     name: Annotated[str, typer.Option(help="The new domain's name.")] = "desk",
 ) -> None:
-    """Add the reviews to the model as a new domain, and compare the two models on reviews kept aside.
+    """Add the reviews to the model as a new domain. The two models are compared on reviews kept aside.
 
     Nothing is switched.
     """

@@ -123,7 +123,7 @@ def ablation(
     random_only: RandomOnly = False,
     seed: shared.Seed = 0,
 ) -> None:
-    """Tables 7 and 8 of the MisRoBÆRTa paper: the network with other cells, units and layers."""
+    """Tables 7 and 8 of the MisRoBÆRTa paper. They vary the network's cells, units and layers."""
     read, folder = shared.read(corpora, labels, per_class, seed, types=True), _made(out)
 
     from detector.encoders import EncoderSpec

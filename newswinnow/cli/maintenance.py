@@ -33,7 +33,7 @@ def rescore(
         bool, typer.Option(help="Score here, or only queue the articles for the workers.")
     ] = True,
 ) -> None:
-    """Apply the configured model to the articles that another one scored. Reviews stay as they are.
+    """Apply the configured model to what another one scored. Reviews stay as they are.
 
     Run it again after an interruption, and it goes on where it stopped.
     """
@@ -58,7 +58,7 @@ def _copying() -> Iterator[Callable[[int, int], None]]:
 
 
 def backup(file: Annotated[Path, typer.Argument(help="A new file.")]) -> None:
-    """Copy a one-machine installation into one file, even while it runs."""
+    """Copy a one-machine installation into one file. It may be running."""
     from newswinnow import transfers
     from newswinnow.settings import load_settings
 
@@ -78,7 +78,7 @@ def restore(file: Annotated[Path, typer.Argument(help="What `backup` wrote.")]) 
 
 
 def move() -> None:
-    """Copy a stopped one-machine installation, whole, into the configured PostgreSQL and search server."""
+    """Move a stopped installation into a cluster. It fills the configured PostgreSQL and search server."""
     from newswinnow import transfers
     from newswinnow.installation import Installation
 

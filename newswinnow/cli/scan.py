@@ -18,7 +18,7 @@ def scan(
     urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Home pages, feeds or sitemaps.")],
     backfill: Backfill = None,
 ) -> None:
-    """Harvest and score what is new at some sources, and show the flagged articles."""
+    """Harvest and score some sources once, and list what is flagged."""
     from newswinnow.installation import Installation
     from newswinnow.pipeline.scan import Scan
 

@@ -23,7 +23,7 @@ def _logged_installation() -> "Installation":
 
 
 def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
-    """Run the web front end, the scheduler and the workers, until Ctrl-C."""
+    """Run the front end, the scheduler and the workers, until Ctrl-C."""
     stop = Stop()
     from newswinnow.pipeline.supervisor import supervise
     from newswinnow.web import listen

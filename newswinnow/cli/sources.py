@@ -121,7 +121,7 @@ def list_sources(output: Annotated[Literal["table", "jsonl"], typer.Option("--fo
 
 @app.command()
 def show(source: Which) -> None:
-    """Show one source: its health, how its addresses ended, and its last runs."""
+    """Show one source's health, outcomes and last runs."""
     from newswinnow.sources import manage
 
     database = open_database()
@@ -184,7 +184,7 @@ def import_sources(
 def export(
     output: Annotated[Literal["csv", "xlsx", "opml", "text"], typer.Option("--format")] = "csv",
 ) -> None:
-    """Write the sources to standard output, in a form that `import` reads."""
+    """Print the sources, in a form that `import` reads."""
     from newswinnow.sources import exporting, manage
 
     sys.stdout.buffer.write(exporting.export(manage.every(open_database()), exporting.Format(output)))

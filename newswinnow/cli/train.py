@@ -49,7 +49,7 @@ def domain(
     per_class: shared.PerClass = None,
     seed: shared.Seed = 0,
 ) -> None:
-    """Add a domain to a model's committee, and leave its other heads as they are."""
+    """Add a domain to a model's committee. Its other heads stay as they are."""
     [read] = shared.read([corpus], labels, per_class, seed)
 
     from detector.training import add_domain
