@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, select
 
 from newswinnow.desk import likeness
 from newswinnow.storage.articles import StoredArticle, is_current
-from newswinnow.storage.database import upsert
+from newswinnow.storage.database import Upsert, upsert
 from newswinnow.storage.desk_tables import bands
 from newswinnow.storage.tables import articles, versions
 
@@ -19,6 +19,11 @@ _TEXTS = select(*articles.c["id", "source_id", "story_id"], versions.c.body).joi
     versions, is_current(versions)
 )
 _OWNERS = select(bands).where(bands.c.key.in_(bindparam("keys", expanding=True)))
+
+
+def _in_one_statement(insert: Upsert) -> Executable:
+    """With RETURNING, SQLAlchemy sends many rows as one statement, which is quicker on PostgreSQL."""
+    return insert.on_conflict_do_nothing().returning(bands.c.key)
 
 
 class Grouping:
@@ -65,7 +70,7 @@ class Grouping:
             rows += [{"key": key, "article_id": article.id} for key in free]
             owners |= free
         if rows:
-            connection.execute(upsert(connection, bands), rows)
+            connection.execute(upsert(connection, bands, _in_one_statement), rows)
         return candidates
 
     def _overlap(self, connection: Connection, article_id: int, other: int) -> float:

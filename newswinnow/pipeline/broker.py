@@ -21,7 +21,6 @@ from newswinnow.storage import deliveries, workers
 from newswinnow.storage.jobs import Kind
 
 RUN_JOBS = "newswinnow.run_jobs"
-_WAITING = 1  # batches of each kind that a worker keeps ready beside those it runs
 _EXPIRES_SECONDS = 60  # by then its ids have been sent again
 
 logging.getLogger("celery.worker.consumer.consumer").setLevel(logging.ERROR)  # it warns with tracebacks
@@ -71,6 +70,11 @@ def queue_name(queue: Queue) -> str:
     return f"newswinnow.{queue}"
 
 
+def _places(slots: int) -> int:
+    """The batches of a kind that a worker takes. With one slot it keeps the next one ready."""
+    return max(slots, 2)
+
+
 class Dispatcher:
     """The scheduler's step that sends due jobs.
 
@@ -89,7 +93,7 @@ class Dispatcher:
                     connection,
                     task.kind,
                     task.batch,
-                    roles.count(queue) * (task.slots(installation.settings) + _WAITING),
+                    roles.count(queue) * _places(task.slots(installation.settings)),
                 )
                 for queue in Queue
                 for task in TASKS[queue]
@@ -116,7 +120,7 @@ def consume(worker: Worker, queue: Queue) -> None:
     app = celery_app(worker.settings)
     slots = {kind: task.slots(worker.settings) for kind, task in worker.tasks.items()}
     turns = {kind: threading.Semaphore(count) for kind, count in slots.items()}
-    places = {kind: threading.Semaphore(count + _WAITING) for kind, count in slots.items()}
+    places = {kind: threading.Semaphore(_places(count)) for kind, count in slots.items()}
 
     def ran(task: Task, ids: list[int]) -> bool:
         if not places[task.kind].acquire(blocking=False):
@@ -145,7 +149,7 @@ def consume(worker: Worker, queue: Queue) -> None:
                     worker.prepare(task)
             app.WorkController(
                 pool="threads",
-                concurrency=sum(count + _WAITING + 1 for count in slots.values()),
+                concurrency=sum(_places(count) + 1 for count in slots.values()),
                 queues=[queue_name(queue)],
                 without_gossip=True,
                 without_mingle=True,
