@@ -1,7 +1,8 @@
 """The limits on a page's size and shape.
 
-An HTML parser takes quadratic time over deep nesting and over many names, and it copies each unclosed
-formatting element into every later paragraph. So the markup is measured before it is parsed.
+An HTML parser takes quadratic time over deep nesting and over many names. It copies each unclosed
+formatting element into every later paragraph, and a text each time that it joins another piece to it.
+So the markup is measured before it is parsed.
 """
 
 import re
@@ -13,7 +14,9 @@ MAX_DEPTH = 1000
 MAX_TAGS = 500_000
 MAX_NAMES = 5000
 _MAX_COPIED_BYTES = 100 * 1024 * 1024
+_MAX_JOINED_BYTES = 500 * 1024 * 1024
 _ELEMENT_BYTES = 200
+_FEW_JOINS = 30
 
 # Under these sizes the parser is quick at any depth and with any names, and most pages are spared the scan.
 _MANY_TAGS, _MANY_BYTES = 8000, 1024 * 1024
@@ -31,6 +34,12 @@ _COSTLY_TAG = re.compile(
     rb"<(?=[a-zA-Z])((?=[bcefinstuBCEFINSTU])%s%s|.(?:[^>]{2000}|ody|tml|ODY|TML)[^>]*+)"
     % (_FORMATTING_NAME, _ATTRIBUTES)
 )
+# Text is joined across a tag that the parser ignores or puts elsewhere, and in a table across any tag.
+_JOINING_TAG = re.compile(
+    rb"<(?=[!/bcfhtBCFHT])(?:/(?:[^\s/>]{1,30}+[^>]|(?i:body|html))"
+    rb"|(?i:!doctype|body|form|head|html|(t(?:able|body|foot|head|[dhr])|caption|col(?:group)?|frame(?:set)?))[\s/>])"
+)
+_TAG_START = re.compile(rb"<(?!(?i:/title>))")
 _VALUE = re.compile(rb"""=\s*+(?:"[^"]*+"|'[^']*+'|\S*+)""")
 _NAME = re.compile(rb"[\s/]")
 
@@ -76,10 +85,21 @@ def tamed(markup: bytes) -> bytes:
         tags = set(_COSTLY_TAG.findall(markup))
     _check_names(tags)
     room = _MAX_COPIED_BYTES // max(tag_count, 1)
-    if _most_copied(tags) <= room:
-        return markup
-    # Formatting adds nothing to the text, and an empty element in its place is never copied.
-    return re.sub(rb"<(?:%s|[aA](?=[\s/][^>]{%d}))" % (_FORMATTING_NAME, room), b"<wbr", markup)
+    if _most_copied(tags) > room:
+        # Formatting adds nothing to the text, and an empty element in its place is never copied.
+        markup = re.sub(rb"<(?:%s|[aA](?=[\s/][^>]{%d}))" % (_FORMATTING_NAME, room), b"<wbr", markup)
+    return _unjoined(markup) if tag_count * len(markup) > _MAX_JOINED_BYTES else markup
+
+
+def _unjoined(markup: bytes) -> bytes:
+    """The markup with an empty element before each tag, from where too many joins could begin."""
+    for count, tag in enumerate(_JOINING_TAG.finditer(markup)):
+        if tag[1] or count > _FEW_JOINS:
+            rest = markup[tag.start() :]
+            if rest.count(b"<") * len(markup) <= _MAX_JOINED_BYTES:
+                break
+            return markup[: tag.start()] + _TAG_START.sub(b"<wbr/><", rest)
+    return markup
 
 
 def _check_names(tags: set[bytes]) -> None:

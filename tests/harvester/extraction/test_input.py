@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 from dataclasses import asdict
@@ -96,18 +95,23 @@ def test_formatting_left_open_is_not_copied_into_every_paragraph(html):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
-def test_a_page_that_the_parser_has_no_room_for_is_too_large():
+def test_under_a_cap_on_memory_joined_text_is_read_and_what_does_not_fit_is_too_large():
     code = """
-import resource
-from harvester.extraction import PageTooLarge, extract
-resource.setrlimit(resource.RLIMIT_DATA, (300 << 20, 300 << 20))
+import os, resource
+from harvester.extraction.document import PageTooLarge, parse
+used = int(open("/proc/self/statm").read().split()[5]) * os.sysconf("SC_PAGE_SIZE")
+resource.setrlimit(resource.RLIMIT_DATA, (used + (30 << 20),) * 2)
+text = "x" * 500_000
+for joint in ("<!--a-->", "<td>a</td>", "<tr id=a>"):
+    assert parse(f"<table>{text}" + f"{joint}some text" * 2000, None).text().count("some text") == 2000
+for joint in ("</x id=a>", "<td id=a>", "<body id=a>", "</body><!--a-->"):
+    assert parse(f"<p>{text}" + f"{joint}some text" * 2000, None).text().count("some text") == 2000
 try:
-    extract("<table>" + "text<!---->" * 100_000)
+    parse("<p>" + "".join(f"<b id={n}>" for n in range(300)) + "<p>text" * 1200, None)
 except PageTooLarge as error:
     print(error)
 """
-    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread's stack counts
-    assert "more memory" in subprocess.check_output([sys.executable, "-c", code], env=env, text=True)
+    assert "more memory" in subprocess.check_output([sys.executable, "-c", code], text=True)
 
 
 def assert_storable(article):
