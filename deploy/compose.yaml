@@ -58,6 +58,7 @@ services:
   harvest:
     <<: *process
     command: [worker, --queue, harvest]
+    mem_limit: 2g # so that a hostile page costs a restart, and not the machine
     networks: [backend, outside, rendering]
 
   detect:
