@@ -1,8 +1,11 @@
+import subprocess
+
 import pytest
 from sqlalchemy import select
 
 from newswinnow.accounts import users
 from newswinnow.desk import reviews
+from newswinnow.installation import Installation
 from newswinnow.search.query import And
 from newswinnow.storage.jobs import Kind
 from newswinnow.storage.schema import metadata
@@ -40,3 +43,21 @@ def test_one_command_moves_a_whole_installation(one_machine, on_servers):
     again = run("move", env=environment(on_servers))
     assert again.returncode == 1
     assert "never overwritten" in again.stderr
+
+
+def test_a_dump_is_restored_as_the_manual_says(on_servers, postgres, tmp_path):
+    add_article(on_servers, score=0.9)
+    work_off(on_servers, Kind.STORY, Kind.INDEX)
+    dump, dumped, found = tmp_path / "dump", rows(on_servers), list(on_servers.finder.every(And()))
+    subprocess.run(
+        ["pg_dump", "--format=custom", f"--file={dump}", on_servers.settings.database_url], check=True
+    )
+    add_article(on_servers)
+    work_off(on_servers)
+
+    with postgres.database() as empty:
+        subprocess.run(["pg_restore", "--no-owner", f"--dbname={empty}", dump], check=True)
+        with Installation(on_servers.settings.model_copy(update={"database_url": empty})) as restored:
+            assert rows(restored) == dumped
+            assert run("reindex", env=environment(restored)).returncode == 0
+            assert (restored.finder.count(And()), list(restored.finder.every(And()))) == (1, found)
