@@ -2,9 +2,8 @@
 
     python -m benchmarks.detector_speed CORPORA [--model DIR] [--device cuda]
 
-Needs onnx, onnxruntime and openvino on a CPU, and sentence-transformers on a GPU. The peers only encode;
-the detector's time includes cleaning, its heads and the reasons. On a CPU, everything gets one thread and is
-timed in CPU-seconds.
+Needs the `benchmarks` extra. The peers only encode; the detector's time includes cleaning, its heads and the
+reasons. On a CPU, everything gets one thread and is timed in CPU-seconds.
 """
 
 import argparse
@@ -27,7 +26,7 @@ from detector.encoders.checkpoints import locate
 from detector.folder import SHIPPED, load_model
 from detector.recipe.rows import records
 
-SLOW_PEER_TEXTS = 10
+SLOW_PEER_TEXTS = 20
 
 
 class MeanPooled(torch.nn.Module):
@@ -136,7 +135,7 @@ def main():
     parser.add_argument("--model", type=Path, default=SHIPPED)
     parser.add_argument("--fold", type=int, help="take the stream from this fold, which --model has not seen")
     parser.add_argument("--device", default="cpu")
-    parser.add_argument("--texts", type=int, default=100)
+    parser.add_argument("--texts", type=int, default=200)
     arguments = parser.parse_args()
     os.environ["TOKENIZERS_PARALLELISM"] = str(arguments.device != "cpu")
     rows = [row for row in records(arguments.corpora, "openweb") if arguments.fold in (None, row["fold"])]

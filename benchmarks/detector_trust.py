@@ -1,12 +1,13 @@
 """Whether flags hold under harmless edits and in float32, whether reasons matter, and flags by leaning.
 
-    python -m benchmarks.detector_trust CORPORA MODELS
+    python -m benchmarks.detector_trust CORPORA MODELS [--pages FILE...]
 
 MODELS holds the four models that `detector_quality` saved. Each text is scored by one that has not seen its
-publisher.
+publisher. --pages are JSON Lines files of ordinary pages with a `body`, for the shipped model to score.
 """
 
 import argparse
+import json
 import random
 import re
 import textwrap
@@ -89,6 +90,18 @@ def precision(detector, folder, texts):
     )
 
 
+def batches(detector, folder, texts):
+    alone = Detector.load(folder)
+    gaps = log_odds(detector.score(texts)) - log_odds([alone.score([text])[0] for text in texts])
+    print(f"{len(texts)} texts scored one by one: log odds differ by {np.nanmax(np.abs(gaps)):.4f} at most")
+
+
+def pages(files):
+    bodies = [json.loads(line)["body"] or "" for file in files for line in file.read_bytes().splitlines()]
+    scored = [verdict for verdict in Detector.load().score(bodies) if verdict.score is not None]
+    print(f"ordinary pages: {flags(scored).sum()} of {len(scored)} flagged")
+
+
 def leanings(corpora, models, rows, size):
     fold_of = {row.site: row.fold for row in rows}
     credible_sites = {row.site for row in rows if row.kind == "credible"}
@@ -111,17 +124,21 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("models", type=Path)
-    parser.add_argument("--texts", type=int, default=100, help="for each check, and for each leaning")
+    parser.add_argument("--texts", type=int, default=500, help="for each check, and for each leaning")
+    parser.add_argument("--pages", type=Path, nargs="+")
     arguments = parser.parse_args()
+    if arguments.pages:
+        pages(arguments.pages)
     rows = read_rows(arguments.corpora)
     models = [Detector.load(arguments.models / f"fold{fold}") for fold in range(4)]
     unseen = [row.text for row in rows if row.in_benchmark and row.fold == 0]
     random.Random(0).shuffle(unseen)
     texts = unseen[: arguments.texts]
-    leanings(arguments.corpora, models, rows, arguments.texts)
     edits(models[0], texts)
     reasons(models[0], texts)
+    batches(models[0], arguments.models / "fold0", texts[:100])
     precision(models[0], arguments.models / "fold0", texts)
+    leanings(arguments.corpora, models, rows, arguments.texts)
 
 
 if __name__ == "__main__":

@@ -31,13 +31,26 @@ _PLACE_AND_DAY = r"(?:[A-Z][\w.,'/]* ){0,5}(?:\d\d? )?"
 _DATELINE = re.compile(
     rf"^(?:{_PLACE_AND_DAY}{_AGENCY} ?[-:] ?|{_PLACE} ?(?:{_AGENCY} ?|- )|{_AGENCY} ?){{1,4}}"
 )
+# Without capitals or a dash to mark it, a dateline is known by its outlet, or by a short place and a dash.
+_PLAIN_DATELINE = re.compile(
+    rf'^(?:{_PLACE_AND_DAY}\(Gazette[\w ]{{0,12}}\) ?|(?:[A-Z][\w.,]* ){{1,3}}- (?!.* - ))(?=[A-Z\d"])'
+)
+# "Subscribe" or "read more" is furniture as a command, at the start of a sentence, and prose anywhere else.
+_FURNITURE_OPENING = re.compile(
+    r"\W*(?:please |or |you can (?:also )?)?(?:sign up|subscribe\b|click\b|follow (?:us|him|her|me|gazette)\b"
+    r"|share (?:this|on)\b|read (?:more|also|next)|like this:|(?:additional )?reporting by|newsletters?\b"
+    r"|(?:photo|image)s? (?:by|source)|originally (?:published|appeared)|by (?:signing up|subscribing))"
+)
 _FURNITURE = re.compile(
-    r"\b(?:sign(?:ing)? up (?:for|to|now|here|today)|subscribe\b|newsletters?\b|click (?:here|on|the)"
-    r"|follow (?:us|him|her|me)\b|like us on|share (?:this|on)|all rights reserved|copyright (?:\d|\(c)"
-    r"|(?:use|accept) cookies|getty images|(?:photo|image)s? ?(?:by\b|via|credit|source|courtesy|caption|:)"
-    r"|featured image|read (?:more|also|next)|contributed to this|(?:reporting|editing) by|return to the top"
-    r"|your (?:browser|inbox)|like this:|leave a (?:comment|reply)|originally (?:published|appeared))",
-    re.IGNORECASE,
+    r"\b(?:(?:sign(?:ing)? up|subscribe) (?:now|here|today|(?:for|to) (?:our|my|free|gazette))\b"
+    r"|(?:our|my|this|free|daily|weekly|gazette)(?:'s)? (?:\S+ ){0,3}newsletters?\b|click here"
+    r"|(?:follow|like) (?:us|him|her|me) on (?:twitter|facebook|instagram|telegram|social|x\b)"
+    r"|read more ?(?::|here)|share (?:this(?::| article| story| post)|on (?:facebook|twitter))"
+    r"|all rights reserved|copyright \(?[\dc]\d*\b|(?:we use|accept) cookies|getty images"
+    r"|(?:photo|image)s? ?(?:via\b|credit|courtesy|caption|:)"
+    r"|featured image|contributed to this (?:report|story|article)|editing by|return to the top"
+    r"|your (?:browser (?:does|is)|inbox)|leave a (?:comment|reply)"
+    r"|(?:article|story|post|piece) (?:was )?originally (?:published|appeared))"
 )
 _FURNITURE_WORDS = 35
 _REWRITES = [
@@ -95,6 +108,11 @@ def _clean_sentence(sentence: str) -> str:
     sentence = " ".join(unicodedata.normalize("NFKC", html.unescape(sentence).replace("´", "'")).split())
     for pattern, replacement in _REWRITES:
         sentence = pattern.sub(replacement, sentence)
-    words = OUTLET.sub("Gazette", _DATELINE.sub("", sentence.strip())).split()
-    sentence = " ".join(words)
-    return "" if len(words) <= _FURNITURE_WORDS and _FURNITURE.search(sentence) else sentence
+    sentence = " ".join(OUTLET.sub("Gazette", _DATELINE.sub("", sentence.strip())).split())
+    sentence = _PLAIN_DATELINE.sub("", sentence)
+    return "" if _is_furniture(sentence.lower()) else sentence
+
+
+def _is_furniture(sentence: str) -> bool:
+    short = sentence.count(" ") < _FURNITURE_WORDS
+    return short and bool(_FURNITURE_OPENING.match(sentence) or _FURNITURE.search(sentence))

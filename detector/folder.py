@@ -23,6 +23,7 @@ from detector.linear import Linear
 from detector.members import BART, COMMITTEE, ROBERTA, Members
 from detector.misrobaerta import Architecture, MisRoBaerta
 from detector.model import Model
+from detector.probe import Probe
 from detector.scope import Scope
 
 FORMAT = 1
@@ -150,7 +151,7 @@ def _model(manifest: dict[str, Any], arrays: Arrays) -> Model:
     members = Members(
         committee=Committee(heads, Linear(**groups["source"])) if heads else None,
         lexical=Lexical(**groups["lexical"]) if "lexical" in groups else None,
-        probe=Linear(**groups["probe"]) if "probe" in groups else None,
+        probe=Probe(**groups["probe"]) if "probe" in groups else None,
         network=_network(manifest, groups["network"]) if "network" in groups else None,
         classes=tuple(manifest["labels"]),
     )

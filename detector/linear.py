@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
@@ -26,16 +25,12 @@ class Linear:
         if len(np.unique(labels)) == 1:
             return cls(np.zeros((1, embeddings.shape[1]), np.float32), np.zeros(1, np.float32))
         regression = LogisticRegression(C=c, class_weight="balanced", max_iter=200, tol=1e-3)
-        return cls.fit_with(regression, embeddings, labels)
-
-    @classmethod
-    def fit_with(cls, estimator: BaseEstimator, embeddings: np.ndarray, labels: np.ndarray) -> Self:
-        """Fit any linear classifier on standardised embeddings, and fold the scaling into its weights."""
         mean, scale = embeddings.mean(0), np.maximum(embeddings.std(0), 1e-4)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            estimator.fit((embeddings - mean) / scale, labels)
-        weights = np.atleast_2d(estimator.coef_) / scale
-        bias = estimator.intercept_ - weights @ mean
+            regression.fit((embeddings - mean) / scale, labels)
+        # The scaling is folded into the weights.
+        weights = regression.coef_ / scale
+        bias = regression.intercept_ - weights @ mean
         if len(weights) == 1:
             weights, bias = np.vstack([0 * weights, weights]), np.append(0, bias)
         return cls(weights.astype(np.float32), bias.astype(np.float32))

@@ -9,8 +9,8 @@ from scipy.special import logit
 from detector.committee import Committee
 from detector.corpora import CREDIBLE
 from detector.lexical import Lexical
-from detector.linear import Linear
 from detector.misrobaerta import MisRoBaerta
+from detector.probe import Probe
 
 # A matrix with a row for each text, under the role of the encoder that made it, or under WORDS.
 Features = dict[str, Any]
@@ -40,7 +40,7 @@ class Members:
     committee: Committee | None = None
     lexical: Lexical | None = None
     network: MisRoBaerta | None = None
-    probe: Linear | None = None
+    probe: Probe | None = None
     classes: tuple[str, ...] = ()
 
     def signals(self, features: Features) -> Signals:
@@ -56,7 +56,7 @@ class Members:
         if self.network and ROBERTA in features:
             signals["misrobaerta"] = -log_odds(self.class_probabilities(features)[CREDIBLE])
         if self.probe and ROBERTA in features:
-            signals["probe"] = self.probe.log_odds(features[ROBERTA])
+            signals["probe"] = self.probe.margins(features[ROBERTA])
         return signals
 
     def class_probabilities(self, features: Features) -> dict[str, np.ndarray]:

@@ -58,7 +58,7 @@ class Encoder:
         self.width: int = self._model.config.hidden_size * max(len(spec.layers), 1)
         readers = _neuron_readers(self._model, spec)
         self.width += sum(readers.values())
-        accelerate(self._model.to(self.device))
+        accelerate(self._model.to(self.device), int8=spec.int8 and not precision)
         self._neurons: dict[str, torch.Tensor] = {}
         for name in readers:
             self._model.get_submodule(name).register_forward_pre_hook(partial(self._keep_neurons, name))

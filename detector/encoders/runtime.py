@@ -33,15 +33,17 @@ def choose_precision(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
-def accelerate(model: PreTrainedModel) -> None:
+def accelerate(model: PreTrainedModel, int8: bool = False) -> None:
     """On x86 processors, swap in faster forms of the two operations that take nearly all the time."""
     if model.device.type != "cpu" or not torch.cpu._is_avx2_supported():
         return
     if torch.backends.mkldnn.is_available():
+        # Without VNNI, sums of 8-bit products overflow.
+        faster = _Int8Linear if int8 and torch.cpu._is_vnni_supported() else _PackedLinear
         for parent in list(model.modules()):
             for name, child in parent.named_children():
                 if type(child) is nn.Linear:
-                    setattr(parent, name, _PackedLinear(child))
+                    setattr(parent, name, faster(child))
     if model.dtype == torch.bfloat16 and model.config._attn_implementation == "sdpa":
         model.set_attn_implementation(_ATTENTION)
 
@@ -56,6 +58,44 @@ class _PackedLinear(nn.Module):
 
     def forward(self, values: Tensor) -> Tensor:
         return torch.ops.mkldnn._linear_pointwise(values, self.weight, self.bias, "none", [], "")
+
+
+class _Int8Linear(nn.Module):
+    """A linear layer in 8 bits. Each token has its own scale, so a few huge ones do not blur the rest."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        weight, steps = _in_8_bits(linear.weight.detach().float())
+        self.weight = torch.ops.onednn.qlinear_prepack(weight, [512, linear.in_features])
+        self.steps, self.zeros = steps.flatten(), torch.zeros(len(weight), dtype=torch.long)
+        self.bias = self.zeros.to(linear.weight) if linear.bias is None else linear.bias.detach().clone()
+
+    def forward(self, values: Tensor) -> Tensor:
+        signed, steps = _in_8_bits(values)
+        # On signed inputs oneDNN may fall back to a kernel that is thousands of times slower.
+        unsigned = signed.view(torch.uint8).bitwise_xor_(128)
+        products = torch.ops.onednn.qlinear_pointwise(
+            unsigned,
+            1.0,
+            128,
+            self.weight,
+            self.steps,
+            self.zeros,
+            None,
+            1.0,
+            0,
+            values.dtype,
+            "none",
+            [],
+            "",
+        )
+        return torch.addcmul(self.bias, products, steps, out=products)
+
+
+def _in_8_bits(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Return each row as whole numbers of steps, and the size of its step."""
+    steps = rows.abs().amax(-1, keepdim=True).clamp_(min=1e-6) / 126  # 127 could round up to 128.
+    return (rows / steps).round_().to(torch.int8), steps
 
 
 def _attend(

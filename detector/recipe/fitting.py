@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from sklearn.linear_model import RidgeClassifier
 
+from detector import defaults
 from detector.calibration import Blend, HeldOut
 from detector.committee import Committee
 from detector.corpora import CREDIBLE, MISLEADING
@@ -17,22 +17,33 @@ from detector.dataset import Embedded, embed, out_of_fold
 from detector.encoders import DISTILBERT, EncoderSpec
 from detector.fitting import Schedule
 from detector.lexical import Lexical
-from detector.linear import Linear
 from detector.members import BART, COMMITTEE, ROBERTA, WORDS, Members, take
 from detector.misrobaerta import Architecture, fit_misrobaerta
 from detector.model import Model
+from detector.probe import Probe
 from detector.recipe.rows import DOMAINS, Row, read_rows
 
+# RoBERTa carries the score, and 8 bits would move its flags.
 ENCODERS = {
-    COMMITTEE: replace(DISTILBERT, revision="12040accade4e8a0f71eabdb258fecc2e7e948be", layers=(4,)),
+    COMMITTEE: replace(
+        DISTILBERT,
+        revision="12040accade4e8a0f71eabdb258fecc2e7e948be",
+        max_tokens=256,
+        layers=(4,),
+        int8=True,
+    ),
     ROBERTA: EncoderSpec(
-        "FacebookAI/roberta-base",
+        defaults.ROBERTA,
         revision="e2da8e2f811d1448a5b465c236feacd80ffbac7b",
         layers=(5, 6, 7, 8),
         pooling="mean+neurons",
     ),
     BART: EncoderSpec(
-        "facebook/bart-base", revision="aadd2ab0ae0c8268c7c9693540e9904811f36177", max_tokens=256, layers=(2,)
+        defaults.BART,
+        revision="aadd2ab0ae0c8268c7c9693540e9904811f36177",
+        max_tokens=256,
+        layers=(2,),
+        int8=True,
     ),
 }
 ARCHITECTURE = Architecture(units=32)
@@ -40,7 +51,12 @@ SCHEDULE = Schedule(epochs=12, patience=2)
 FIRST_STAGE = ["committee", "lexical"]
 SECOND_STAGE = ["misrobaerta", "probe"]
 # Fitting the credible rows more closely finds more at a low false-alarm rate.
-_PROBE_WEIGHTS = {False: 1.5, True: 0.5}
+_SHARE_OF_CREDIBLE_ROWS = 1.5
+_SHARE_OF_MISLEADING_ROWS = 0.5
+# Most rows beyond the benchmark repeat a publisher or a genre, and so teach less.
+_SHARE_OF_MORE_ROWS = 0.5
+# From celebrity news it would learn that the topic is credible.
+_NOT_FOR_THE_LEXICAL_HEAD = "fakenewsnet_gossipcop"
 # A feed-forward layer is four times as wide as its output, so the layers are a fifth of RoBERTa's columns.
 _LAYERS_IN_COLUMNS = 5
 
@@ -103,14 +119,16 @@ class Recipe:
         features, misleading = take(self.data.features, rows), self.misleading[rows]
         own = {name: self.domains[rows] == number for number, name in enumerate(DOMAINS)}
         sites = Counter(self.rows[row].site for row in rows)
-        shares = np.array([sites[self.rows[row].site] ** -0.5 for row in rows])
+        by_site = np.array([sites[self.rows[row].site] ** -0.5 for row in rows])
+        shares = np.array([1 if self.rows[row].in_benchmark else _SHARE_OF_MORE_ROWS for row in rows])
+        by_class = np.where(misleading, _SHARE_OF_MISLEADING_ROWS, _SHARE_OF_CREDIBLE_ROWS)
+        lexical = np.array([self.rows[row].corpus != _NOT_FOR_THE_LEXICAL_HEAD for row in rows])
         roberta, labels = features[ROBERTA], self.labels[rows]
-        ridge = RidgeClassifier(alpha=roberta.shape[1], class_weight=_PROBE_WEIGHTS, solver="cholesky")
         return Members(
             committee=Committee.fit(
                 {name: (features[COMMITTEE][r], misleading[r]) for name, r in own.items()}
             ),
-            lexical=Lexical.fit(features[WORDS], misleading, shares / shares.mean()),
+            lexical=Lexical.fit(features[WORDS], misleading, lexical * shares * by_site / by_site.mean()),
             network=fit_misrobaerta(
                 features[BART],
                 roberta[:, : roberta.shape[1] // _LAYERS_IN_COLUMNS],
@@ -119,7 +137,7 @@ class Recipe:
                 architecture=ARCHITECTURE,
                 schedule=SCHEDULE,
             ),
-            probe=Linear.fit_with(ridge, roberta, misleading),
+            probe=Probe.fit(roberta, misleading, shares * by_class),
             classes=self.classes,
         )
 

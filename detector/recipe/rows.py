@@ -11,9 +11,9 @@ from typing import Any
 
 from detector.cleaning import sentences
 from detector.corpora import CREDIBLE, MISLEADING
+from detector.dataset import FOLDS
 from detector.errors import DetectorError
 
-FOLDS = 4
 DOMAINS = {
     "health": ["recovery", "nela_gt_masked"],
     "politics": [
@@ -32,6 +32,8 @@ DOMAINS = {
         "scrape_2026_world_tech",
         "realtimeqa_news",
         "rubin_satire",
+        "fakenewsnet_gossipcop",
+        "webis_clickbait22",
     ],
 }
 # Conspiracy and pseudoscience are one type: on unseen publishers, each is often taken for the other.
@@ -44,6 +46,7 @@ TYPES = {
     "fake": "fabrication",
     "satire": "satire",
 }
+_RATED_CREDIBLE = dict.fromkeys(["very-high", "high", "mostly-factual"], CREDIBLE)
 # Beyond the benchmark: each corpus's labels that count, and how many rows one publisher may add.
 _MORE = {
     "allsides_baly": ({"left": CREDIBLE, "center": CREDIBLE, "right": CREDIBLE}, 14),
@@ -53,8 +56,14 @@ _MORE = {
     "golbeck2018": ({"satire": MISLEADING}, 5),
     "rubin_satire": ({"1": MISLEADING}, 8),
     "site_scrapes": ({"satire": MISLEADING}, 8),
+    # Entertainment, lifestyle and personal writing: without them, a chatty tone alone raises flags.
+    "fakenewsnet_gossipcop": ({"real": CREDIBLE}, 3),
+    "webis_clickbait22": ({"clickbait": CREDIBLE}, 30),
+    "scrape_2025_tech": (_RATED_CREDIBLE, 2),
+    "scrape_2026_clean": (_RATED_CREDIBLE, 8),
 }
-_NOT_ON_VERACITY = {"allsides_baly", "semeval2019_hyperpartisan"}
+# These label leaning or headlines, so a row counts only if its site is rated credible.
+_NOT_ON_VERACITY = {"allsides_baly", "semeval2019_hyperpartisan", "webis_clickbait22"}
 _MIN_WORDS = 80
 
 

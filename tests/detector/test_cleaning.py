@@ -21,6 +21,9 @@ STORY = (
         f"ST. PAUL, Minn. (AP) -- {STORY}",
         f"ROME — {STORY}",
         f"(CNN) {STORY}",
+        f"Washington (CNN){STORY}",
+        f"New York (CNN Business) {STORY}",
+        f"Washington — {STORY}",
         STORY.replace("Reuters", "Infowars"),
         STORY.replace("Reuters", "The New York Times"),
         STORY.replace("Reuters", "the Daily Example"),
@@ -34,6 +37,7 @@ STORY = (
         STORY.replace(" - ", "—"),
         STORY.replace("didn't", "did n't").replace("Monday.", "Monday ."),
         f"{STORY} Sign up for our newsletter. Photo by Test Author.",
+        f"{STORY} Please subscribe. Read more: Other news. Follow us on Twitter.",
         f"## {STORY} https://example.com/a?b=c",
     ],
 )
@@ -55,6 +59,23 @@ def test_the_wording_stays():
     ],
 )
 def test_other_scripts_and_shouting_are_wording_too(text):
+    assert clean(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I do not subscribe to that view.",
+        "Few people are signing up for the plan.",
+        "Children should read more books.",
+        "Poor drains contributed to this flood.",
+        "They share this belief, and follow him everywhere.",
+        "The study was originally published in March.",
+        "Mayor Test - Monday's winner - spoke first.",
+        "The Example Party (EP) won.",
+    ],
+)
+def test_prose_that_resembles_furniture_or_a_dateline_stays(text):
     assert clean(text) == text
 
 

@@ -12,6 +12,8 @@ import transformers
 
 from detector import DetectorError
 from detector.encoders import EmbeddingCache, Encoder, EncoderSpec, checkpoints
+from detector.encoders.runtime import _Int8Linear
+from detector.fitting import seeded
 from tests.support.encoders import tiny_encoder
 from tests.support.models import article
 
@@ -41,6 +43,18 @@ def test_embeddings_are_those_of_plain_transformers(tiny, kind, layers, precisio
     np.testing.assert_allclose(
         ours.encode(TEXTS), expected, atol=1e-4 if precision == torch.float32 else 0.03
     )
+
+
+@pytest.mark.skipif(not torch.cpu._is_vnni_supported(), reason="needs AVX-512 VNNI")
+@pytest.mark.parametrize("precision", [torch.float32, torch.bfloat16])
+def test_8_bits_stay_close_to_the_plain_layer_whatever_a_neighbour_holds(precision):
+    with seeded(0):
+        plain, tokens = torch.nn.Linear(64, 32).to(precision), torch.randn(1, 9, 64).to(precision)
+    tokens[0, 0] *= 1000
+    tokens[0, 1] = 0
+    layer = _Int8Linear(plain)
+    torch.testing.assert_close(layer(tokens)[:, 1:], plain(tokens)[:, 1:], atol=0.03, rtol=0)
+    assert torch.equal(layer(tokens)[:, 1:], layer(tokens[:, 1:]))
 
 
 def test_neurons_are_pooled_after_the_layers(tiny):
