@@ -10,16 +10,17 @@ from newswinnow.pipeline.catch_up import catch_up
 from newswinnow.pipeline.queues import Queue
 from newswinnow.storage import articles, jobs, tables, workers
 from newswinnow.storage.jobs import Kind, Priority
-from newswinnow.texts import load_detector
 
 
 class Rescoring:
     """Queues the articles behind the new ones. Iterating scores them, and yields the number left."""
 
     def __init__(self, installation: Installation, every: bool = False) -> None:
+        from detector.folder import SHIPPED, load_model  # which imports torch
+
         self._installation = installation
         database = installation.database
-        self.model = load_detector(installation.settings).version
+        _, self.model = load_model(installation.settings.model or SHIPPED)
         with database.read() as connection:
             others = {each.model for each in workers.present(connection) if each.role == Queue.DETECT}
         if stale := others - {self.model, None}:
