@@ -93,6 +93,7 @@ def undo(database: Database, article_id: int, user_id: int) -> Action:
         connection.execute(update(actions).where(actions.c.id == standing.id).values(undone=True))
         action = _log(connection, subject, user_id, Deed.UNDO, label=standing.label)
         let_stand(connection, subject.story_id)
+        release_unread(connection, members(connection, subject.story_id))
         return action
 
 

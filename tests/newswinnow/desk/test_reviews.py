@@ -62,6 +62,17 @@ def test_a_review_does_not_clear_a_reprint_flagged_for_what_it_adds(installation
     ]
 
 
+def test_a_review_that_stands_again_does_not_clear_such_a_reprint(installation):
+    database, user, original = installation.database, add_user(installation), add_story(installation, 1)
+    for label in ("credible", "misleading"):
+        reviews.record(database, original, user, label)
+    doctored = add_doctored(installation, "herald")
+    settle(installation)
+    reviews.undo(database, original, user)
+    assert found(installation, "review:credible") == {original}
+    assert [row.article.id for row in queue.page(database).rows] == [doctored]
+
+
 def test_a_reprint_that_arrives_during_the_review_takes_it(installation):
     database, user, first = installation.database, add_user(installation), add_story(installation, 1)
     settle(installation)
