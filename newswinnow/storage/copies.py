@@ -20,8 +20,7 @@ Progress = Callable[[int, int], None]  # done, total
 
 def copy_file(origin: Path, target: Path, progress: Progress) -> None:
     """Copy a SQLite database as of one moment, even while in use. `target` appears whole or not at all."""
-    if target.exists():
-        raise InvalidInput(f"{target} exists, and is never replaced: move it away first.")
+    _refuse_to_replace(target)
     try:
         with (
             closing(sqlite3.connect(f"{origin.absolute().as_uri()}?mode=ro", uri=True)) as source,
@@ -34,6 +33,7 @@ def copy_file(origin: Path, target: Path, progress: Progress) -> None:
             with closing(sqlite3.connect(partial)) as copy:
                 source.backup(copy, pages=4096, progress=lambda _, left, total: progress(total - left, total))
                 copy.execute("PRAGMA journal_mode=DELETE")  # one file, which opens on read-only media too
+            _refuse_to_replace(target)  # which may have appeared during a long copy
             partial.rename(target)
     except OSError as error:
         raise InvalidInput(f"{target} cannot be written: {error.strerror}.") from error
@@ -41,6 +41,11 @@ def copy_file(origin: Path, target: Path, progress: Progress) -> None:
         if error.sqlite_errorcode in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
             raise InvalidInput(f"{target} cannot be written: {error}.") from error
         raise InvalidInput(f"{origin} cannot be copied as a newswinnow database: {error}.") from error
+
+
+def _refuse_to_replace(target: Path) -> None:
+    if target.exists():
+        raise InvalidInput(f"{target} exists, and is never replaced: move it away first.")
 
 
 def copy_tables(origin: Database, target: Database, progress: Progress) -> None:
