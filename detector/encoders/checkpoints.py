@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -74,6 +75,8 @@ def _download(spec: EncoderSpec) -> Path:
         # Asked first because this call gives up at once, where a download retries for minutes.
         info = HfApi().model_info(spec.name, revision=spec.revision, timeout=_HUB_TIMEOUT)
         has_safetensors = any(Path(file.rfilename).match(_WEIGHTS[0]) for file in info.siblings or [])
+        if sys.stderr.isatty():
+            print(f"Downloading the encoder {spec.name}, which is done once.", file=sys.stderr)
         # The weights come last, so a copy that has them is whole. The hub's client locks each file.
         for patterns in (_SETTINGS, _WEIGHTS[:1] if has_safetensors else _WEIGHTS[1:]):
             folder = snapshot_download(spec.name, revision=spec.revision, allow_patterns=patterns)
