@@ -11,8 +11,8 @@ from admin_frontend.current import database
 from admin_frontend.inputs import Input, Period
 from newswinnow.accounts.users import Role
 from newswinnow.desk import dashboard, quality
-from newswinnow.desk.given import MAX_PAGE
 from newswinnow.pipeline import status
+from newswinnow.search.finder import MAX_PAGE
 from newswinnow.storage import backlog
 
 api = APIBlueprint("api_overview", __name__, tag="Dashboard")

@@ -15,7 +15,8 @@ from pydantic import (
 )
 
 from admin_frontend.inputs import Id, Input, Text
-from newswinnow.desk.given import MAX_NAME, MAX_PAGE
+from newswinnow.desk.given import MAX_NAME
+from newswinnow.search.finder import MAX_PAGE
 from newswinnow.storage.articles import StoredArticle
 from newswinnow.storage.sources import StoredSource
 

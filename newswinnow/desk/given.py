@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Row, Select, Table, select
 
 from newswinnow.errors import Conflict, InvalidInput, NotFound
+from newswinnow.search.finder import MAX_PAGE
 
 MAX_NAME = 200
-MAX_PAGE = 1000
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 Selection = Select[*tuple[Any, ...]]

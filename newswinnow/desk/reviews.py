@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, insert, select, update
 from newswinnow.accounts.users import Role
 from newswinnow.desk import given
 from newswinnow.desk.given import Record
-from newswinnow.desk.standing import Deed, hand_over, let_stand, members, release_unread, split
+from newswinnow.desk.standing import Deed, apply_review, hand_over, members, split
 from newswinnow.desk.stories import update_for
 from newswinnow.desk.summaries import take_turn
 from newswinnow.errors import Conflict, InvalidInput
@@ -79,8 +79,7 @@ def record(
             raise Conflict(f"Article {article_id} has no version {version}.")
         values = {"label": label, "note": note, "version": version or subject.version}
         action = _log(connection, subject, user_id, Deed.REVIEW, **values)
-        let_stand(connection, subject.story_id)
-        release_unread(connection, members(connection, subject.story_id))
+        apply_review(connection, subject.story_id)
         return action
 
 
@@ -92,8 +91,7 @@ def undo(database: Database, article_id: int, user_id: int) -> Action:
         [standing] = find(connection, actions.c.id == subject.review_id)
         connection.execute(update(actions).where(actions.c.id == standing.id).values(undone=True))
         action = _log(connection, subject, user_id, Deed.UNDO, label=standing.label)
-        let_stand(connection, subject.story_id)
-        release_unread(connection, members(connection, subject.story_id))
+        apply_review(connection, subject.story_id)
         return action
 
 

@@ -27,7 +27,13 @@ def members(connection: Connection, story_id: int) -> Sequence[int]:
     return connection.scalars(select(article.id).where(article.story_id == story_id)).all()
 
 
-def let_stand(connection: Connection, story_id: int) -> None:
+def apply_review(connection: Connection, story_id: int) -> None:
+    """Give the story its latest review, apart from the reprints that are flagged for unread text."""
+    _let_stand(connection, story_id)
+    release_unread(connection, members(connection, story_id))
+
+
+def _let_stand(connection: Connection, story_id: int) -> None:
     review, ids = _latest(connection, story_id, Deed.REVIEW), members(connection, story_id)
     connection.execute(update(stories).where(stories.c.id == story_id).values(review_id=review and review.id))
     articles.change(connection, ids, review=review and review.label)
@@ -51,7 +57,7 @@ def split(connection: Connection, story_id: int, leaving: Collection[int]) -> No
         theirs = update(table).where(table.c.story_id == story_id, table.c.article_id.in_(leaving))
         connection.execute(theirs.values(story_id=new_id))
     for each in (story_id, new_id):
-        let_stand(connection, each)
+        _let_stand(connection, each)
         hand_over(connection, each)
 
 
