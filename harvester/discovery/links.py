@@ -8,8 +8,8 @@ from selectolax.lexbor import LexborNode
 
 from harvester.discovery.listing import outlet_name
 from harvester.extraction import phrases
-from harvester.extraction.blocks import size_of
-from harvester.extraction.document import parse
+from harvester.extraction.markup.parsing import parse
+from harvester.extraction.markup.text import size_of
 from harvester.fetching.reply import Reply
 from harvester.limits import MAX_PAGE_LINKS
 from harvester.urls import clean_url, host_of, same_site, web_url

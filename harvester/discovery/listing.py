@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from w3lib.encoding import html_to_unicode
 
 from harvester.discovery.xml import Document, Record, read_xml
-from harvester.extraction.declared import tidy
+from harvester.extraction.markup.text import tidy
 from harvester.failure import Failure, too_large
 from harvester.limits import MAX_LISTING_BYTES, MAX_LISTING_ENTRIES, MAX_LISTING_PARTS
 from harvester.results import Outcome

@@ -6,21 +6,22 @@ from itertools import dropwhile, groupby
 from selectolax.lexbor import LexborHTMLParser
 
 from harvester.article import Article
-from harvester.extraction.address import lead_image, own_address
-from harvester.extraction.authors import find_authors, is_byline
-from harvester.extraction.blocks import Block, Box, lay_out
-from harvester.extraction.body import find_story
-from harvester.extraction.container import Weights
-from harvester.extraction.credits import Credits
-from harvester.extraction.dates import DATELINE, find_dates
-from harvester.extraction.declared import Declared, read_declared, storable
-from harvester.extraction.document import drop_site_footer, parse, select
-from harvester.extraction.kind import kind_of
-from harvester.extraction.language import language_of
-from harvester.extraction.notices import set_notices_aside
-from harvester.extraction.reading import Reading
-from harvester.extraction.teasers import set_teasers_aside
-from harvester.extraction.title import find_headline
+from harvester.extraction.body.container import Weights
+from harvester.extraction.body.notices import set_notices_aside
+from harvester.extraction.body.selection import find_story
+from harvester.extraction.body.teasers import set_teasers_aside
+from harvester.extraction.dates.publication import DATELINE, find_dates
+from harvester.extraction.kinds.decision import kind_of
+from harvester.extraction.kinds.signs import ParsedPage
+from harvester.extraction.markup.blocks import Block, Box, lay_out
+from harvester.extraction.markup.parsing import drop_site_footer, parse, select
+from harvester.extraction.markup.text import storable
+from harvester.extraction.metadata.address import lead_image, own_address
+from harvester.extraction.metadata.authors import find_authors, is_byline
+from harvester.extraction.metadata.credits import Credits
+from harvester.extraction.metadata.declared import Declared, read_declared
+from harvester.extraction.metadata.language import language_of
+from harvester.extraction.metadata.title import find_headline
 
 
 def extract(
@@ -70,10 +71,10 @@ def extract(
     published, modified = find_dates(tree, declared, credits, url, language, fetched)
     authors = find_authors(declared, credits)
     has_author = not all(map(declared.is_site, authors))
-    reading = Reading(url, tree, declared, layout, headline, story, size, bool(published.value), has_author)
+    page = ParsedPage(url, tree, declared, layout, headline, story, size, bool(published.value), has_author)
     return Article(
         url=own_address(url, declared),
-        kind=kind_of(reading, has_notice=has_notice),
+        kind=kind_of(page, has_notice=has_notice),
         title=title or None,
         authors=authors,
         published=published.value,

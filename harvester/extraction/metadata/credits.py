@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import takewhile
 
-from harvester.extraction.blocks import HEADINGS, Block, Box, Layout, hosts_of
-from harvester.extraction.roles import EXTRA, FOREIGN, MARGIN
+from harvester.extraction.markup.blocks import HEADINGS, Block, Box, Layout, hosts_of
+from harvester.extraction.markup.roles import EXTRA, FOREIGN, MARGIN
 
 _LONGEST_LINE = 140
 _OTHER_TAGS = ("article", "figcaption")

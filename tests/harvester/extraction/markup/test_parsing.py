@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harvester.extraction import MAX_PAGE_BYTES, PageTooDeep, PageTooLarge, extract
-from harvester.extraction.document import parse
+from harvester.extraction.markup.parsing import parse
 from tests.support.pages import BODY, PARAGRAPHS, URL, json_ld, paragraphs, story
 
 FRENCH = "La grève des marins s'est terminée mardi à l'aube, après une nuit de négociations très âpres."
@@ -98,7 +98,7 @@ def test_formatting_left_open_is_not_copied_into_every_paragraph(html):
 def test_under_a_cap_on_memory_joined_text_is_read_and_what_does_not_fit_is_too_large():
     code = """
 import os, resource
-from harvester.extraction.document import PageTooLarge, parse
+from harvester.extraction.markup.parsing import PageTooLarge, parse
 used = int(open("/proc/self/statm").read().split()[5]) * os.sysconf("SC_PAGE_SIZE")
 resource.setrlimit(resource.RLIMIT_DATA, (used + (30 << 20),) * 2)
 text = "x" * 500_000

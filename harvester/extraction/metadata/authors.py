@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-from harvester.extraction.blocks import Block, Box
-from harvester.extraction.credits import Credits
-from harvester.extraction.declared import Declared, listed, tidy
-from harvester.extraction.timestamps import before_date
+from harvester.extraction.dates.timestamps import before_date
+from harvester.extraction.markup.blocks import Block, Box
+from harvester.extraction.markup.text import tidy
+from harvester.extraction.metadata.credits import Credits
+from harvester.extraction.metadata.declared import Declared, listed
 
 _META = (
     "author", "article:author", "og:article:author", "parsely-author", "sailthru.author", "citation_author",

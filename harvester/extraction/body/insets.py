@@ -3,9 +3,9 @@
 import re
 
 from harvester.extraction import phrases
-from harvester.extraction.blocks import HEADINGS, Block, Box
-from harvester.extraction.container import TEXT_TAGS
-from harvester.extraction.roles import STORY
+from harvester.extraction.body.container import TEXT_TAGS
+from harvester.extraction.markup.blocks import HEADINGS, Block, Box
+from harvester.extraction.markup.roles import STORY
 
 _SENTENCE_ENDS = tuple('.!?。！？…"”’»«“」)।؟')
 _LABELLED_LINK = re.compile(r"[^.:|]{2,30}[:|] (?!http|www)|[>»►▶👉➡]")

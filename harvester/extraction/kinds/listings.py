@@ -5,11 +5,16 @@ from collections import Counter
 from pathlib import PurePosixPath
 
 from harvester.extraction import phrases
-from harvester.extraction.address import is_home, names_a_story
-from harvester.extraction.blocks import HEADINGS, Block, Box
-from harvester.extraction.declared import types_of
-from harvester.extraction.reading import BRIEF, OPENING, Reading
-from harvester.extraction.teasers import ends_with_read_on, is_headline_link, is_inward, opens_with_headline
+from harvester.extraction.body.teasers import (
+    ends_with_read_on,
+    is_headline_link,
+    is_inward,
+    opens_with_headline,
+)
+from harvester.extraction.kinds.signs import BRIEF, OPENING, ParsedPage
+from harvester.extraction.markup.blocks import HEADINGS, Block, Box
+from harvester.extraction.metadata.address import is_home, names_a_story
+from harvester.extraction.metadata.declared import types_of
 from harvester.urls import web_url
 
 _SECTION_PATH = re.compile(
@@ -24,7 +29,7 @@ _MOST_CONTROLS = 200
 _MENUS = 20  # links
 
 
-def has_other_purpose(page: Reading) -> bool:
+def has_other_purpose(page: ParsedPage) -> bool:
     """Whether the page sells something, or is one that every site has, such as its terms of use."""
     if phrases.SITE_PAGE.match((page.headline.text or "").lower()):
         return True
@@ -45,7 +50,7 @@ def has_other_purpose(page: Reading) -> bool:
     return is_offer + has_cart + (page.size < 2 * OPENING) >= 2
 
 
-def is_listing(page: Reading) -> bool:
+def is_listing(page: ParsedPage) -> bool:
     """Whether the text is that of teasers, or a blurb among them."""
     if not page.story:
         return False
@@ -72,7 +77,7 @@ def is_listing(page: Reading) -> bool:
     return teasers >= 4 and max(runs) < 1.5 * BRIEF and max(runs) < 0.4 * page.size
 
 
-def _is_section(page: Reading) -> bool:
+def _is_section(page: ParsedPage) -> bool:
     """Whether the address or the metadata says so."""
     return (
         (is_home(page.url) if page.url else _calls_itself_home(page))
@@ -81,20 +86,20 @@ def _is_section(page: Reading) -> bool:
     )
 
 
-def _calls_itself_home(page: Reading) -> bool:
+def _calls_itself_home(page: ParsedPage) -> bool:
     """This holds even where a blogging tool describes the front page as a dated article."""
     canonical = page.declared.canonical and web_url(page.declared.canonical, page.url)
     return page.declared.shared_as == "website" and is_home(canonical or "")
 
 
-def _is_hub(page: Reading) -> bool:
+def _is_hub(page: ParsedPage) -> bool:
     """Whether the page is a section, with a text about its subject beside its many headlines."""
     has_own_address = names_a_story(page.url or page.declared.canonical)
     has_sign_of_story = has_own_address or page.is_dated or page.declared.shared_as == "article"
     return page.headline_links >= 10 and not (has_sign_of_story or page.headline.is_sentence)
 
 
-def _is_blurb(page: Reading) -> bool:
+def _is_blurb(page: ParsedPage) -> bool:
     """Whether a short text is no sentence, or lies among links with no headline of its own."""
     blocks, story, at = page.layout.blocks, page.story, page.headline.at
     if page.size >= BRIEF:
@@ -107,7 +112,7 @@ def _is_blurb(page: Reading) -> bool:
     return page.headline_links >= 8 or sum(block.linked > 0.8 for block in blocks) >= _MENUS
 
 
-def _is_made_of_cards(page: Reading) -> bool:
+def _is_made_of_cards(page: ParsedPage) -> bool:
     """Whether most of the text lies in small boxes that each have a heading and lead to another page."""
     blocks, story = page.layout.blocks, page.story
     targets: set[str] = set()
@@ -120,7 +125,7 @@ def _is_made_of_cards(page: Reading) -> bool:
     return len(targets) >= 4 and sum(blocks[i].size for i in story if i in in_cards) > 0.7 * page.size
 
 
-def _target(card: Box, page: Reading) -> str | None:
+def _target(card: Box, page: ParsedPage) -> str | None:
     """Where a card leads, by its heading, its picture or a button, but not by a link within a sentence."""
     blocks = page.layout.blocks[card.start : card.end]
     has_heading = any(map(_is_heading, blocks[:4]))

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from harvester.extraction.blocks import Box, Layout, size_of
-from harvester.extraction.declared import Declared, letters, tidy
+from harvester.extraction.markup.blocks import Box, Layout
+from harvester.extraction.markup.text import letters, size_of, tidy
+from harvester.extraction.metadata.declared import Declared
 
 _SEPARATOR = re.compile(r" (?:[-–—·•»«/~]|::|--) | ?[|｜] ?")
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")

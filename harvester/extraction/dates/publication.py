@@ -7,10 +7,11 @@ from datetime import UTC, date, datetime, timedelta
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from harvester.extraction.blocks import Block
-from harvester.extraction.credits import Credits
-from harvester.extraction.declared import Declared, tidy
-from harvester.extraction.timestamps import read_timestamp
+from harvester.extraction.dates.timestamps import read_timestamp
+from harvester.extraction.markup.blocks import Block
+from harvester.extraction.markup.text import tidy
+from harvester.extraction.metadata.credits import Credits
+from harvester.extraction.metadata.declared import Declared
 
 _PUBLISHED_META = (
     "article:published_time", "og:article:published_time", "og:published_time", "article:published",

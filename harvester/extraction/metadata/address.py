@@ -4,7 +4,8 @@ import re
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
-from harvester.extraction.declared import Declared, listed, tidy
+from harvester.extraction.markup.text import tidy
+from harvester.extraction.metadata.declared import Declared, listed
 from harvester.urls import clean_url, same_site, url_key, web_url
 
 _HOME = re.compile(r"(?:/[a-z]{2}(?:[-_][a-zA-Z]{2})?)?(?:/home(?:page)?)?\?")

@@ -4,8 +4,8 @@ import re
 
 from harvester.article import Kind
 from harvester.extraction import phrases
-from harvester.extraction.listings import has_other_purpose, is_listing
-from harvester.extraction.reading import BRIEF, OPENING, Reading
+from harvester.extraction.kinds.listings import has_other_purpose, is_listing
+from harvester.extraction.kinds.signs import BRIEF, OPENING, ParsedPage
 
 # Sizes in Latin letters.
 _SHORTEST_STORY = 60
@@ -13,7 +13,7 @@ _NOTICE = 1000  # the longest text of an error page or a bot check
 _WALL = '[class*="paywall" i], [id*="paywall" i], [class*="regwall" i], [class*="piano-offer" i]'
 
 
-def kind_of(page: Reading, *, has_notice: bool) -> Kind:
+def kind_of(page: ParsedPage, *, has_notice: bool) -> Kind:
     """Each verdict but `article` loses a story if it is wrong, so each needs more than one sign."""
     if page.tree.raw_html.startswith(b"%PDF") or page.tree.raw_html.count(b"\0", 0, 1024) > 4:
         return Kind.LISTING  # no markup at all
@@ -32,7 +32,7 @@ def kind_of(page: Reading, *, has_notice: bool) -> Kind:
     return Kind.PARTIAL if _is_cut(page) else Kind.ARTICLE
 
 
-def _says(page: Reading, phrase: re.Pattern[str]) -> bool:
+def _says(page: ParsedPage, phrase: re.Pattern[str]) -> bool:
     """Whether the page has the words of an error page or a bot check, and is no story that quotes them."""
     is_signed = page.is_credited and page.headline.at is not None and page.size >= _SHORTEST_STORY
     if page.declared.claims_story + is_signed + (page.size > BRIEF) >= 2:
@@ -46,7 +46,7 @@ def _says(page: Reading, phrase: re.Pattern[str]) -> bool:
     return any(phrase.search(line[:300].lower()) for line in lines)
 
 
-def _is_behind_notice(page: Reading) -> bool:
+def _is_behind_notice(page: ParsedPage) -> bool:
     """Whether a page with a consent notice has little else: neither a story nor links to any."""
     if page.size < _SHORTEST_STORY:
         return page.headline_links < 10
@@ -57,7 +57,7 @@ def _is_behind_notice(page: Reading) -> bool:
     return heads_notice or (page.headline_links < 3 and is_listing(page))
 
 
-def _speaks_of_the_site(page: Reading) -> bool:
+def _speaks_of_the_site(page: ParsedPage) -> bool:
     """Whether a few undated lines tell the reader about the site, as an error page in any words does."""
     if page.size > BRIEF or page.declared.claims_story or page.is_dated:
         return False
@@ -69,7 +69,7 @@ def _speaks_of_the_site(page: Reading) -> bool:
     )
 
 
-def _is_cut(page: Reading) -> bool:
+def _is_cut(page: ParsedPage) -> bool:
     """Whether a paywall stands in place of the rest. Metered sites send its markup with the whole text."""
     blocks = page.layout.blocks
     last = page.story[-1] if page.story else page.headline.at or 0

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harvester.extraction import extract
-from harvester.extraction.timestamps import read_timestamp
+from harvester.extraction.dates.timestamps import read_timestamp
 from tests.support.pages import PARAGRAPHS, URL, json_ld, paragraphs, story
 
 FETCHED = datetime(2024, 6, 1, 12, tzinfo=UTC)

@@ -1,9 +1,10 @@
 """Recognise teasers for a site's other stories by their shape: a linked headline over one short paragraph."""
 
 from harvester.extraction import phrases
-from harvester.extraction.blocks import HEADINGS, Block, Box, Layout, size_of
-from harvester.extraction.declared import Declared, types_of
-from harvester.extraction.title import Headline
+from harvester.extraction.markup.blocks import HEADINGS, Block, Box, Layout
+from harvester.extraction.markup.text import size_of
+from harvester.extraction.metadata.declared import Declared, types_of
+from harvester.extraction.metadata.title import Headline
 
 _LONGEST_SUMMARY = 500
 _LONGEST_HEADLINE = 120

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
 
-from harvester.extraction.blocks import Layout
-from harvester.extraction.declared import Declared
-from harvester.extraction.teasers import is_headline_link
-from harvester.extraction.title import Headline
+from harvester.extraction.body.teasers import is_headline_link
+from harvester.extraction.markup.blocks import Layout
+from harvester.extraction.metadata.declared import Declared
+from harvester.extraction.metadata.title import Headline
 
 # Sizes in Latin letters.
 BRIEF = 400
@@ -16,7 +16,7 @@ OPENING = 1500  # the longest text that a paywall leaves free
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedPage:
     """`story` holds indexes into the layout's blocks, and `size` is the length of the body."""
 
     url: str

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from w3lib.encoding import html_encoding, html_to_unicode
 
 from harvester.errors import HarvesterError
-from harvester.extraction.limits import PageTooLarge, check_size, tamed
+from harvester.extraction.markup.limits import PageTooLarge, check_size, tamed
 
 
 def parse(html: bytes | str, content_type: str | None) -> LexborHTMLParser:

@@ -3,11 +3,11 @@
 from collections import Counter
 
 from harvester.extraction import phrases
-from harvester.extraction.blocks import HEADINGS, Box, hosts_of
-from harvester.extraction.container import TEXT_TAGS, Weights, find_container
-from harvester.extraction.insets import is_inset, is_story_text, is_trailer
-from harvester.extraction.roles import FOREIGN, MARGIN, STORY
-from harvester.extraction.teasers import before_other_stories
+from harvester.extraction.body.container import TEXT_TAGS, Weights, find_container
+from harvester.extraction.body.insets import is_inset, is_story_text, is_trailer
+from harvester.extraction.body.teasers import before_other_stories
+from harvester.extraction.markup.blocks import HEADINGS, Box, hosts_of
+from harvester.extraction.markup.roles import FOREIGN, MARGIN, STORY
 
 _WIDEST_REACH = 8  # boxes above the container
 _SHORTEST_REPEAT = 180

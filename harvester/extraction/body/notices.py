@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice, takewhile
 
 from harvester.extraction import phrases
-from harvester.extraction.blocks import Block, Box, Layout
-from harvester.extraction.declared import Declared
+from harvester.extraction.markup.blocks import Block, Box, Layout
+from harvester.extraction.metadata.declared import Declared
 
 _MOST_NOTICES = 10
 _MOST_BLOCKS = 200

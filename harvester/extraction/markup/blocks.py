@@ -1,13 +1,13 @@
 """Flatten the tree into blocks of text, each inside a chain of boxes."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from harvester.extraction.limits import MAX_DEPTH, PageTooDeep
-from harvester.extraction.roles import APART, HIDDEN, LONGEST_NAMES, role_of
+from harvester.extraction.markup.limits import MAX_DEPTH, PageTooDeep
+from harvester.extraction.markup.roles import APART, HIDDEN, LONGEST_NAMES, role_of
+from harvester.extraction.markup.text import size_of
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
@@ -24,7 +24,6 @@ _TAGS = {
 }
 _EXHIBITS = frozenset({"table", "blockquote", "pre"})
 _LONGEST_ASIDE = 400
-_WIDE = re.compile("[\u2e80-\ud7ff]")
 
 
 def _treatments() -> dict[int, int]:
@@ -104,12 +103,6 @@ def hosts_of(boxes: Iterable[Box | None]) -> set[Box]:
             hosts.add(box)
             box = box.parent
     return hosts
-
-
-def size_of(text: str) -> int:
-    """A text's length in Latin letters: one Chinese, Japanese or Korean character is worth several."""
-    size = len(text)
-    return size * 5 // 2 if _WIDE.search(text, size // 2, size // 2 + 8) else size
 
 
 def lay_out(root: LexborNode) -> Layout:

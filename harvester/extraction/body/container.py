@@ -3,8 +3,8 @@
 from collections import defaultdict
 from itertools import accumulate
 
-from harvester.extraction.blocks import HEADINGS, Block, Box, Layout
-from harvester.extraction.roles import APART, EXTRA, FOREIGN, MARGIN, STORY
+from harvester.extraction.markup.blocks import HEADINGS, Block, Box, Layout
+from harvester.extraction.markup.roles import APART, EXTRA, FOREIGN, MARGIN, STORY
 
 TEXT_TAGS = HEADINGS | {"p", "ul", "ol", "dl", "li", "table", "tbody", "tr", "blockquote", "pre"}
 
