@@ -2,7 +2,7 @@
 
 import re
 
-import harvester.pages
+import harvester.fetching.pages
 import newswinnow.pipeline.tools
 from detector import Status, Verdict
 from harvester import Article, Kind
@@ -22,6 +22,6 @@ class _Detector:
 
 
 if __name__ == "__main__":
-    harvester.pages.extract = _paragraphs
+    harvester.fetching.pages.extract = _paragraphs
     newswinnow.pipeline.tools.load_detector = lambda settings: _Detector()
     main()

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from harvester.article import Article, Kind
 from harvester.errors import Closed, HarvesterError
-from harvester.ledger import HostLedger, MemoryLedger
+from harvester.fetching.ledger import HostLedger, MemoryLedger
 from harvester.options import Options, Render, Source
-from harvester.results import Discovery, Link, Outcome, Page, Problem
+from harvester.results import Discovery, FetchedPage, Link, Outcome, Problem, ServedResponse
 
 if TYPE_CHECKING:
     from harvester.crawling import Harvester, harvest
@@ -20,6 +20,7 @@ __all__ = [
     "Article",
     "Closed",
     "Discovery",
+    "FetchedPage",
     "Harvester",
     "HarvesterError",
     "HostLedger",
@@ -28,9 +29,9 @@ __all__ = [
     "MemoryLedger",
     "Options",
     "Outcome",
-    "Page",
     "Problem",
     "Render",
+    "ServedResponse",
     "Source",
     "extract",
     "harvest",

@@ -8,10 +8,10 @@ from harvester.article import Article
 from harvester.discovery.discover import discover
 from harvester.errors import HarvesterError
 from harvester.fetching.client import Client
-from harvester.ledger import HostLedger, MemoryLedger
+from harvester.fetching.ledger import HostLedger, MemoryLedger
+from harvester.fetching.pages import fetch
 from harvester.options import Options, Source
-from harvester.pages import fetch
-from harvester.results import Discovery, Outcome, Page, Problem
+from harvester.results import Discovery, FetchedPage, Outcome, Problem
 from harvester.urls import source_url, url_key, web_url
 
 _DEFAULTS = Options()
@@ -30,10 +30,12 @@ class Harvester:
         """Poll a source for links. With the `memory` of its last poll, what has not changed is left out."""
         return discover(self._client, _checked(source), memory)
 
-    def fetch(self, url: str, source: Source | None = None) -> Page:
+    def fetch(self, url: str, source: Source | None = None) -> FetchedPage:
         """Read one page. With a source, its settings apply and a redirect to another site is refused."""
         if not (address := web_url(url)):
-            return Page(url, problem=Problem(Outcome.REFUSED_ADDRESS, f"{url[:100]!r} is not a web address."))
+            return FetchedPage(
+                url, problem=Problem(Outcome.REFUSED_ADDRESS, f"{url[:100]!r} is not a web address.")
+            )
         return fetch(self._client, address, source and _checked(source))
 
     def close(self) -> None:

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-MAX_LISTING_BYTES = 50 << 20  # what the sitemap protocol allows
-MAX_LISTING_ENTRIES = 250_000
-MAX_LISTING_PARTS = 3_000_000  # XML tags or JSON values
+MAX_FEED_BYTES = 50 << 20  # what the sitemap protocol allows
+MAX_FEED_ENTRIES = 250_000
+MAX_FEED_PARTS = 3_000_000  # XML tags or JSON values
 MAX_XML_DEPTH = 100
 MAX_ROBOTS_BYTES = 512 << 10  # RFC 9309 asks for at least 500 KiB
 MAX_REDIRECTS = 10

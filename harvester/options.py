@@ -39,3 +39,4 @@ class Options:
     renderer: Literal["splash", "chromium"] | None = None
     splash_url: str | None = None
     chromium_path: str | None = None  # None finds it on PATH
+    chromium_sandbox: bool = True  # root always runs without it

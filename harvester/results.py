@@ -41,6 +41,7 @@ class Problem:
     message: str
     transient: bool = False  # a later try may succeed
     retry_after: float | None = None  # seconds, when the host asked for a pause
+    option: str | None = None  # the field of `Options` that can lift it
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,17 +63,30 @@ class Discovery:
     """
 
     links: tuple[Link, ...] = ()
-    listings: tuple[str, ...] = ()  # the feeds, sitemaps and section pages that the source is read from
+    channels: tuple[str, ...] = ()  # the feeds, sitemaps and listings that the source is read from
     name: str | None = None  # what the outlet calls itself
     memory: dict[str, Any] = field(default_factory=dict)
     problem: Problem | None = None  # set when nothing of the source could be read
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class ServedResponse:
+    """One response as evidence. `headers` are as they were sent; `body` is unchunked and decompressed."""
+
+    url: str
+    status: int
+    reason: str
+    headers: tuple[tuple[str, str], ...]
+    body: bytes = field(repr=False)
+    served_at: datetime  # in UTC
+
+
+@dataclass(frozen=True, slots=True)
+class FetchedPage:
     """One fetched address: a whole or partial article, or the problem that stood in its place."""
 
     url: str  # where it was finally served
     article: Article | None = None
     problem: Problem | None = None
     links: tuple[Link, ...] = ()  # the article links of a listing
+    responses: tuple[ServedResponse, ...] = ()  # one for each page of the article, and before any rendering

@@ -1,7 +1,6 @@
 """Web addresses: which are the same article, the same outlet, the same host."""
 
 import re
-import threading
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit, urlunsplit
@@ -31,19 +30,18 @@ _EDITION = re.compile(r"^(?:(?:www\d?|m|mobile|amp)\.)+(?=[^.]+\.)")
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|[0-9a-f.]*:[0-9a-f:.]+")
 # urlsplit overlooks whatever stands beside a pair of brackets.
 _AUTHORITY = re.compile(r"(?:\[[^\[\]@]+\]|[^\[\]@:]+)(?::[0-9]*)?")
-_FIRST_USE = threading.Lock()  # or each thread of a starting worker would load the suffix list
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 def clean_url(url: str) -> str:
-    """The address without its fragment and tracking parameters. It still fetches the same page."""
+    """Return the address without its fragment and tracking parameters. It still fetches the same page."""
     address, _, query = url.strip().partition("#")[0].partition("?")
     kept = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.fullmatch(pair))
     return (_SESSION.sub("", address) + (f"?{kept}" if kept else "")).rstrip()
 
 
 def url_key(url: str) -> str:
-    """One string for all spellings of one article's address. It is for comparing, not for fetching."""
+    """Return one string for all spellings of one article's address. It is for comparing, not for fetching."""
     parts = urlsplit(clean_url(url))
     path = _INDEX_FILE.sub("", _AMP_PATH.sub("", _requote(parts.path))).rstrip("/")
     pairs = {_requote(pair) for pair in parts.query.split("&") if pair and not _AMP_PARAMETER.fullmatch(pair)}
@@ -51,7 +49,7 @@ def url_key(url: str) -> str:
 
 
 def host_of(url: str) -> str:
-    """The name under which requests take turns: the host without `www.`, and its port if that is unusual."""
+    """Return the host without `www.`, with its port if that is unusual. Requests take turns by it."""
     parts = urlsplit(url)
     host = _ascii(parts.hostname or "").removeprefix("www.")
     if ":" in host:
@@ -60,19 +58,19 @@ def host_of(url: str) -> str:
 
 
 def site_of(url: str) -> str:
-    """The domain that an outlet registered: `example.co.uk` for `https://news.example.co.uk/a`."""
+    """Return the registered domain: `example.co.uk` for `https://news.example.co.uk/a`."""
     return _registered(urlsplit(url).hostname or "")
 
 
 def same_site(a: str, b: str) -> bool:
-    """Whether two addresses lie under one registered domain. Each blog of a blog host is its own site."""
+    """Return whether two addresses share a registered domain. Each blog of a blog host is its own site."""
     one, other = (_ascii(urlsplit(url).hostname or "").removeprefix("www.") for url in (a, b))
     # The suffix list is slow to load, and most pairs need none.
     return one == other or (one.split(".")[-2:] == other.split(".")[-2:] and site_of(a) == site_of(b))
 
 
 def web_url(link: str, base: str = "") -> str | None:
-    """A link made absolute, or None unless it is a well-formed http(s) address without credentials."""
+    """Return the link made absolute, or None unless it is a valid http(s) address without credentials."""
     if len(link := link.strip()) > MAX_URL_LENGTH:
         return None
     try:
@@ -86,7 +84,7 @@ def web_url(link: str, base: str = "") -> str | None:
 
 
 def source_url(text: str) -> str:
-    """The http(s) address that a person means by `text`, which may be a bare domain."""
+    """Return the http(s) address that a person means by `text`, which may be a bare domain."""
     typed = re.sub(r"(?i)^feed:(?://)?|^//", "", text.strip().strip("<>\"'"))
     if re.match(r"(?:\w+://)?[^/?#]*@", typed):
         raise HarvesterError("A source's address cannot hold a user name or a password.")
@@ -120,13 +118,13 @@ def _registered(host: str) -> str:
     host = _ascii(host)
     if "." not in host or host[-1].isdigit():
         return host
-    with _FIRST_USE:
-        return _suffix_list()(host).top_domain_under_public_suffix or ".".join(host.split(".")[-2:])
+    # A suffix that the list lacks counts as one label, by the list's own default rule.
+    return _suffix_list()(host).top_domain_under_public_suffix or ".".join(host.split(".")[-2:])
 
 
 @cache
 def _suffix_list() -> "TLDExtract":
-    """The public suffix list that ships with tldextract, which is slow to import."""
+    """Return the public suffix list that ships with tldextract, which is slow to import."""
     from tldextract import TLDExtract
 
     return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)

@@ -13,7 +13,7 @@ from harvester import Article, HarvesterError
 from harvester.extraction import MAX_PAGE_BYTES
 from harvester.urls import host_of, source_url
 from newswinnow.logs import redact
-from newswinnow.settings import Settings
+from newswinnow.settings import Settings, explain
 
 
 def extract_pages(pages: Sequence[str], settings: Settings) -> Iterator[dict[str, Any]]:
@@ -50,7 +50,7 @@ def _fetched(crawler: "harvester.Harvester", url: str) -> Article:
     assert page.problem
     if page.problem.outcome in (harvester.Outcome.LISTING, harvester.Outcome.BLOCKED):
         return Article(page.url, harvester.Kind(page.problem.outcome))
-    raise HarvesterError(page.problem.message)
+    raise HarvesterError(explain(page.problem))
 
 
 def _saved(path: Path) -> Article:

@@ -22,6 +22,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from harvester.options import Options
+from harvester.results import Problem
 from newswinnow.errors import InvalidInput, require_extra
 from newswinnow.moments import parse_duration
 
@@ -94,6 +95,7 @@ class Settings(BaseSettings):
     renderer: Annotated[Literal["splash", "chromium"], _LOWER_CASE] | None = None
     splash_url: str | None = Field(None, repr=False)
     chromium_path: str | None = None
+    chromium_sandbox: bool = True
     min_interval: Duration = timedelta(minutes=2)
     max_interval: Duration = timedelta(minutes=30)
     reread_after: Annotated[tuple[Duration, ...], NoDecode, BeforeValidator(_split)] = (
@@ -130,6 +132,7 @@ class Settings(BaseSettings):
             renderer=self.renderer or ("splash" if self.splash_url else None),
             splash_url=self.splash_url,
             chromium_path=self.chromium_path,
+            chromium_sandbox=self.chromium_sandbox,
         )
 
 
@@ -158,6 +161,12 @@ def load_settings() -> Settings:
             raise InvalidInput(f"The settings disagree: {reason}.") from None
         name = str(fault["loc"][0])
         raise InvalidInput(f"The setting {name} ({PREFIX}{name.upper()}) is not valid: {reason}.") from None
+
+
+def explain(problem: Problem) -> str:
+    """Return the harvester's message, with the setting that can lift the problem if there is one."""
+    advice = f" The setting {PREFIX}{problem.option.upper()} can change that." if problem.option else ""
+    return problem.message + advice
 
 
 def override(assignment: str) -> None:

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
-from harvester.discovery.listing import outlet_name
+from harvester.discovery.feeds import outlet_name
 from harvester.extraction import phrases
 from harvester.extraction.markup.parsing import parse
 from harvester.extraction.markup.text import size_of
@@ -27,7 +27,9 @@ _NOT_NEWS = re.compile(
     r"|page/\d+)(?:/|\.\w+$|$)|^/\d{4}(?:/\d\d?){0,2}/?$"
 )
 _OF_A_SECTION = re.compile(r"/(?:category|categories|sections?|topics?)/[^/]+/?$")
-_OF_A_STORY = re.compile(r"/(?:19|20)\d\d/\d\d?/.*[^\d/]|\d{5}|(?:[^\W_]+[-_]){3}[^/]+/?$|[?&](?:p|\w*id)=\d")
+_OF_AN_ARTICLE = re.compile(
+    r"/(?:19|20)\d\d/\d\d?/.*[^\d/]|\d{5}|(?:[^\W_]+[-_]){3}[^/]+/?$|[?&](?:p|\w*id)=\d"
+)
 _HEADLINE_CHARACTERS = 25
 _NONE, _FAINT, _CLEAR = range(3)
 
@@ -64,7 +66,7 @@ def read_links(page: Reply) -> PageLinks:
             found.likely_feeds.append(url)
         elif address.strip("/") and same_site(url, page.url) and not _is_other(parts.path):
             words = [] if node.mem_id in in_menus else node.text().split()
-            sign = _sign_of_story(address, words, is_headline=node.mem_id in headlines)
+            sign = _sign_of_article(address, words, is_headline=node.mem_id in headlines)
             signs[url] = max(sign, signs.get(url, _NONE))
     found.articles = [url for url, sign in signs.items() if sign == _CLEAR][:MAX_PAGE_LINKS]
     found.guesses = [url for url, sign in signs.items() if sign == _FAINT][:MAX_PAGE_LINKS]
@@ -73,14 +75,14 @@ def read_links(page: Reply) -> PageLinks:
     return found
 
 
-def _sign_of_story(address: str, words: list[str], *, is_headline: bool) -> int:
+def _sign_of_article(address: str, words: list[str], *, is_headline: bool) -> int:
     if _OF_A_SECTION.search(address):
         return _NONE
     text = " ".join(words)
     if (
         size_of(text) >= _HEADLINE_CHARACTERS
         or (is_headline and (len(words) >= 3 or any(map(str.isdigit, address))))
-        or _OF_A_STORY.search(address[-300:])
+        or _OF_AN_ARTICLE.search(address[-300:])
         or phrases.READ_ON.match(text.lower())
     ):
         return _CLEAR

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-_VERSION = 1
+_VERSION = 2
 
 
 @dataclass(slots=True)
@@ -28,13 +28,15 @@ class Memory:
     section: str | None = None  # set when the source is one section of its site
     article: str | None = None  # set when the source is one article
     sites: list[str] = field(default_factory=list)
-    listings: list[str] = field(default_factory=list)
+    channels: list[str] = field(default_factory=list)
     known: dict[str, Known] = field(default_factory=dict)
 
     @classmethod
     def load(cls, saved: Mapping[str, Any] | None, source: str) -> "Memory":
         """Memory of another version or another address is dropped, which costs one survey."""
         fields = dict(saved or {})
+        if fields.get("version") == 1:
+            fields["version"], fields["channels"] = 2, fields.pop("listings")
         if fields.pop("version", None) != _VERSION or fields["source"] != source:
             return cls(source)
         fields["known"] = {url: Known(**known) for url, known in fields["known"].items()}

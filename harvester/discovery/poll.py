@@ -6,16 +6,16 @@ from datetime import UTC, datetime, timedelta
 
 from harvester import limits
 from harvester.discovery.additions import additions, without_build_dates
+from harvester.discovery.feeds import Feed, FeedEntry, newest, read_feed
 from harvester.discovery.links import PageLinks, read_links
-from harvester.discovery.listing import Entry, Listing, newest, read_listing
 from harvester.discovery.memory import Known, Memory
 from harvester.discovery.scope import ruled_out
-from harvester.discovery.sitemaps import holds_stories, newest_sitemaps
-from harvester.failure import Failure
+from harvester.discovery.sitemaps import holds_articles, newest_sitemaps
 from harvester.fetching.client import Client
+from harvester.fetching.failure import Failure
+from harvester.fetching.pages import page_limits
 from harvester.fetching.reply import Reply
 from harvester.options import Render, Source
-from harvester.pages import page_limits
 from harvester.results import Link, Outcome
 from harvester.urls import clean_url, host_of, url_key
 
@@ -37,13 +37,13 @@ class Poll:
         self._now = datetime.now(UTC)
         self._deadline = time.monotonic() + limits.POLL_SECONDS
         self._requests = 0
-        self._from_sitemaps: list[Entry] = []
-        self._additions: list[Entry] = []
+        self._from_sitemaps: list[FeedEntry] = []
+        self._additions: list[FeedEntry] = []
 
     @property
     def named(self) -> bool:
         """Whether the user gave the very feed or sitemap, as opposed to a page that leads to some."""
-        return self.memory.listings == [self.source.url]
+        return self.memory.channels == [self.source.url]
 
     @property
     def has_news(self) -> bool:
@@ -56,11 +56,11 @@ class Poll:
 
     @property
     def has_read(self) -> bool:
-        """Whether any listing has answered. An index counts only through its sitemaps."""
+        """Whether any channel has answered. An index counts only through its sitemaps."""
         return bool(self.links) or any(not known.children for known in self.known.values())
 
     def restart(self) -> None:
-        """Read everything afresh from here on, for a survey must see what each listing holds."""
+        """Read everything afresh from here on, for a survey must see what each channel holds."""
         self._conditional = False
         self.known = {}
 
@@ -74,10 +74,10 @@ class Poll:
         if self._requests >= limits.POLL_REQUESTS or time.monotonic() > self._deadline:
             raise Failure(Outcome.TIMEOUT, f"Reading {self.source.url} takes more than one poll allows.")
         self._requests += 1
-        return self.client.get(url, limits.MAX_LISTING_BYTES, headers)
+        return self.client.get(url, limits.MAX_FEED_BYTES, headers)
 
     def read(self, url: str, depth: int = 0) -> bool:
-        """Take the links of a feed, a sitemap or a page known as a listing. A failure is only noted."""
+        """Take the links of a feed, a sitemap or a known listing. A failure is only noted."""
         if url in self.known:
             return True
         before = self.memory.known.get(url)
@@ -86,8 +86,8 @@ class Poll:
             if reply.status == 304 and before:
                 self.known[url] = before
                 self._read_children(before, depth)
-            elif listing := read_listing(reply.body, reply.url, reply.content_type):
-                self.take_listing(url, reply, listing, depth)
+            elif feed := read_feed(reply.body, reply.url, reply.content_type):
+                self.take_feed(url, reply, feed, depth)
             elif before and before.is_page and reply.is_html:
                 return self.take_page(url, reply, self.links_of(reply))
             else:
@@ -97,16 +97,16 @@ class Poll:
             return False
         return True
 
-    def take_listing(self, url: str, reply: Reply, listing: Listing, depth: int = 0) -> None:
+    def take_feed(self, url: str, reply: Reply, feed: Feed, depth: int = 0) -> None:
         known = self.known[url] = Known(_validators(reply))
-        self.memory.name = self.memory.name or listing.title
-        if listing.format == "feed":
-            self.add(listing.entries)
-        elif listing.format == "sitemap":
-            entries = listing.entries if self.named else self._sift(url, listing)
+        self.memory.name = self.memory.name or feed.title
+        if feed.format == "feed":
+            self.add(feed.entries)
+        elif feed.format == "sitemap":
+            entries = feed.entries if self.named else self._sift(url, feed)
             self._from_sitemaps = newest(self._from_sitemaps + entries, self._sitemap_links)
         elif depth < limits.MAX_INDEX_DEPTH:
-            entries = [entry for entry in listing.entries if self.named or holds_stories(entry.url)]
+            entries = [entry for entry in feed.entries if self.named or holds_articles(entry.url)]
             limit = limits.NAMED_SITEMAP_CHILDREN if self.named else limits.FOUND_SITEMAP_CHILDREN
             chosen = newest_sitemaps(entries, limit)
             known.children = {child: date.isoformat() if date else None for child, date in chosen}
@@ -116,13 +116,13 @@ class Poll:
         articles = found.articles or found.guesses
         if self.memory.section:
             inside = [link for link in articles if is_under(link, self.memory.section)]
-            # Where the section's name is in its stories' addresses, the other links are side columns.
+            # Where the section's name is in its articles' addresses, the other links are side columns.
             articles = inside if 3 * len(inside) >= len(articles) else articles
         if not articles:
             self.failures.setdefault(url, Failure(Outcome.NO_ARTICLES, f"{url} links to no articles."))
             return False
         self.known[url] = Known(_validators(reply), is_page=True)
-        self.add(Entry(link, None) for link in articles)
+        self.add(FeedEntry(link, None) for link in articles)
         return True
 
     def links_of(self, page: Reply) -> PageLinks:
@@ -137,7 +137,7 @@ class Poll:
                     self.failures[page.url] = failure
             return found
 
-    def add(self, entries: Iterable[Entry], *, found_sitemap: bool = False) -> None:
+    def add(self, entries: Iterable[FeedEntry], *, found_sitemap: bool = False) -> None:
         for url, date in entries:
             archive = found_sitemap and not self._is_recent(date)
             link = Link(clean_url(url), date, archive, ruled_out(url, self.source, self.memory.sites))
@@ -153,7 +153,7 @@ class Poll:
     def _sitemap_links(self) -> int:
         return limits.NAMED_SITEMAP_LINKS if self.named else limits.FOUND_SITEMAP_LINKS
 
-    def _sift(self, url: str, sitemap: Listing) -> list[Entry]:
+    def _sift(self, url: str, sitemap: Feed) -> list[FeedEntry]:
         """Undated entries are archive on the first poll. Later, only those that were added count."""
         entries = without_build_dates(sitemap).entries
         undated = [entry for entry in entries if not entry.date]

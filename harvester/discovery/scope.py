@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from fnmatch import fnmatchcase
 
-from harvester.discovery.listing import Listing
+from harvester.discovery.feeds import Feed
 from harvester.options import Source
 from harvester.results import Outcome
 from harvester.urls import site_of
@@ -27,13 +27,13 @@ def matches(url: str, patterns: Collection[str]) -> bool:
     return any(fnmatchcase(text.lower(), pattern.lower()) for pattern in patterns for text in spellings)
 
 
-def outlet_sites(listing: Listing, own: Collection[str]) -> set[str]:
+def outlet_sites(feed: Feed, own: Collection[str]) -> set[str]:
     """The further sites of a feed or sitemap that the user named, and that lies at the `own` sites.
 
     It has some only when a feed service hosts it: when neither it nor any entry claims to be from there.
     """
-    listed = Counter(site_of(entry.url) for entry in listing.entries)
-    claimed = {site_of(listing.home)} if listing.home else set()
+    listed = Counter(site_of(entry.url) for entry in feed.entries)
+    claimed = {site_of(feed.home)} if feed.home else set()
     if not (claimed | listed.keys()).isdisjoint(own):
         return set()
     return claimed | {site for site, count in listed.items() if 2 * count > listed.total()}

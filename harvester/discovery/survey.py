@@ -8,14 +8,14 @@ from urllib.parse import urljoin, urlsplit
 
 from harvester import limits
 from harvester.article import Kind
+from harvester.discovery.feeds import FeedEntry, read_feed
 from harvester.discovery.links import PageLinks
-from harvester.discovery.listing import Entry, read_listing
 from harvester.discovery.poll import Poll, is_under
 from harvester.discovery.scope import outlet_sites
-from harvester.discovery.sitemaps import holds_stories, is_news
-from harvester.failure import Failure
+from harvester.discovery.sitemaps import holds_articles, is_news
+from harvester.fetching.failure import Failure
+from harvester.fetching.pages import blocked, extract_reply
 from harvester.fetching.reply import Reply
-from harvester.pages import blocked, extract_reply
 from harvester.results import Outcome
 from harvester.urls import site_of, url_key, web_url
 
@@ -24,20 +24,20 @@ _SITEMAP_PATHS = ("/sitemap.xml", "/news-sitemap.xml", "/sitemap_index.xml", "/s
 
 
 def survey(poll: Poll) -> None:
-    """Fill the poll's memory with the source's listings, and the poll with their links."""
+    """Fill the poll's memory with the source's channels, and the poll with their links."""
     url, memory = poll.source.url, poll.memory
-    memory.listings = []
+    memory.channels = []
     memory.sites = sorted({site_of(url), *memory.sites})
     try:
         reply = _open(poll, url)
         memory.sites = sorted({site_of(url), site_of(reply.url)})
         memory.section = memory.article = None
-        if listing := read_listing(reply.body, reply.url, reply.content_type):
-            memory.sites += sorted(outlet_sites(listing, memory.sites))
-            memory.listings = [url]
-            if listing.format == "feed":
-                memory.home = listing.home or urljoin(url, "/")
-            poll.take_listing(url, reply, listing)
+        if feed := read_feed(reply.body, reply.url, reply.content_type):
+            memory.sites += sorted(outlet_sites(feed, memory.sites))
+            memory.channels = [url]
+            if feed.format == "feed":
+                memory.home = feed.home or urljoin(url, "/")
+            poll.take_feed(url, reply, feed)
         elif memory.home:
             raise Failure(Outcome.NO_ARTICLES, f"{url} is no longer a feed.")
         elif not reply.is_html:
@@ -51,7 +51,7 @@ def survey(poll: Poll) -> None:
         if memory.home and not failure.problem.transient:
             _replace_feed(poll, memory.home)
         elif _is_root(url):  # a site that turns us away at the door often leaves its feeds open
-            _find_listings(poll, url, PageLinks())
+            _find_channels(poll, url, PageLinks())
 
 
 def other_spellings(url: str, outcome: Outcome) -> list[str]:
@@ -79,21 +79,21 @@ def _open(poll: Poll, url: str) -> Reply:
 def _survey_site(poll: Poll, home: Reply) -> None:
     found = poll.links_of(home)
     poll.memory.name = found.name or poll.memory.name
-    _find_listings(poll, home.url, found)
+    _find_channels(poll, home.url, found)
     if not poll.has_news:
         _walk_sections(poll, home, found)
-    if not poll.memory.listings and extract_reply(home).kind is Kind.BLOCKED:
+    if not poll.memory.channels and extract_reply(home).kind is Kind.BLOCKED:
         poll.failures[poll.source.url] = blocked(home.url)
 
 
-def _find_listings(poll: Poll, home: str, found: PageLinks) -> None:
+def _find_channels(poll: Poll, home: str, found: PageLinks) -> None:
     has_feed = _find_feeds(poll, home, found)
     try:
         named = [] if poll.host_failure(home) else poll.client.rules(home).sitemaps
     except Failure as failure:
         poll.failures[home] = failure
         return
-    sitemaps = [url for link in named if (url := web_url(link, home)) and holds_stories(url)]
+    sitemaps = [url for link in named if (url := web_url(link, home)) and holds_articles(url)]
     if not _adopt(poll, sorted(sitemaps, key=is_news, reverse=True), limits.MAX_SITEMAPS):
         _adopt_first(poll, (urljoin(home, path) for path in _SITEMAP_PATHS[: 1 if has_feed else None]))
 
@@ -155,7 +155,7 @@ def _survey_inner_page(poll: Poll, page: Reply) -> None:
     poll.memory.name = found.name or poll.memory.name
     if kind in (Kind.ARTICLE, Kind.PARTIAL):
         poll.memory.article = page.url
-        poll.add([Entry(page.url, None)])
+        poll.add([FeedEntry(page.url, None)])
         return
     if kind is Kind.BLOCKED and not found.articles:
         raise blocked(page.url)
@@ -164,7 +164,7 @@ def _survey_inner_page(poll: Poll, page: Reply) -> None:
     own_feeds = [url for url in found.feeds + found.likely_feeds if _is_section_feed(url, page.url, name)]
     if not _adopt(poll, own_feeds, limits.MAX_FEEDS) and not _adopt_page(poll, page, found):
         poll.memory.section = None
-        _find_listings(poll, page.url, found)
+        _find_channels(poll, page.url, found)
 
 
 def _is_section_feed(url: str, section: str, name: str) -> bool:
@@ -174,7 +174,7 @@ def _is_section_feed(url: str, section: str, name: str) -> bool:
 
 def _adopt(poll: Poll, urls: Iterable[str], limit: int) -> bool:
     read = [url for url in islice(dict.fromkeys(urls), limit) if poll.read(url)]
-    poll.memory.listings += [url for url in read if url not in poll.memory.listings]
+    poll.memory.channels += [url for url in read if url not in poll.memory.channels]
     return bool(read)
 
 
@@ -183,8 +183,8 @@ def _adopt_first(poll: Poll, urls: Iterable[str]) -> bool:
 
 
 def _adopt_page(poll: Poll, page: Reply, found: PageLinks) -> bool:
-    if page.url not in poll.memory.listings and poll.take_page(page.url, page, found):
-        poll.memory.listings.append(page.url)
+    if page.url not in poll.memory.channels and poll.take_page(page.url, page, found):
+        poll.memory.channels.append(page.url)
         return True
     return False
 

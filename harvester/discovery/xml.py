@@ -9,8 +9,8 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from harvester.failure import Failure
-from harvester.limits import MAX_LISTING_ENTRIES, MAX_LISTING_PARTS, MAX_XML_DEPTH
+from harvester.fetching.failure import Failure
+from harvester.limits import MAX_FEED_ENTRIES, MAX_FEED_PARTS, MAX_XML_DEPTH
 from harvester.results import Outcome
 from harvester.urls import MAX_URL_LENGTH, web_url
 
@@ -37,32 +37,32 @@ _WANTED = {*_LINKS, *_DATES, "title"}
 _SKIPPED = {"description", "encoded", "content", "summary", "image", "video", "source", "textInput"}
 
 
-class Record(NamedTuple):
+class RawEntry(NamedTuple):
     link: str
     date: str
 
 
 @dataclass(slots=True)
-class Document:
+class RawFeed:
     """What a feed or sitemap says, as it spells it."""
 
     root: str
-    records: list[Record] = field(default_factory=list)
+    records: list[RawEntry] = field(default_factory=list)
     title: str = ""
     home: str = ""
 
 
-def read_xml(text: str, url: str) -> Document | None:
+def read_xml(text: str, url: str) -> RawFeed | None:
     """None unless a known root element comes before any of HTML's. What stands before it is not read."""
     root = _ROOT.search(text, 0, _PROLOG)
     if not root or not root[1]:
         return None
-    reader = _Reader(root[1], url)
+    reader = _TagReader(root[1], url)
     position = root.start()
     for count, markup in enumerate(_MARKUP.finditer(text, position)):
-        if count > MAX_LISTING_PARTS:
-            raise Failure(Outcome.TOO_LARGE, f"{url} has more than {MAX_LISTING_PARTS:,} tags.")
-        if len(reader.records) > MAX_LISTING_ENTRIES:
+        if count > MAX_FEED_PARTS:
+            raise Failure(Outcome.TOO_LARGE, f"{url} has more than {MAX_FEED_PARTS:,} tags.")
+        if len(reader.records) > MAX_FEED_ENTRIES:
             break
         closing, tag, attributes, cdata = markup.groups()
         if reader.text is not None and len(reader.text) < _MAX_PIECES:
@@ -74,12 +74,12 @@ def read_xml(text: str, url: str) -> Document | None:
             reader.start(tag, attributes)
     reader.end_record()
     home = reader.channel.get("link") or reader.channel.get("href", "")
-    return Document(root[1], reader.records, reader.channel.get("title", ""), home)
+    return RawFeed(root[1], reader.records, reader.channel.get("title", ""), home)
 
 
-class _Reader:
+class _TagReader:
     def __init__(self, root: str, url: str) -> None:
-        self.records: list[Record] = []
+        self.records: list[RawEntry] = []
         self.channel: dict[str, str] = {}
         self.text: list[str] | None = None  # gathered only inside an element that is wanted
         self._url = url
@@ -131,7 +131,7 @@ class _Reader:
     def end_record(self) -> None:
         fields, self._fields = self._fields, self.channel
         if fields is not self.channel and (link := next(filter(None, map(fields.get, _LINKS)), None)):
-            self.records.append(Record(link, next(filter(None, map(fields.get, _DATES)), "")))
+            self.records.append(RawEntry(link, next(filter(None, map(fields.get, _DATES)), "")))
 
     def _keep(self, name: str, value: str, base: str) -> None:
         value = value.strip()

@@ -14,12 +14,12 @@ from urllib.parse import urlsplit
 from scrapy import Request
 
 from harvester.extraction import MAX_PAGE_BYTES
-from harvester.failure import Failure
 from harvester.fetching.engine import Engine
+from harvester.fetching.failure import Failure
+from harvester.fetching.ledger import HostLedger
 from harvester.fetching.reply import Reply
 from harvester.fetching.robots import Rules, RulesCache
 from harvester.fetching.turns import Turns
-from harvester.ledger import HostLedger
 from harvester.limits import MAX_REDIRECTS, MAX_RENDERS, REDIRECT_SECONDS
 from harvester.options import Options
 from harvester.rendering import load_renderer
@@ -43,9 +43,15 @@ class Client:
 
     def get(self, url: str, limit: int = MAX_PAGE_BYTES, headers: Mapping[str, str] | None = None) -> Reply:
         """The successful reply at the end of the redirects, or a `Failure`."""
-        reply = self._follow(url, limit, headers or {}, obey_robots=True)
+        reply = self.follow(url, limit, headers)
         reply.check()
         return reply
+
+    def follow(
+        self, url: str, limit: int = MAX_PAGE_BYTES, headers: Mapping[str, str] | None = None
+    ) -> Reply:
+        """Return the reply at the end of the redirects, whatever its status."""
+        return self._follow(url, limit, headers or {}, obey_robots=True)
 
     def rules(self, url: str) -> Rules:
         parts = urlsplit(url)
@@ -90,7 +96,7 @@ class Client:
             raise Failure(Outcome.REFUSED_ADDRESS, f"{url} is not a web address.") from None
         with self._turns.take(host_of(url), delay) as turn:
             response = self._engine.download(request)
-            reply = Reply(url, response.status, response.headers, response.body)
+            reply = Reply(url, response.status, response.headers, response.body, request.meta["served"])
             turn.pause = max(delay, reply.pause() or 0)
         return reply
 

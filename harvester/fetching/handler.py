@@ -4,6 +4,7 @@ Its own handlers offer no hook between resolving a name and connecting, which is
 """
 
 import ssl
+from datetime import UTC, datetime
 from functools import partial
 
 import aiohttp
@@ -14,9 +15,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 from yarl import URL
 
-from harvester.failure import too_large
+from harvester.fetching.failure import too_large
 from harvester.fetching.guard import guarded_socket
 from harvester.limits import MAX_CONNECTIONS
+from harvester.results import ServedResponse
 
 _NEVER_READ = ("image/", "audio/", "video/", "application/pdf")
 _MAX_HEADER_BYTES = 64 << 10  # content security policies outgrow the default of 8 KiB
@@ -57,6 +59,12 @@ class HttpHandler(BaseDownloadHandler):
                     body += chunk
                     if len(body) > limit:
                         raise too_large(request.url, limit)
+            headers = tuple(
+                (name.decode("latin-1"), value.decode("latin-1")) for name, value in answer.raw_headers
+            )
+            request.meta["served"] = ServedResponse(
+                request.url, answer.status, answer.reason or "", headers, bytes(body), datetime.now(UTC)
+            )
             return Response(request.url, answer.status, Headers(answer.raw_headers), bytes(body))
 
     async def close(self) -> None:

@@ -3,7 +3,7 @@
 import aiohttp
 from scrapy import Request
 
-from harvester.failure import Failure
+from harvester.fetching.failure import Failure
 from harvester.fetching.guard import RefusedAddress
 from harvester.results import Outcome
 from harvester.urls import host_of
@@ -18,8 +18,8 @@ class NetworkFailures:
             case aiohttp.ClientConnectorCertificateError():
                 outcome, what = Outcome.BAD_CERTIFICATE, "has a certificate that cannot be trusted"
             case aiohttp.ClientConnectorError(os_error=RefusedAddress()) | aiohttp.InvalidURL():
-                outcome = Outcome.REFUSED_ADDRESS
-                what = "is not at a public address; to allow it, add its network to NEWSWINNOW_ALLOW_NETWORKS"
+                message = f"{host} is not at a public address."
+                raise Failure(Outcome.REFUSED_ADDRESS, message, host=host, option="allow_networks")
             case aiohttp.ClientConnectorDNSError():
                 outcome, what = Outcome.UNREACHABLE, "could not be reached: its name was not found"
             case aiohttp.ClientConnectorError():

@@ -9,10 +9,10 @@ from scrapy.http import Headers
 from w3lib.encoding import html_to_unicode
 from w3lib.html import get_meta_refresh
 
-from harvester.failure import Failure
+from harvester.discovery.stamps import read_stamp
+from harvester.fetching.failure import Failure
 from harvester.limits import MAX_RETRY_AFTER
-from harvester.results import Outcome
-from harvester.stamps import read_stamp
+from harvester.results import Outcome, ServedResponse
 from harvester.urls import host_of, web_url
 
 UTF8_HTML = "text/html; charset=utf-8"
@@ -30,6 +30,7 @@ class Reply:
     status: int
     headers: Headers
     body: bytes
+    served: ServedResponse
 
     def header(self, name: str) -> str:
         return (self.headers.get(name) or b"").decode(errors="replace")

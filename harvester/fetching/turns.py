@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
 from harvester.errors import Closed
-from harvester.failure import Failure
-from harvester.ledger import HostLedger
+from harvester.fetching.failure import Failure
+from harvester.fetching.ledger import HostLedger
 from harvester.limits import MAX_HOLD, MAX_WAIT
 from harvester.results import Outcome
 

@@ -5,6 +5,7 @@ The browser has no network of its own. What a page asks for, Scrapy fetches, thr
 
 import asyncio
 import logging
+import os
 import shutil
 import time
 from contextlib import suppress
@@ -21,8 +22,8 @@ from scrapy_playwright.page import PageMethod
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
 from harvester.errors import HarvesterError
-from harvester.failure import Failure
 from harvester.fetching.engine import user_agent
+from harvester.fetching.failure import Failure
 from harvester.fetching.reply import UTF8_HTML, Reply
 from harvester.limits import MAX_HOLD, MAX_REDIRECTS, MAX_RENDER_REQUESTS
 from harvester.options import Options
@@ -43,9 +44,7 @@ _SETTLE_SECONDS = 10
 # Even a navigation that leads nowhere would stop the page from loading.
 _STAY = 'navigation.addEventListener("navigate", e => e.destination.sameDocument || e.preventDefault())'
 
-logger = logging.getLogger(__name__)
-for name in (__name__, "scrapy-playwright"):
-    logging.getLogger(name).addHandler(logging.NullHandler())
+logging.getLogger("scrapy-playwright").addHandler(logging.NullHandler())
 
 
 class Chromium:
@@ -66,7 +65,11 @@ class Chromium:
             "SPIDER_MIDDLEWARES": {"scrapy.spidermiddlewares.referer.RefererMiddleware": 700},
             "REDIRECT_MAX_TIMES": MAX_REDIRECTS,
             "PLAYWRIGHT_BROWSER_PROVIDER": _Launcher,
-            "PLAYWRIGHT_LAUNCH_OPTIONS": {"executable_path": path, "args": _NO_NETWORK},
+            "PLAYWRIGHT_LAUNCH_OPTIONS": {
+                "executable_path": path,
+                "args": _NO_NETWORK,
+                "chromium_sandbox": options.chromium_sandbox and os.geteuid() != 0,
+            },
             "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1,
         }
 
@@ -89,16 +92,9 @@ class _Launcher(PlaywrightBrowserProvider):
         """Playwright's driver is a process of its own, which can wait until a page needs it."""
 
     async def launch_browser(self) -> Browser:
-        """Playwright leaves Chromium's sandbox off, as root and most containers cannot start it."""
         await self.close()  # the last browser's driver, which may have died with it
         await super().start()
-        assert self.browser_type
-        try:
-            return await self.browser_type.launch(**self.config.launch_options, chromium_sandbox=True)
-        except Error:
-            browser = await super().launch_browser()
-            logger.warning("Chromium's sandbox cannot start here, so pages are rendered without it.")
-            return browser
+        return await super().launch_browser()
 
 
 class _Handler(ScrapyPlaywrightDownloadHandler):
@@ -114,7 +110,8 @@ class _Handler(ScrapyPlaywrightDownloadHandler):
         except Exception as error:  # a dead driver raises the base class
             self._abandon_browser()
             reason = str(error).partition("\n")[0].rstrip(".")
-            raise Failure(Outcome.RENDERER_DOWN, f"Chromium is down: {reason}.") from None
+            option = "chromium_sandbox" if "sandbox" in str(error).replace("--no-sandbox", "") else None
+            raise Failure(Outcome.RENDERER_DOWN, f"Chromium is down: {reason}.", option=option) from None
         finally:
             if wrapper := self.context_wrappers.pop(request.meta["playwright_context"], None):
                 with suppress(Exception):

@@ -9,8 +9,8 @@ from w3lib.url import canonicalize_url
 
 from harvester.errors import HarvesterError
 from harvester.extraction import MAX_PAGE_BYTES
-from harvester.failure import Failure, too_large
 from harvester.fetching.engine import user_agent
+from harvester.fetching.failure import Failure, too_large
 from harvester.fetching.handler import HttpHandler
 from harvester.fetching.reply import UTF8_HTML, Reply
 from harvester.limits import MAX_HOLD, MAX_RENDER_REQUESTS
@@ -50,7 +50,7 @@ end
 class Splash:
     def __init__(self, options: Options) -> None:
         if not options.splash_url:
-            raise HarvesterError("Rendering with Splash needs its address in NEWSWINNOW_SPLASH_URL.")
+            raise HarvesterError("Rendering with Splash needs its address in splash_url.")
         self._options = options
         self.settings: dict[str, Any] = {
             "SPLASH_URL": options.splash_url.rstrip("/") + "/",

@@ -10,6 +10,7 @@ from harvester.article import Article, Kind
 from harvester.options import Render, Source
 from newswinnow.desk import given
 from newswinnow.moments import now
+from newswinnow.settings import explain
 from newswinnow.sources.spec import SourceSpec
 from newswinnow.storage import jobs
 from newswinnow.storage.database import Database
@@ -80,11 +81,11 @@ def forget_old(connection: Connection) -> None:
 def _look_at(harvester: "Harvester", source: Source) -> dict[str, Any]:
     found = harvester.discover(source)
     links = [link for link in found.links if not link.ruled_out]
-    findings = {"name": found.name, "listings": found.listings, "links": len(links)}
-    problem = found.problem.message if found.problem else "It lists no article that this source would take."
+    findings = {"name": found.name, "listings": found.channels, "links": len(links)}
+    problem = explain(found.problem) if found.problem else "It lists no article that this source would take."
     for link in sorted(links, key=lambda link: link.archive)[:_PAGES_TRIED]:
         page = harvester.fetch(link.url, source)
         if page.article:
             return findings | {"article": asdict(page.article)}
-        problem = f"The pages tried gave no article: {page.problem.message if page.problem else link.url}"
+        problem = f"The pages tried gave no article: {explain(page.problem) if page.problem else link.url}"
     return findings | {"problem": problem}

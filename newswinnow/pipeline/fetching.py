@@ -9,12 +9,13 @@ from sqlalchemy import Connection
 
 from harvester.article import Article
 from harvester.errors import Closed
-from harvester.results import Outcome, Page, Problem
+from harvester.results import FetchedPage, Outcome, Problem
 from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.pipeline import pace
 from newswinnow.pipeline.identity import file_article
+from newswinnow.settings import explain
 from newswinnow.storage import links
 from newswinnow.storage.links import DueLink
 from newswinnow.storage.sources import StoredSource
@@ -63,7 +64,7 @@ class Fetching:
             links.change(connection, link, due_at=now() + pace.RETRIES[link.attempts - 1])
         return link
 
-    def _fetch(self, link: DueLink) -> Page | None:
+    def _fetch(self, link: DueLink) -> FetchedPage | None:
         """None for a link that has used up its attempts without ever returning."""
         if link.attempts > len(pace.RETRIES) + 1:
             return None
@@ -74,7 +75,7 @@ class Fetching:
                 links.change(connection, link, attempts=link.attempts - 1, due_at=now())
             raise
 
-    def _settle(self, connection: Connection, link: DueLink, page: Page | None) -> str:
+    def _settle(self, connection: Connection, link: DueLink, page: FetchedPage | None) -> str:
         if page and page.article:
             return self._store(connection, link, page.url, page.article)
         if link.article_id:  # a second reading that fails leaves the article as it is
@@ -88,7 +89,7 @@ class Fetching:
             connection,
             link,
             outcome=outcome,
-            detail=page.problem.message,
+            detail=explain(page.problem),
             attempts=link.attempts,
             due_at=retry,
         )

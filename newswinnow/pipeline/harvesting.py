@@ -13,7 +13,7 @@ from newswinnow.pipeline import health, pace
 from newswinnow.pipeline.fetching import Fetching, is_host_trouble
 from newswinnow.pipeline.polling import Polled, poll
 from newswinnow.pipeline.task import Task
-from newswinnow.settings import Settings
+from newswinnow.settings import Settings, explain
 from newswinnow.storage import links, runs, sources
 from newswinnow.storage.jobs import Ending, Kind, Priority, State
 from newswinnow.storage.runs import Run
@@ -55,7 +55,7 @@ class Harvesting(Task):
         found, problem = poll(self.installation, harvester, source) if source.poll_wanted else Polled()
         fetching = Fetching(self.installation, harvester, source)
         trouble = problem if is_host_trouble(problem) else fetching.go()
-        message = problem.message if problem else None
+        message = explain(problem) if problem else None
         with self.database.write() as connection:
             _take_stock(
                 connection,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from harvester.results import Outcome, Problem
 from newswinnow.moments import now
+from newswinnow.settings import explain
 from newswinnow.storage.links import DUPLICATE, FetchedLink
 from newswinnow.storage.sources import Health
 
@@ -23,7 +24,7 @@ class Diagnosis(NamedTuple):
 
 
 def of_failed_poll(problem: Problem) -> Diagnosis:
-    return Diagnosis(Health.BLOCKED if problem.outcome in _REFUSALS else Health.FAILING, problem.message)
+    return Diagnosis(Health.BLOCKED if problem.outcome in _REFUSALS else Health.FAILING, explain(problem))
 
 
 def of_pages(latest: Sequence[FetchedLink]) -> Diagnosis:

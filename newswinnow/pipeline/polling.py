@@ -45,7 +45,7 @@ def poll(installation: Installation, harvester: "Harvester", source: StoredSourc
 
 
 def _learnt(source: StoredSource, discovery: Discovery) -> dict[str, Any]:
-    learnt: dict[str, Any] = {"listings": discovery.listings}
+    learnt: dict[str, Any] = {"listings": discovery.channels}
     wanted = [link for link in discovery.links if not link.ruled_out]
     if wanted and not source.succeeded_at and not same_site(wanted[0].url, source.url):
         # A feed on a feed service belongs to the outlet that it lists, not with the service's other feeds.

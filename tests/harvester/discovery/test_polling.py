@@ -190,3 +190,11 @@ def test_a_sitemap_that_stamps_everything_with_the_time_of_its_build_is_undated(
     assert len(poll()) == sum(link.archive for link in poll.found.links) == 300
     site.sitemap([(path, datetime.now(UTC)) for path in undated(range(301))])
     assert poll() == ["/story/300"]
+
+
+def test_memory_in_the_first_format_is_still_read(harvester, site):
+    source = Source(site.front_page(feed=site.feed([ONE])))
+    saved = harvester.discover(source).memory
+    saved["version"], saved["listings"] = 1, saved.pop("channels")
+    assert harvester.discover(source, saved).channels == (site.url("/feed.xml"),)
+    assert site.hits("/") == 1

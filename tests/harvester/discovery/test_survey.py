@@ -28,7 +28,7 @@ def test_a_feed_gives_all_that_it_lists_however_old(harvester, site):
     assert [(link.url, link.date, link.archive) for link in found.links] == [
         (site.url(each.path), OLD, False) for each in stories
     ]
-    assert (found.name, found.listings) == (site.name, (site.url("/feed.xml"),))
+    assert (found.name, found.channels) == (site.name, (site.url("/feed.xml"),))
 
 
 def test_an_empty_feed_is_no_problem(wanted, site):

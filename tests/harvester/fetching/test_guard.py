@@ -42,7 +42,7 @@ def test_the_operator_can_allow_a_network():
 def test_loopback_is_refused_by_default_in_any_spelling(make_harvester, site, host):
     problem = make_harvester(allow_networks=()).discover(Source(f"http://{host}:{site.port}/")).problem
     assert problem.outcome is Outcome.REFUSED_ADDRESS
-    assert "NEWSWINNOW_ALLOW_NETWORKS" in problem.message
+    assert problem.option == "allow_networks"
     assert not site.visits
 
 

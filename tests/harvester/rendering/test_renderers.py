@@ -168,3 +168,17 @@ def test_a_missing_extra_says_how_to_install_it(make_harvester, monkeypatch):
     monkeypatch.setitem(sys.modules, "scrapy_splash", None)
     with pytest.raises(HarvesterError, match=r"pip install .\.\[splash\]"):
         make_harvester(renderer="splash")
+
+
+@pytest.mark.parametrize(
+    ("user", "asked", "kept"), [(1000, True, True), (1000, False, False), (0, True, False)]
+)
+def test_only_root_or_the_option_drops_the_sandbox(site, tmp_path, monkeypatch, user, asked, kept):
+    program = tmp_path / "chromium"
+    program.write_text(f'#!/bin/sh\necho "$@" >> {tmp_path}/launches\nexit 1')
+    program.chmod(0o755)
+    monkeypatch.setattr(os, "geteuid", lambda: user)
+    with rendering("chromium", chromium_path=str(program), chromium_sandbox=asked) as harvester:
+        assert harvester.fetch(scripted(site)).problem.outcome is Outcome.RENDERER_DOWN
+    launches = (tmp_path / "launches").read_text().splitlines()
+    assert {"--no-sandbox" not in launch for launch in launches} == {kept}

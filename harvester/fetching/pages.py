@@ -2,37 +2,41 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from harvester.article import Article, Kind
 from harvester.discovery.links import read_links
 from harvester.discovery.scope import is_wanted, matches, ruled_out
 from harvester.extraction import PageTooDeep, PageTooLarge, extract
-from harvester.failure import Failure
 from harvester.fetching.client import Client
+from harvester.fetching.failure import Failure
 from harvester.fetching.reply import Reply
 from harvester.options import Render, Source
-from harvester.results import Link, Outcome, Page, Problem
+from harvester.results import FetchedPage, Link, Outcome, Problem, ServedResponse
 from harvester.urls import clean_url, host_of, site_of
 
-_STORIES = (Kind.ARTICLE, Kind.PARTIAL)
+_WITH_TEXT = (Kind.ARTICLE, Kind.PARTIAL)
 _STANDFIRST = 300  # characters
 
 
-def fetch(client: Client, url: str, source: Source | None) -> Page:
+def fetch(client: Client, url: str, source: Source | None) -> FetchedPage:
     served = url
+    responses: tuple[ServedResponse, ...] = ()
     try:
         if source and not is_wanted(url, source):
             raise _excluded(url)
-        reply = client.get(url)
+        reply = client.follow(url)
+        responses = (reply.served,)
+        reply.check()
         served = clean_url(reply.url)
         if source:
             _check_destination(url, served, source)
         if not reply.is_html:
             raise Failure(Outcome.NOT_HTML, f"{served} is not a web page.")
-        return _read(client, reply, source or Source(served))
+        return replace(_read(client, reply, source or Source(served)), responses=responses)
     except Failure as failure:
-        return Page(served, problem=failure.problem)
+        return FetchedPage(served, problem=failure.problem, responses=responses)
 
 
 def extract_reply(reply: Reply, body_selector: str | None = None) -> Article:
@@ -60,7 +64,7 @@ def blocked(url: str) -> Failure:
     return Failure(Outcome.BLOCKED, f"{url} shows a consent wall or a bot check in place of the page.")
 
 
-def _read(client: Client, reply: Reply, source: Source) -> Page:
+def _read(client: Client, reply: Reply, source: Source) -> FetchedPage:
     served = clean_url(reply.url)
     if source.render is Render.ALWAYS:
         reply = client.render(reply)
@@ -68,21 +72,21 @@ def _read(client: Client, reply: Reply, source: Source) -> Page:
     if source.render is Render.AUTO and client.can_render and _may_be_shell(article, reply):
         reply = client.render(reply)
         rendered = extract_reply(reply, source.body_selector)
-        if rendered.kind in _STORIES or article.kind not in _STORIES:
+        if rendered.kind in _WITH_TEXT or article.kind not in _WITH_TEXT:
             article = rendered
-    if article.kind in _STORIES:
-        return Page(served, article)
+    if article.kind in _WITH_TEXT:
+        return FetchedPage(served, article)
     if article.kind is Kind.BLOCKED:
         raise blocked(served)
     sites = {site_of(served)}
     links = tuple(Link(url, ruled_out=ruled_out(url, source, sites)) for url in read_links(reply).articles)
-    return Page(served, problem=Problem(Outcome.LISTING, f"{served} holds no article."), links=links)
+    return FetchedPage(served, problem=Problem(Outcome.LISTING, f"{served} holds no article."), links=links)
 
 
 def _may_be_shell(article: Article, reply: Reply) -> bool:
     """A page that scripts fill often comes with its headline and a standfirst or a caption."""
     is_thin = len(article.body) < _STANDFIRST and b"<script" in reply.body
-    return article.kind not in _STORIES or (article.kind is Kind.ARTICLE and is_thin)
+    return article.kind not in _WITH_TEXT or (article.kind is Kind.ARTICLE and is_thin)
 
 
 def _check_destination(asked: str, served: str, source: Source) -> None:

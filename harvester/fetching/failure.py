@@ -15,10 +15,16 @@ class Failure(Exception):
     """An address gave nothing. `host` is set when no other address of that host would do better."""
 
     def __init__(
-        self, outcome: Outcome, message: str, *, host: str | None = None, retry_after: float | None = None
+        self,
+        outcome: Outcome,
+        message: str,
+        *,
+        host: str | None = None,
+        retry_after: float | None = None,
+        option: str | None = None,
     ) -> None:
         super().__init__(message)
-        self.problem = Problem(outcome, message, outcome in _TRANSIENT, retry_after)
+        self.problem = Problem(outcome, message, outcome in _TRANSIENT, retry_after, option)
         self.host = host
 
 

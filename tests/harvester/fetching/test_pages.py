@@ -1,4 +1,5 @@
 import gzip
+from datetime import UTC, datetime
 
 import pytest
 
@@ -136,3 +137,13 @@ def test_a_host_that_a_browser_would_refuse_is_a_problem_and_no_error(harvester,
 def test_a_refusal_names_the_limit(harvester, site):
     url = site.add("/story", "<html>" + "<br>" * 500_001)
     assert harvester.fetch(url).problem.message == f"{url} has more than 500,000 tags."
+
+
+@pytest.mark.parametrize("status", [200, 404])
+def test_a_page_carries_its_response_as_served(harvester, site, status):
+    html, before = STORY.html().encode(), datetime.now(UTC)
+    url = site.add("/story", gzip.compress(html), status=status, headers={"content-ENCODING": "gzip"})
+    (served,) = harvester.fetch(site.redirect("/short", url)).responses
+    assert (served.url, served.status, served.body) == (url, status, html)
+    assert ("content-ENCODING", "gzip") in served.headers
+    assert before <= served.served_at <= datetime.now(UTC)

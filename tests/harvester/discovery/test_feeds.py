@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harvester import Outcome
-from harvester.discovery import listing, xml
-from harvester.discovery.listing import Entry, ends_first, read_listing
-from harvester.discovery.sitemaps import holds_stories, newest_sitemaps
-from harvester.failure import Failure
+from harvester.discovery import feeds, xml
+from harvester.discovery.feeds import FeedEntry, ends_first, read_feed
+from harvester.discovery.sitemaps import holds_articles, newest_sitemaps
+from harvester.fetching.failure import Failure
 
 URL = "https://example.com/feeds/all"
 A = "https://example.com/a"
@@ -27,7 +27,7 @@ def rss(*items):
 
 def links(document):
     body = document.encode() if isinstance(document, str) else document
-    return [entry.url for entry in read_listing(body, URL).entries]
+    return [entry.url for entry in read_feed(body, URL).entries]
 
 
 @pytest.mark.parametrize(
@@ -72,8 +72,8 @@ def links(document):
 )
 def test_each_format_plain_and_zipped(form, document):
     for body in (document.encode(), document.encode("utf-16"), gzip.compress(document.encode())):
-        read = read_listing(body, URL, "text/html")
-        assert (read.format, read.entries) == (form, [Entry(A, NOON)])
+        read = read_feed(body, URL, "text/html")
+        assert (read.format, read.entries) == (form, [FeedEntry(A, NOON)])
 
 
 def test_a_text_sitemap():
@@ -138,7 +138,7 @@ def test_a_feed_that_was_cut_off_gives_what_came():
 
 def test_the_title_is_read_in_the_declared_encoding():
     body = f"<?xml version='1.0' encoding='windows-1251'?>{rss()}".replace("News", "Мир &amp; люди")
-    assert read_listing(body.encode("cp1251"), URL).title == "Мир & люди"
+    assert read_feed(body.encode("cp1251"), URL).title == "Мир & люди"
 
 
 def test_control_characters_leave_the_title():
@@ -146,7 +146,7 @@ def test_control_characters_leave_the_title():
         {"version": "https://jsonfeed.org/version/1", "title": "Ne\0\ud800ws", "items": []}
     )
     for document in (rss().replace("News", "Ne\0\x01ws"), json_feed):
-        assert read_listing(document.encode(), URL).title == "News"
+        assert read_feed(document.encode(), URL).title == "News"
 
 
 def test_a_gzip_file_is_read_through_all_its_members_and_up_to_any_damage():
@@ -166,8 +166,8 @@ def test_entities_are_never_expanded(tmp_path):
     [b"", b"<html><body><rss>", b'{"items": []}', b'{"a":' * 100_000, b"<opml/>", b"\x1f\x8b.."],
     ids=range(6),
 )
-def test_other_documents_are_not_listings(body):
-    assert read_listing(body, URL) is None
+def test_other_documents_are_not_feeds(body):
+    assert read_feed(body, URL) is None
 
 
 @pytest.mark.parametrize(
@@ -181,11 +181,11 @@ def test_other_documents_are_not_listings(body):
     ],
 )
 def test_limits(body, outcome, monkeypatch):
-    for module in (listing, xml):
-        monkeypatch.setattr(module, "MAX_LISTING_ENTRIES", 100)
-        monkeypatch.setattr(module, "MAX_LISTING_PARTS", 1000)
+    for module in (feeds, xml):
+        monkeypatch.setattr(module, "MAX_FEED_ENTRIES", 100)
+        monkeypatch.setattr(module, "MAX_FEED_PARTS", 1000)
     with pytest.raises(Failure) as refusal:
-        read_listing(body(), URL)
+        read_feed(body(), URL)
     assert refusal.value.problem.outcome is outcome
 
 
@@ -218,11 +218,11 @@ def test_taking_from_both_ends_loses_nothing(items):
 )
 @pytest.mark.parametrize("date", [None, NOON])
 def test_the_newest_sitemaps_when_their_dates_do_not_tell(names, chosen, date):
-    entries = [Entry(f"{A}/{name}", date) for name in names]
+    entries = [FeedEntry(f"{A}/{name}", date) for name in names]
     assert [entry.url for entry in newest_sitemaps(entries, 2)] == [f"{A}/{name}" for name in chosen]
 
 
-def test_sitemaps_of_tags_and_authors_hold_no_stories():
+def test_sitemaps_of_tags_and_authors_hold_no_articles():
     names = [
         "post-sitemap.xml",
         "sitemap.xml?page=2",
@@ -230,4 +230,4 @@ def test_sitemaps_of_tags_and_authors_hold_no_stories():
         "sitemap-authors.xml",
         "page-sitemap.xml",
     ]
-    assert [holds_stories(f"{A}/{name}") for name in names] == [True, True, False, False, False]
+    assert [holds_articles(f"{A}/{name}") for name in names] == [True, True, False, False, False]
