@@ -6,9 +6,9 @@ from itertools import dropwhile, groupby
 from selectolax.lexbor import LexborHTMLParser
 
 from harvester.article import Article
-from harvester.extraction.body.container import Weights
+from harvester.extraction.body.container import ProseWeights
 from harvester.extraction.body.notices import set_notices_aside
-from harvester.extraction.body.selection import find_story
+from harvester.extraction.body.selection import find_body
 from harvester.extraction.body.teasers import set_teasers_aside
 from harvester.extraction.dates.publication import DATELINE, find_dates
 from harvester.extraction.kinds.decision import kind_of
@@ -56,22 +56,22 @@ def extract(
 
     if body_selector and (blocks := _selected(tree, body_selector)):
         texts = {block.text for block in blocks}
-        story = [index for index, block in enumerate(layout.blocks) if block.text in texts]
+        indexes = [index for index, block in enumerate(layout.blocks) if block.text in texts]
     else:
-        story = find_story(Weights(layout, headline.at))
-        blocks = list(dropwhile(_is_credit_line, (layout.blocks[index] for index in story)))
+        indexes = find_body(ProseWeights(layout, headline.at))
+        blocks = list(dropwhile(_is_credit_line, (layout.blocks[index] for index in indexes)))
         if sum(block.size for block in blocks) < 200 and (embedded := _embedded(declared)):
-            story, blocks = [], embedded
+            indexes, blocks = [], embedded
     body = _paragraphs(blocks)
     size = sum(block.size for block in blocks)
     title = storable(headline.text or "")
     language = language_of(body if size > 200 else f"{title} {body}", root.attrs.get("lang") or "")
 
-    credits = Credits(layout, headline.at, story)
+    credits = Credits(layout, headline.at, indexes)
     published, modified = find_dates(tree, declared, credits, url, language, fetched)
     authors = find_authors(declared, credits)
     has_author = not all(map(declared.is_site, authors))
-    page = ParsedPage(url, tree, declared, layout, headline, story, size, bool(published.value), has_author)
+    page = ParsedPage(url, tree, declared, layout, headline, indexes, size, bool(published.value), has_author)
     return Article(
         url=own_address(url, declared),
         kind=kind_of(page, has_notice=has_notice),
@@ -98,7 +98,7 @@ def _is_credit_line(block: Block) -> bool:
 
 
 def _embedded(declared: Declared) -> list[Block]:
-    """The story in the JSON-LD, where pages that are built by JavaScript often carry it."""
+    """Return the body in the JSON-LD, where pages that are built by JavaScript often carry it."""
     text = declared.linked("articleBody")
     if not isinstance(text, str) or len(text) < 400 or declared.is_paid:
         return []

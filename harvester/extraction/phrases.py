@@ -4,7 +4,7 @@ import re
 
 
 def _any(lines: str, before: str = "", after: str = "") -> re.Pattern[str]:
-    """A pattern that matches any of these lines."""
+    """Return a pattern that matches any of these lines."""
     return re.compile(f"{before}(?:{'|'.join(line.strip() for line in lines.strip().splitlines())}){after}")
 
 
@@ -19,7 +19,7 @@ LABEL = _any(
     after=r"\W*$",
 )
 
-# The start of a paragraph that points at another story, or stands in for an embedded post.
+# The start of a paragraph that points at another article, or stands in for an embedded post.
 POINTER = _any(
     r"""
     (?:read (?:more|also|next)|also read|see (?:also|more)|related(?: \w+)?|more|watch|recommended) ?[:|»>]
@@ -32,8 +32,8 @@ POINTER = _any(
     before=r"\W*+",
 )
 
-# The heading of a list of other stories.
-OTHER_STORIES = _any(
+# The heading of a list of other articles.
+OTHER_ARTICLES = _any(
     r"""
     (?:the )?(?:latest|more|other|top|related|recent|popular|trending) (?:\w+ )?(?:headlines|news|stories)
     (?:more|other|related|recent|latest) (?:articles|posts)|headlines|more from .{1,30}|most (?:read|popular)
@@ -162,7 +162,7 @@ CART = _any("""
     añadir (?:al carrito|a la cesta)|adicionar ao carrinho|aggiungi al carrello|in winkelwagen|в корзину
 """)
 
-# What stands in place of the rest of a story.
+# What stands in place of the rest of an article.
 _JOIN = (
     r"\b(?:subscribe|sign (?:in|up)|log(?:ged)? ?in|register|become a (?:member|subscriber)|^upgrade"
     r"|create an? (?:free )?account|subscription is required)\b"

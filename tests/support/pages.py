@@ -27,8 +27,8 @@ def paragraphs(texts=PARAGRAPHS):
 
 
 def json_ld(**properties):
-    story = {"@context": "https://schema.org", "@type": "NewsArticle", "headline": TITLE} | properties
-    return f'<script type="application/ld+json">{json.dumps(story)}</script>'
+    thing = {"@context": "https://schema.org", "@type": "NewsArticle", "headline": TITLE} | properties
+    return f'<script type="application/ld+json">{json.dumps(thing)}</script>'
 
 
 def headlines(count=20):
@@ -55,6 +55,6 @@ def page(content, head="", title=TITLE, lang="en"):
     )
 
 
-def story(head="", byline="", text=None, after=""):
-    """A page with one story."""
+def article_page(head="", byline="", text=None, after=""):
+    """A page with one article."""
     return page(f"<article><h1>{TITLE}</h1>{byline}<div>{text or paragraphs()}</div></article>{after}", head)

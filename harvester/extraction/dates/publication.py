@@ -1,4 +1,4 @@
-"""When the story was published and last changed, and where the page says so."""
+"""When the article was published and last changed, and where the page says so."""
 
 import re
 from collections.abc import Iterator
@@ -80,8 +80,8 @@ def find_dates(
         shown = first(_shown(credits.above, updates=False))
         if shown.value and shown.value[:10] != (published.value or "")[:10]:
             published = shown
-    # Saving an old story again often renews its metadata, while the date under its headline stays.
-    dateline = first(_shown(credits.under_headline(DATELINE), updates=False))
+    # Saving an old article again often renews its metadata, while the date under its headline stays.
+    dateline = first(_shown(credits.under_headline(DATELINE.match), updates=False))
     if published.value and dateline.value:
         gap = date.fromisoformat(published.value[:10]) - date.fromisoformat(dateline.value[:10])
         published = dateline if gap > timedelta(days=7) else published
@@ -97,8 +97,8 @@ def _is_believable(moment: date | datetime, now: datetime) -> bool:
 
 
 def _published(tree: LexborHTMLParser, declared: Declared, credits: Credits, url: str) -> Candidates:
-    for story in declared.stories[:2]:
-        yield tidy(story.get("datePublished")), "json-ld"
+    for article in declared.articles[:2]:
+        yield tidy(article.get("datePublished")), "json-ld"
     for name in _PUBLISHED_META:
         yield declared.first(name), f"meta {name}"
     yield tidy(declared.linked("datePublished")), "json-ld"
@@ -115,11 +115,11 @@ def _published(tree: LexborHTMLParser, declared: Declared, credits: Credits, url
     for name in declared.meta:
         if _PUBLISHED_NAME.search(name):
             yield declared.first(name), "meta"
-    # Several dates in the scripts would be those of several stories.
+    # Several dates in the scripts would be those of several articles.
     if len(scripted := set(_SCRIPTED.findall(tree.raw_html))) == 1:
         yield scripted.pop().decode(), "script"
     yield from _shown(credits.below + credits.named_as_date, updates=False)
-    # Many outlets label the one date that they show "updated", even on a new story.
+    # Many outlets label the one date that they show "updated", even on a new article.
     for text, _ in _shown(credits.above + credits.below, updates=True):
         yield text, "update line"
 

@@ -1,4 +1,4 @@
-"""What has been read from a page, and the signs that it is a story."""
+"""What has been read from a page, and the signs that it holds an article."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,30 +10,32 @@ from harvester.extraction.markup.blocks import Layout
 from harvester.extraction.metadata.declared import Declared
 from harvester.extraction.metadata.title import Headline
 
-# Sizes in Latin letters.
-BRIEF = 400
+BRIEF = 400  # the size of a news brief
 OPENING = 1500  # the longest text that a paywall leaves free
+MANY_HEADLINES = 10  # linked ones, as a front page has
+LINE_OPENING = 300  # the characters of a line in which a stock phrase is looked for
+_OPENING_LINES = 3
 
 
 @dataclass(frozen=True)
 class ParsedPage:
-    """`story` holds indexes into the layout's blocks, and `size` is the length of the body."""
+    """`body` holds indexes into the layout's blocks, and `size` is the length of the body."""
 
     url: str
     tree: LexborHTMLParser
     declared: Declared
     layout: Layout
     headline: Headline
-    story: list[int]
+    body: list[int]
     size: int
     is_dated: bool
     has_author: bool
 
     @property
     def is_titled(self) -> bool:
-        """Whether the text stands under a headline, and not under a label or under nothing."""
+        """Return whether the text stands under a headline, and not under a label or under nothing."""
         at = self.headline.at
-        return at is not None and bool(self.story) and at < self.story[-1] and self.headline.is_sentence
+        return at is not None and bool(self.body) and at < self.body[-1] and self.headline.is_sentence
 
     @property
     def is_credited(self) -> bool:
@@ -45,6 +47,7 @@ class ParsedPage:
 
     @property
     def is_signed(self) -> bool:
+        """Return whether the text has a headline of its own, and a date or an author."""
         return self.is_titled and self.is_credited and not self.has_linked_headline
 
     @cached_property
@@ -52,4 +55,5 @@ class ParsedPage:
         return sum(map(is_headline_link, self.layout.blocks))
 
     def opening_lines(self) -> list[str]:
-        return [self.layout.blocks[index].text[:300].lower() for index in self.story[:3]]
+        """Return the start of each of the body's first paragraphs, in lower case."""
+        return [self.layout.blocks[index].text[:LINE_OPENING].lower() for index in self.body[:_OPENING_LINES]]

@@ -10,6 +10,9 @@ from harvester.extraction.markup.roles import APART, HIDDEN, LONGEST_NAMES, role
 from harvester.extraction.markup.text import size_of
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+# Shares of a block's text.
+ALL_LINK, MOSTLY_LINK, HALF_LINK = 0.8, 0.6, 0.5
+MOSTLY_ASIDE = 0.7
 
 _BOX, _TEXT, _INLINE, _LINK, _SPAN, _TIME, _WIDGET, _UNREAD = range(8)
 _TAGS = {
@@ -27,7 +30,7 @@ _LONGEST_ASIDE = 400
 
 
 def _treatments() -> dict[int, int]:
-    """How to treat each kind of node, by the parser's number for it: quicker to get than its name."""
+    """Return how to treat each kind of node, by the parser's number for it: that is quicker than its name."""
     tree = LexborHTMLParser("<p>text<!-- comment -->")
     text, comment = tree.css("p")[0].iter(include_text=True)
     named = {tree.create_node(tag).tag_id: how for how, tags in _TAGS.items() for tag in tags.split()}
@@ -53,7 +56,7 @@ class Box:
 
     @property
     def role(self) -> int:
-        """Worked out on demand: most boxes are menu items that nothing asks about."""
+        """Return the box's role bits, worked out on demand: nothing asks about most boxes."""
         if self._role is None:
             self._role = role_of(self.tag, self.node.attributes) if self.parent else 0
         return self._role
@@ -65,9 +68,14 @@ class Box:
         return self._classes
 
     @property
+    def length(self) -> int:
+        """Return the number of blocks in the box."""
+        return self.end - self.start
+
+    @property
     def is_outermost(self) -> bool:
-        """Whether no box around this one holds just the same blocks."""
-        return self.parent is None or self.parent.end - self.parent.start > self.end - self.start
+        """Return whether no box around this one holds just the same blocks."""
+        return self.parent is None or self.parent.length > self.length
 
     def holds(self, index: int | None) -> bool:
         return index is not None and self.start <= index < self.end
@@ -77,7 +85,7 @@ class Box:
 class Block:
     """A run of text that a browser would set apart.
 
-    `linked` is the share of it that lies in links, and `aside` the share that is known to be no story's.
+    `linked` is the share of it that lies in links, and `aside` the share that is known to be no body's.
     """
 
     text: str
@@ -96,7 +104,7 @@ class Layout:
 
 
 def hosts_of(boxes: Iterable[Box | None]) -> set[Box]:
-    """These boxes and all that lie around them."""
+    """Return these boxes and all that lie around them."""
     hosts: set[Box] = set()
     for box in boxes:
         while box and box not in hosts:
@@ -106,7 +114,7 @@ def hosts_of(boxes: Iterable[Box | None]) -> set[Box]:
 
 
 def lay_out(root: LexborNode) -> Layout:
-    """Walk the tree under `root` once. This is the hot loop of an extraction, and is kept flat for that."""
+    """Return the blocks and boxes under `root`. This one walk is the hot loop, and is kept flat for that."""
     blocks: list[Block] = []
     boxes: list[Box] = []
     pieces: list[str] = []

@@ -54,6 +54,7 @@ _BLOCKS = _TABLE_PARTS | frozenset(
     b" main nav ol p pre section select ul".split()
 )
 _LOOK_BACK = 100
+_SVG_DEPTH = 10
 
 
 class PageTooLarge(HarvesterError):
@@ -73,7 +74,7 @@ def check_size(html: bytes | str) -> None:
 
 
 def tamed(markup: bytes) -> bytes:
-    """UTF-8 markup that the parser can read in linear time and memory, or a refusal."""
+    """Return UTF-8 markup that the parser can read in linear time and memory, or refuse the page."""
     tag_count = markup.count(b"<")
     if tag_count > MAX_TAGS:
         raise PageTooLarge(f"The page has more than {MAX_TAGS:,} tags.")
@@ -92,7 +93,7 @@ def tamed(markup: bytes) -> bytes:
 
 
 def _unjoined(markup: bytes) -> bytes:
-    """The markup with an empty element before each tag, from where too many joins could begin."""
+    """Return the markup with an empty element before each tag, from where too many joins could begin."""
     for count, tag in enumerate(_JOINING_TAG.finditer(markup)):
         if tag[1] or count > _FEW_JOINS:
             rest = markup[tag.start() :]
@@ -109,7 +110,7 @@ def _check_names(tags: set[bytes]) -> None:
 
 
 def _most_copied(tags: set[bytes]) -> int:
-    """The bytes that one paragraph could inherit: every formatting element, and the one link left open."""
+    """Return the bytes that one paragraph could inherit: all formatting elements, and one open link."""
     link = formatting = 0
     for tag in tags:
         name = _NAME.split(tag, 1)[0].lower()
@@ -129,7 +130,7 @@ def _check_nesting(tags: list[tuple[bytes, bytes]]) -> None:
                 stack.pop()
             else:
                 _close(stack, name[1:], _SCOPES)
-        elif attributes.endswith(b"/") and name not in _BLOCKS and b"svg" in [name, *stack[-10:]]:
+        elif attributes.endswith(b"/") and name not in _BLOCKS and b"svg" in [name, *stack[-_SVG_DEPTH:]]:
             continue
         elif name and name not in _VOID:
             if name in _CLOSES_ITS_LIKE:

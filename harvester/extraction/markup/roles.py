@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import pairwise, product
 
 # Bits of a role, the weakest first. They are plain integers because enum flags are slow to combine.
-STORY = 1  # named as the story's text
+BODY = 1  # named as the article's text
 HIDDEN = 2
-EXTRA = 4  # goes with a story without being part of it: a caption, a byline, a share bar
-MARGIN = 8  # the page around the story: a sidebar, a footer, other stories
-FOREIGN = 16  # prose that is never the story: comments, consent notices
+EXTRA = 4  # goes with an article without being part of it: a caption, a byline, a share bar
+MARGIN = 8  # the page around the article: a sidebar, a footer, other articles
+FOREIGN = 16  # prose that is never the body: comments, consent notices
 APART = HIDDEN | EXTRA | MARGIN | FOREIGN
 
 _TAGS = dict.fromkeys(("aside", "footer", "dialog", "menu"), MARGIN)
@@ -23,7 +23,7 @@ _STEMS = {
         "|timestamp|navigation|whatsapp|tooltip|rollover|nocontent"
     ),
 }
-_STORY_TERMS = product(
+_BODY_TERMS = product(
     ("article", "artikel", "blog", "body", "content", "entry", "news", "post", "story"),
     ("body", "content", "text", "copy"),
 )
@@ -36,7 +36,7 @@ _TERMS = {
         " mostread mostviewed nextprev prevnext",
         EXTRA: "ad ads tags meta date bio cta toc nav widget player video photo image more print login"
         " poll rating btn button signup readmore readalso readnext seealso infobox factbox ofcontents",
-        STORY: " ".join(["richtext", *map("".join, _STORY_TERMS)]),
+        BODY: " ".join(["richtext", *map("".join, _BODY_TERMS)]),
     }.items()
     for term in terms.split()
 }
@@ -52,15 +52,16 @@ _WRAPPERS = {
 _WORD = re.compile(r"\d[\da-z]*|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NAMING = frozenset({"class", "id", "itemprop", "role", "data-testid", "data-component"})
 LONGEST_NAMES = 300
+_MOST_ID_HYPHENS = 2
 
 
 def role_of(tag: str, attributes: dict[str, str | None]) -> int:
-    """The role bits of an element."""
+    """Return the role bits of an element."""
     role = _TAGS.get(tag, 0)
     for key, value in attributes.items():
         if key in _NAMING:
             # The id of a heading or a section is made of its words, whatever they are.
-            if value and not (key == "id" and (tag[0] == "h" or value.count("-") > 2)):
+            if value and not (key == "id" and (tag[0] == "h" or value.count("-") > _MOST_ID_HYPHENS)):
                 role |= _role_of_names(value[:LONGEST_NAMES])
         elif key == "hidden" or (key == "style" and value and "display:none" in value.replace(" ", "")):
             role |= HIDDEN

@@ -3,7 +3,13 @@
 import re
 from html import unescape
 
-WIDE_LETTERS = 2.5  # the Latin letters that one Chinese, Japanese or Korean character is worth
+SENTENCE = 60  # the size from which a line is taken for prose
+HEADLINE, LONGEST_HEADLINE = 25, 120  # the sizes between which it may be a headline
+LONGEST_LABEL = 100  # of a button
+SENTENCE_ENDS = tuple('.!?。！？…"”’»«“」)।؟')
+ELLIPSES = ("...", "…", "[…]")
+
+_WIDE_LETTERS = 2.5  # the Latin letters that one Chinese, Japanese or Korean character is worth
 _SCRIPT_SAMPLE = 8  # characters from the middle of a text that tell its script
 _LONGEST_VALUE = 2000
 
@@ -35,4 +41,4 @@ def letters(text: str) -> str:
 def size_of(text: str) -> int:
     """Return the text's length in Latin letters. Every size in the extractor is in this unit."""
     size = len(text)
-    return int(size * WIDE_LETTERS) if _WIDE.search(text, size // 2, size // 2 + _SCRIPT_SAMPLE) else size
+    return int(size * _WIDE_LETTERS) if _WIDE.search(text, size // 2, size // 2 + _SCRIPT_SAMPLE) else size

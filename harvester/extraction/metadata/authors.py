@@ -1,4 +1,4 @@
-"""Who wrote the story."""
+"""Who wrote the article."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from harvester.extraction.dates.timestamps import before_date
 from harvester.extraction.markup.blocks import Block, Box
 from harvester.extraction.markup.text import tidy
-from harvester.extraction.metadata.credits import Credits
+from harvester.extraction.metadata.credits import SMALL_BOX, Credits
 from harvester.extraction.metadata.declared import Declared, listed
 
 _META = (
@@ -42,10 +42,13 @@ _AUTHOR_MARKS = (
 )
 _PARTICLE = re.compile("al|bin|das?|de|del|della|den|der|di|dos?|du|el|la|le|ten|ter|van|von|y|zu")
 _MOST_NAMES = 50
+_LONGEST_NAME, _MOST_NAME_WORDS = 80, 5
+_LARGEST_AUTHOR_BOX = 6  # blocks
+_MOST_PIECES = 20  # of text in an author's element
 
 
 def find_authors(declared: Declared, credits: Credits) -> tuple[str, ...]:
-    """The names in the best byline. The outlet's own name counts only where the page names nobody else."""
+    """Return the names in the best byline. The outlet's own counts only where the page names nobody else."""
     outlet: list[str] = []
     for names in _candidates(declared, credits):
         names = list({name.casefold(): name for name in reversed(names[:_MOST_NAMES])}.values())[::-1]
@@ -84,21 +87,23 @@ def _linked_authors(declared: Declared) -> Iterator[str]:
 
 
 def _marked(line: Block) -> list[str]:
-    """The people in a line that the markup calls an author's."""
+    """Return the people in a line that the markup calls an author's."""
     box = line.box
-    if box.end - box.start <= 3 and box.parent:
+    if box.length <= SMALL_BOX and box.parent:
         marks: list[LexborNode] = box.node.css(_AUTHOR_MARKS)[:_MOST_NAMES]
         links = [name for mark in marks if mark.tag == "a" for name in _names(_first_text(mark))]
         if people := links or [name for mark in marks for name in _people(_first_text(mark))]:
             return people
     around: list[Box | None] = [box, box.parent, box.parent and box.parent.parent]
-    is_marked = any(b and b.end - b.start <= 6 and _AUTHOR_BOX.search(b.classes) for b in around)
+    is_marked = any(b and b.length <= _LARGEST_AUTHOR_BOX and _AUTHOR_BOX.search(b.classes) for b in around)
     return _people(tidy(line.text)) if is_marked else []
 
 
 def _first_text(node: LexborNode) -> str:
-    """The first piece of text that is more than "By": a job title or a date often follows with no space."""
-    pieces = (_LEADING_BY.sub("", tidy(piece)) for piece in node.text(separator="\0").split("\0", 20))
+    """Return the first piece of text that is more than "By". A job title often follows with no space."""
+    pieces = (
+        _LEADING_BY.sub("", tidy(piece)) for piece in node.text(separator="\0").split("\0", _MOST_PIECES)
+    )
     return next(filter(None, pieces), "")
 
 
@@ -108,13 +113,13 @@ def _names(byline: str) -> list[str]:
     return [
         part
         for place, part in enumerate(parts)
-        if 1 < len(part) < 80 and len(part.split()) <= 5
+        if 1 < len(part) < _LONGEST_NAME and len(part.split()) <= _MOST_NAME_WORDS
         if not _NOT_A_NAME.search(part) and not (place and _JOB.search(part))
     ]
 
 
 def _people(byline: str, *, alone: bool = False) -> list[str]:
-    """Like `_names`, for text that may be no byline at all: "By the time help came".
+    """Return the names of people in a text that may be no byline at all, as "By the time help came" is.
 
     With `alone`, the first name may be a single word, as an agency's is.
     """

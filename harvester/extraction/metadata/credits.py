@@ -1,79 +1,92 @@
-"""The short lines around a story in which a page shows its byline and date."""
+"""The short lines around a body in which a page shows its byline and date."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import takewhile
 
-from harvester.extraction.markup.blocks import HEADINGS, Block, Box, Layout, hosts_of
+from harvester.extraction.markup.blocks import ALL_LINK, HEADINGS, Block, Box, Layout, hosts_of
 from harvester.extraction.markup.roles import EXTRA, FOREIGN, MARGIN
 
+SMALL_BOX = 3  # blocks: the markup inside such a box is taken for that of each of its lines
 _LONGEST_LINE = 140
+_MOST_LINES = 40
 _OTHER_TAGS = ("article", "figcaption")
+
+# How far from the headline and the body's ends a credit line stands, in blocks.
+_OVER_HEADLINE = 4
+_JUST_UNDER_HEADLINE, _FAR_UNDER_HEADLINE = 5, 20
+_BEFORE_OPENING, _AFTER_OPENING = 6, 3
+_AFTER_BODY, _FAR_AFTER_BODY = 12, 25
+
+_TEASER_HEADING, _TEASER_LINK = 30, 35  # the shortest link to another article
+_FEW_TEASERS = 3
 
 
 class Credits:
-    """The story's own lines, the likeliest first: not those of the masthead, of teasers or of comments."""
+    """The article's own lines, the likeliest first: not those of the masthead, teasers or comments."""
 
-    def __init__(self, layout: Layout, headline_at: int | None, story: list[int]) -> None:
-        self._blocks = layout.blocks if story else []
-        self._story = story or [0]
-        self._has_headline = headline_at is not None and headline_at <= self._story[-1]
-        self._at = (headline_at or 0) if self._has_headline else self._story[0]
+    def __init__(self, layout: Layout, headline_at: int | None, body: list[int]) -> None:
+        self._blocks = layout.blocks if body else []
+        self._body = body or [0]
+        self._has_headline = headline_at is not None and headline_at <= self._body[-1]
+        self._at = (headline_at or 0) if self._has_headline else self._body[0]
 
     @cached_property
     def above(self) -> list[Block]:
-        """Lines between the headline and the story's first long paragraph, then those over the headline."""
-        blocks, story, at = self._blocks, self._story, self._at
-        opening = next((index for index in story if blocks and blocks[index].size > _LONGEST_LINE), story[0])
-        under = blocks[at + self._has_headline : min(at + 20, max(opening, at + 6) + 3, story[-1] + 1)]
-        under += blocks[max(opening - 6, at + 1) : opening]
-        over = reversed(blocks[max(at - 4, 0) : at])
+        """Return the lines from the headline to the first long paragraph, then those over the headline."""
+        blocks, body, at = self._blocks, self._body, self._at
+        opening = next((index for index in body if blocks and blocks[index].size > _LONGEST_LINE), body[0])
+        end = min(at + _FAR_UNDER_HEADLINE, max(opening, at + _BEFORE_OPENING) + _AFTER_OPENING, body[-1] + 1)
+        under = (
+            blocks[at + self._has_headline : end] + blocks[max(opening - _BEFORE_OPENING, at + 1) : opening]
+        )
+        over = reversed(blocks[max(at - _OVER_HEADLINE, 0) : at])
         return self._own(takewhile(_is_no_teaser, under)) + self._own(over, (*_OTHER_TAGS, "header"))
 
     @cached_property
     def below(self) -> list[Block]:
-        """Lines at the end of the story."""
-        blocks, last = self._blocks, self._story[-1]
-        if sum(not _is_no_teaser(block) for block in blocks[self._story[0] : last]) > 3:
+        """Return the lines at the end of the body."""
+        blocks, last = self._blocks, self._body[-1]
+        if sum(not _is_no_teaser(block) for block in blocks[self._body[0] : last]) > _FEW_TEASERS:
             return []  # the last lines are the last teaser's
-        after = takewhile(_is_no_link, blocks[last + 1 : last + 12])
+        after = takewhile(_is_no_link, blocks[last + 1 : last + _AFTER_BODY])
         return self._own([*blocks[max(last - 1, 0) : last + 1], *after])
 
-    def under_headline(self, pattern: re.Pattern[str]) -> list[Block]:
-        """The lines just under the headline that match."""
-        near = self._blocks[self._at + 1 : min(self._at + 5, self._story[-1])] if self._has_headline else []
-        return self._own(line for line in takewhile(_is_no_teaser, near) if pattern.match(line.text))
+    def under_headline(self, matches: Callable[[str], object]) -> list[Block]:
+        """Return the lines just under the headline whose text matches."""
+        end = min(self._at + _JUST_UNDER_HEADLINE, self._body[-1])
+        near = self._blocks[self._at + 1 : end] if self._has_headline else []
+        return self._own(line for line in takewhile(_is_no_teaser, near) if matches(line.text))
 
     @cached_property
     def named_as_date(self) -> list[Block]:
-        """The line in or after the story that the markup calls a date, if there is just one."""
-        near = self._blocks[self._at : self._story[-1] + 25]
+        """Return the line in or after the body that the markup calls a date, if there is just one."""
+        near = self._blocks[self._at : self._body[-1] + _FAR_AFTER_BODY]
         lines = self._own(block for block in near if "date" in block.box.classes.lower())
         return lines[:1] if len({line.text for line in lines}) == 1 else []
 
     @cached_property
     def _around(self) -> set[Box]:
-        return hosts_of(self._blocks[index].box for index in (self._at, self._story[0]))
+        return hosts_of(self._blocks[index].box for index in (self._at, self._body[0]))
 
     def _own(self, lines: Iterable[Block], other_tags: tuple[str, ...] = _OTHER_TAGS) -> list[Block]:
-        short = [line for line in dict.fromkeys(lines) if line.size < _LONGEST_LINE][:40]
+        short = [line for line in dict.fromkeys(lines) if line.size < _LONGEST_LINE][:_MOST_LINES]
         return [line for line in short if _belongs(line.box, self._around, other_tags)]
 
 
 def _is_no_teaser(block: Block) -> bool:
-    return not (block.linked > 0.8 and block.size > 30 and block.box.tag in HEADINGS)
+    return not (block.linked > ALL_LINK and block.size > _TEASER_HEADING and block.box.tag in HEADINGS)
 
 
 def _is_no_link(block: Block) -> bool:
-    return block.linked * block.size < 35 or block.box.tag not in (*HEADINGS, "li")
+    return block.linked * block.size < _TEASER_LINK or block.box.tag not in (*HEADINGS, "li")
 
 
 def _belongs(box: Box | None, around: set[Box], other_tags: tuple[str, ...]) -> bool:
-    """Whether no box between this one and those `around` the story belongs to something else."""
+    """Return whether no box between this one and those `around` the article belongs to something else."""
     while box and box not in around:
-        is_story_footer = box.tag == "footer" and box.parent and box.parent.tag == "article"
-        is_margin = box.role & MARGIN and not box.role & EXTRA and not is_story_footer
+        is_own_footer = box.tag == "footer" and box.parent and box.parent.tag == "article"
+        is_margin = box.role & MARGIN and not box.role & EXTRA and not is_own_footer
         if is_margin or box.role & FOREIGN or box.tag in other_tags:
             return False
         box = box.parent

@@ -9,9 +9,10 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-_STORY_TYPE = re.compile(r"article|(?<!job)posting|report|review$|recipe", re.I)
+_ARTICLE_TYPE = re.compile(r"article|(?<!job)posting|report|review$|recipe", re.I)
 _PAGE_TYPE = re.compile(r"page$", re.I)
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\ud800-\udfff\ufeff]")
+_MOST_DESCRIPTIONS = 3  # plugins each add their own of one article
 _HOST = re.compile(r"https?://(?:www\d?\.)?([^/:]+)")
 _NOT_LETTERS = re.compile(r"\W+")
 _LONGEST_VALUE = 2000
@@ -35,7 +36,7 @@ def letters(text: str) -> str:
 
 
 def listed(value: Any) -> list[Any]:
-    """JSON-LD gives one value or a list of them, at the publisher's whim."""
+    """Return a JSON-LD value as a list. Publishers give one value or several, at their whim."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
@@ -51,42 +52,46 @@ class Declared:
     canonical: str = ""
     page_title: str = ""
     things: list[dict[str, Any]] = field(default_factory=list)
-    stories: list[dict[str, Any]] = field(default_factory=list)
+    articles: list[dict[str, Any]] = field(default_factory=list)
     pages: list[dict[str, Any]] = field(default_factory=list)
     site_names: set[str] = field(default_factory=set)
 
     @property
-    def claims_story(self) -> bool:
-        """Whether the metadata describes one story, not many or none."""
-        return 0 < len(self.stories) <= 3 or "article:published_time" in self.meta
+    def claims_article(self) -> bool:
+        """Return whether the metadata describes one article, not many or none."""
+        return 0 < len(self.articles) <= _MOST_DESCRIPTIONS or "article:published_time" in self.meta
 
     @property
     def shared_as(self) -> str:
-        """The Open Graph type. Many templates give every page the same one."""
+        """Return the Open Graph type. Many templates give every page the same one."""
         return self.first("og:type").lower()
 
     @property
     def is_paid(self) -> bool:
-        """A hint only: many sites say so and serve the whole text."""
+        """Return whether the page is marked as paid. Many sites say so and serve the whole text."""
         is_not_free = self.linked("isAccessibleForFree") in (False, "false", "False", "FALSE")
         return is_not_free or self.first("article:content_tier") == "locked"
 
+    @property
+    def is_live_blog(self) -> bool:
+        return any("LiveBlogPosting" in types_of(article) for article in self.articles)
+
     def first(self, *names: str) -> str:
-        """The value of the first of these meta tags that the page has."""
+        """Return the value of the first of these meta tags that the page has."""
         return next((tidy(self.meta[name][0]) for name in names if name in self.meta), "")
 
     def linked(self, key: str) -> Any:
-        """A JSON-LD property of the story, else of the page."""
-        things = self.stories[:2] + self.pages[:1]
+        """Return a JSON-LD property of the article, else of the page."""
+        things = self.articles[:2] + self.pages[:1]
         return next((thing[key] for thing in things if thing.get(key) not in (None, "", [])), None)
 
     def is_site(self, name: str) -> bool:
-        """Whether `name` is the outlet's own."""
+        """Return whether `name` is the outlet's own."""
         return letters(name) in self.site_names
 
 
 def read_declared(tree: LexborHTMLParser, url: str) -> Declared:
-    """Gather the declarations of the page served at `url`."""
+    """Return the declarations of the page served at `url`."""
     declared = Declared()
     for node in tree.css('meta, link[rel~="canonical" i], script[type*="ld+json" i], title'):
         if node.tag == "meta":
@@ -103,8 +108,8 @@ def read_declared(tree: LexborHTMLParser, url: str) -> Declared:
         else:
             declared.things += _things(node.text())
     for thing in declared.things:
-        if any(map(_STORY_TYPE.search, types_of(thing))):
-            declared.stories.append(thing)
+        if any(map(_ARTICLE_TYPE.search, types_of(thing))):
+            declared.articles.append(thing)
         elif any(map(_PAGE_TYPE.search, types_of(thing))):
             declared.pages.append(thing)
     declared.site_names = _site_names(declared, url or declared.canonical)

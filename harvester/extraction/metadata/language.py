@@ -14,7 +14,7 @@ _FIRST_USE = threading.Lock()
 
 
 def language_of(text: str, declared: str) -> str | None:
-    """The text's ISO 639 code. The page's own claim, often a template's, only settles close calls."""
+    """Return the text's ISO 639 code. The page's own claim, often a template's, only settles close calls."""
     if not any(map(str.isalpha, text)):
         return None
     claimed = re.split("[-_]", declared.strip().lower())[0]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from harvester.extraction.markup.blocks import Box, Layout
+from harvester.extraction.markup.blocks import HALF_LINK, Box, Layout
 from harvester.extraction.markup.text import letters, size_of, tidy
 from harvester.extraction.metadata.declared import Declared
 
@@ -13,6 +13,16 @@ _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?/?(?:index\.\w+)?")
 _LONGEST_TITLE = 300
 _MOST_HEADINGS = 300
+_LONGEST_HEADING = 4  # blocks
+_LONGEST_LABEL, _LABEL_WORDS = 20, 3  # a section's or a site's name
+_MASTHEAD_REACH = 15  # blocks
+_HEADLINE_SHARE = 0.5  # of a heading that has a kicker or a subtitle too
+
+# A heading's fit is the share of words that it has in common with a declared title, from 0 to 1.
+_H1_MATCH, _SUBHEADING_MATCH = 0.25, 0.7
+_H1_BONUS = 0.3
+_LINK_COST = 0.05
+_NO_FIT, _GOOD_FIT = 0.1, 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,12 +34,12 @@ class Headline:
 
     @property
     def is_sentence(self) -> bool:
-        """A section's heading is a word or two."""
-        return size_of(self.text or "") > 20
+        """Return whether the headline is longer than a section's name."""
+        return size_of(self.text or "") > _LONGEST_LABEL
 
 
 def find_headline(layout: Layout, declared: Declared) -> Headline:
-    """Find the heading that readers see by its likeness to the declared titles, and choose among them."""
+    """Return the headline: the heading that is most like the declared titles, or one of those titles."""
     formal = _without_site(tidy(declared.linked("headline")), declared, guess=False)
     shared = _without_site(declared.first("og:title", "twitter:title"), declared, guess=False)
     titles = [formal, *(_without_site(t, declared, guess=True) for t in (shared, declared.page_title))]
@@ -44,14 +54,20 @@ def find_headline(layout: Layout, declared: Declared) -> Headline:
         return shown
     # A heading often holds a kicker or a subtitle besides the headline.
     for title in titles:
-        if letters(title) in heading and len(title) > 0.5 * len(shown.text) and (formal or shared):
+        if (
+            letters(title) in heading
+            and len(title) > _HEADLINE_SHARE * len(shown.text)
+            and (formal or shared)
+        ):
             return Headline(title, shown.at)
     return Headline(formal, shown.at) if formal in titles else shown
 
 
 def _shown(layout: Layout, declared: Declared, titles: list[str]) -> Headline:
     wanted = {_words(part) for title in titles for part in (title, max(_SEPARATOR.split(title), key=len))}
-    headings = [box for box in layout.boxes if box.tag in ("h1", "h2", "h3") and box.end - box.start <= 4]
+    headings = [
+        box for box in layout.boxes if box.tag in ("h1", "h2", "h3") and box.length <= _LONGEST_HEADING
+    ]
     best, best_fit = Headline(None, None), 0.0
     for box in headings[:_MOST_HEADINGS]:
         text = " ".join(block.text for block in layout.blocks[box.start : box.end])
@@ -60,26 +76,30 @@ def _shown(layout: Layout, declared: Declared, titles: list[str]) -> Headline:
         words = _words(text)
         match = max((2 * len(words & title) / (len(words) + len(title) or 1) for title in wanted), default=0)
         if box.tag == "h1":
-            fit = match + 0.3 if match > 0.25 or not titles or len(words) > 3 else 0.1
+            fit = (
+                match + _H1_BONUS if match > _H1_MATCH or not titles or len(words) > _LABEL_WORDS else _NO_FIT
+            )
         else:
-            fit = match if match > 0.7 else 0.0
-        fit -= 0.05 * layout.blocks[box.start].linked
+            fit = match if match > _SUBHEADING_MATCH else 0.0
+        fit -= _LINK_COST * layout.blocks[box.start].linked
         if fit > best_fit and not declared.is_site(text) and not _links_home(box):
             best, best_fit = Headline(text, box.end - 1), fit
-    if best_fit < 0.6:
+    if best_fit < _GOOD_FIT:
         for index, block in enumerate(layout.blocks):
             if block.text in titles and not block.linked:
                 return Headline(block.text, index)
-    return best if best_fit > 0.1 else Headline(None, None)
+    return best if best_fit > _NO_FIT else Headline(None, None)
 
 
 def _under_masthead(layout: Layout, masthead: Headline) -> Headline:
-    """A plain page may give its title and <h1> to the site's name, and begin the story after a menu."""
+    """Return the <h2> after the menu, on a plain page whose title and <h1> are the site's name."""
     start = (masthead.at or 0) + 1
-    for index, (block, following) in enumerate(pairwise(layout.blocks[start : start + 15]), start):
-        if block.linked < 0.5 and block.size > 20:
-            is_past_menu = any(link.linked > 0.5 for link in layout.blocks[start:index])
-            is_headline = block.box.tag == "h2" and is_past_menu and following.linked < 0.5
+    for index, (block, following) in enumerate(
+        pairwise(layout.blocks[start : start + _MASTHEAD_REACH]), start
+    ):
+        if block.linked < HALF_LINK and block.size > _LONGEST_LABEL:
+            is_past_menu = any(link.linked > HALF_LINK for link in layout.blocks[start:index])
+            is_headline = block.box.tag == "h2" and is_past_menu and following.linked < HALF_LINK
             return Headline(block.text, index) if is_headline else masthead
     return masthead
 
@@ -94,12 +114,12 @@ def _links_home(heading: Box) -> bool:
 
 
 def _without_site(title: str, declared: Declared, *, guess: bool) -> str:
-    """Drop the site's name from either end; with `guess`, also a short tail that is probably one."""
+    """Return the title without the site's name; with `guess`, also without a short tail that may be it."""
     cuts = list(_SEPARATOR.finditer(title))
     if not cuts:
         return title
     if declared.is_site(title[: cuts[0].start()]):
         return title[cuts[0].end() :]
     head, tail = title[: cuts[-1].start()], title[cuts[-1].end() :]
-    is_label = guess and len(tail) < len(head) and (len(tail.split()) <= 3 or "|" in cuts[-1][0])
+    is_label = guess and len(tail) < len(head) and (len(tail.split()) <= _LABEL_WORDS or "|" in cuts[-1][0])
     return head if is_label or declared.is_site(tail) else title

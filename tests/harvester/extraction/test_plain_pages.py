@@ -18,12 +18,12 @@ TEASER = "Officials confirmed the news on Monday, and said that more would follo
     ],
     ids=range(4),
 )
-def test_the_latest_headlines_after_a_story_are_not_in_it(item):
+def test_the_latest_headlines_after_an_article_are_not_in_it(item):
     latest = "<div><b>Latest headlines</b></div>" + "".join(item.format(n=n) for n in range(5))
     assert extract(f"<h1>{TITLE}</h1>{paragraphs()}{latest}", URL).body == BODY
 
 
-def test_a_story_goes_on_after_an_inset_of_related_stories():
+def test_an_article_goes_on_after_an_inset_of_related_stories():
     inset = "<h3>Related stories</h3><p><a href='/1'>Council approves the plan for the harbour</a></p>"
     html = f"<h1>{TITLE}</h1>{paragraphs(PARAGRAPHS[:5])}{inset}{paragraphs(PARAGRAPHS[5:])}"
     assert extract(html, URL).body == BODY
@@ -47,7 +47,7 @@ def test_a_time_element_needs_no_box_of_its_own():
     assert extract(html, URL).published == "2024-03-09T23:30:00-05:00"
 
 
-def test_comments_under_their_heading_are_not_in_the_story():
+def test_comments_under_their_heading_are_not_in_the_article():
     assert (
         extract(f"<h1>{TITLE}</h1>{paragraphs()}<h3>2 Comments</h3>{paragraphs([TEASER] * 2)}", URL).body
         == BODY
@@ -62,10 +62,10 @@ def test_comments_under_their_heading_are_not_in_the_story():
     ],
     ids=range(2),
 )
-def test_a_brief_in_a_misleading_box_is_a_story(text):
+def test_a_brief_in_a_misleading_box_is_an_article(text):
     assert extract(f"<h1>{TITLE}</h1>{text}", URL).kind == "article"
 
 
-def test_a_canonical_link_to_a_section_is_ignored_whatever_the_story_is_called():
+def test_a_canonical_link_to_a_section_is_ignored_whatever_the_article_is_called():
     url = "https://news.example.com/2024/pool.html"
     assert extract(f"<link rel='canonical' href='/news/'><h1>{TITLE}</h1>{paragraphs()}", url).url == url

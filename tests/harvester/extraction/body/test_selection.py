@@ -7,11 +7,11 @@ from tests.support.pages import (
     PARAGRAPHS,
     TITLE,
     URL,
+    article_page,
     headlines,
     json_ld,
     page,
     paragraphs,
-    story,
     teasers,
 )
 
@@ -22,7 +22,7 @@ COMMENTS = "".join(
 
 
 def test_the_body_keeps_its_paragraphs():
-    assert extract(story(), URL).body == BODY
+    assert extract(article_page(), URL).body == BODY
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_the_body_keeps_its_paragraphs():
 )
 def test_an_inset_is_left_out(inset):
     text = paragraphs(PARAGRAPHS[:3]) + inset + paragraphs(PARAGRAPHS[3:])
-    assert extract(story(text=text), URL).body == BODY
+    assert extract(article_page(text=text), URL).body == BODY
 
 
 @pytest.mark.parametrize(
@@ -56,15 +56,15 @@ def test_an_inset_is_left_out(inset):
         "<p>Sign up for our morning newsletter and never miss a story.</p>",
     ],
 )
-def test_what_follows_the_story_in_its_own_box_is_left_out(latest):
-    assert extract(story(text=paragraphs() + latest), URL).body == BODY
+def test_what_follows_the_article_in_its_own_box_is_left_out(latest):
+    assert extract(article_page(text=paragraphs() + latest), URL).body == BODY
 
 
 @pytest.mark.parametrize(
     "after", [headlines(), f"<div>{teasers()}</div>", f"<div id='comments'>{COMMENTS}</div>"], ids=len
 )
-def test_longer_text_after_the_story_is_left_out(after):
-    assert extract(story(after=after), URL).body == BODY
+def test_longer_text_after_the_article_is_left_out(after):
+    assert extract(article_page(after=after), URL).body == BODY
 
 
 def test_subheadings_lists_quotations_and_tables_are_kept():
@@ -73,14 +73,14 @@ def test_subheadings_lists_quotations_and_tables_are_kept():
         "<blockquote><p>We are glad.</p></blockquote>"
         "<figure><table><tr><th>Year</th><th>Rise</th></tr><tr><td>2025</td><td>2%</td></tr></table></figure>"
     )
-    body = extract(story(text=paragraphs(PARAGRAPHS[:3]) + middle + paragraphs(PARAGRAPHS[3:]))).body
+    body = extract(article_page(text=paragraphs(PARAGRAPHS[:3]) + middle + paragraphs(PARAGRAPHS[3:]))).body
     kept = ["What was agreed", "Higher pay", "Shorter shifts", "We are glad.", "Year | Rise", "2025 | 2%"]
     assert body.split("\n\n") == PARAGRAPHS[:3] + kept + PARAGRAPHS[3:]
 
 
 def test_inline_markup_neither_splits_nor_joins_words():
     text = "<p>The <b>fer</b>ry <i>strike</i> <a href='/x'>ended</a>\n on Tues&shy;day &amp; all.</p>"
-    body = extract(story(text=text + paragraphs())).body
+    body = extract(article_page(text=text + paragraphs())).body
     assert body.startswith("The ferry strike ended on Tuesday & all.\n\n")
 
 
@@ -89,38 +89,40 @@ def test_line_breaks_part_paragraphs():
     assert extract(html).body == BODY
 
 
-def test_a_story_split_over_boxes_is_joined():
+def test_an_article_split_over_boxes_is_joined():
     parts = (
         f"<div><div class='text'>{paragraphs(part)}</div></div>" for part in (PARAGRAPHS[:1], PARAGRAPHS[1:])
     )
-    assert extract(story(text=headlines(15).join(parts))).body == BODY
+    assert extract(article_page(text=headlines(15).join(parts))).body == BODY
 
 
 @pytest.mark.parametrize(
     "name", ["sidebar-layout", "has-comments", "video-post", "tag-social-media", "css-1ad2"]
 )
-def test_a_misleading_name_does_not_hide_the_story(name):
+def test_a_misleading_name_does_not_hide_the_article(name):
     assert extract(page(f"<h1>{TITLE}</h1><div class='{name}'>{paragraphs()}</div>")).body == BODY
 
 
-def test_the_next_story_on_an_endless_page_is_left_out():
+def test_the_next_article_on_an_endless_page_is_left_out():
     second = f"<article><h1>Another story</h1><div>{paragraphs([OTHER] * 12)}</div></article>"
-    assert extract(story(after=second)).body == BODY
+    assert extract(article_page(after=second)).body == BODY
 
 
-def test_a_page_built_by_javascript_gives_the_story_in_its_json_ld():
+def test_a_page_built_by_javascript_gives_the_article_in_its_json_ld():
     article = extract(page("<div id='root'></div>", json_ld(articleBody=BODY)), URL)
     assert (article.kind, article.body) == ("article", BODY)
 
 
 def test_a_selector_chooses_the_body():
-    html = story(after=f"<div class='own'><div class='own'>{OTHER}</div></div><p class='own'>The end.</p>")
+    html = article_page(
+        after=f"<div class='own'><div class='own'>{OTHER}</div></div><p class='own'>The end.</p>"
+    )
     article = extract(html, URL, body_selector=".own")
     assert (article.title, article.body) == (TITLE, f"{OTHER}\n\nThe end.")
 
 
 def test_a_selector_that_matches_nothing_is_ignored():
-    assert extract(story(), URL, body_selector="#redesigned").body == BODY
+    assert extract(article_page(), URL, body_selector="#redesigned").body == BODY
 
 
 @pytest.mark.parametrize("selector", ["div[", "", "//div[@id='a']", "p >", "\ud800"], ids=ascii)

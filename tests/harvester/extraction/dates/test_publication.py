@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from harvester.extraction import extract
 from harvester.extraction.dates.timestamps import read_timestamp
-from tests.support.pages import PARAGRAPHS, URL, json_ld, paragraphs, story
+from tests.support.pages import PARAGRAPHS, URL, article_page, json_ld, paragraphs
 
 FETCHED = datetime(2024, 6, 1, 12, tzinfo=UTC)
 
@@ -21,7 +21,7 @@ def published(html, url=URL):
 
 
 def test_the_offset_is_kept():
-    value, place = published(story(json_ld(datePublished="2024-03-09T23:30:00-05:00")))
+    value, place = published(article_page(json_ld(datePublished="2024-03-09T23:30:00-05:00")))
     assert (value, place) == ("2024-03-09T23:30:00-05:00", "json-ld")
     assert datetime.fromisoformat(value) == datetime(2024, 3, 10, 4, 30, tzinfo=UTC)
 
@@ -69,12 +69,12 @@ def test_iso_8601_is_read_as_written(moment, zone):
 @pytest.mark.parametrize(
     ("html", "place"),
     [
-        (story(meta("article:published_time", "2024-03-09")), "meta article:published_time"),
-        (story(byline='<span itemprop="datePublished" content="2024-03-09"></span>'), "microdata"),
-        (story(byline='<p><time datetime="2024-03-09">Saturday</time></p>'), "time element"),
-        (story("""<script>page = {"publishedAt": "2024-03-09"}</script>"""), "script"),
-        (story(byline="<p>By Test Author | March 9, 2024</p>"), "text"),
-        (story(text=paragraphs() + "<p>Posted on 9 March 2024</p>"), "text"),
+        (article_page(meta("article:published_time", "2024-03-09")), "meta article:published_time"),
+        (article_page(byline='<span itemprop="datePublished" content="2024-03-09"></span>'), "microdata"),
+        (article_page(byline='<p><time datetime="2024-03-09">Saturday</time></p>'), "time element"),
+        (article_page("""<script>page = {"publishedAt": "2024-03-09"}</script>"""), "script"),
+        (article_page(byline="<p>By Test Author | March 9, 2024</p>"), "text"),
+        (article_page(text=paragraphs() + "<p>Posted on 9 March 2024</p>"), "text"),
     ],
     ids=lambda value: value[:30],
 )
@@ -83,51 +83,53 @@ def test_the_place_is_named(html, place):
 
 
 def test_the_metadata_outranks_digits_in_the_address():
-    html = story(json_ld(datePublished="2024-03-09"))
+    html = article_page(json_ld(datePublished="2024-03-09"))
     assert published(html, "https://example.com/2019/11/05/ferry") == ("2024-03-09", "json-ld")
 
 
 def test_the_dateline_outranks_metadata_that_was_renewed():
     head = json_ld(datePublished="2024-03-09")
-    assert published(story(head, "<p>Published May 2, 2021</p>")) == ("2021-05-02", "text")
-    assert published(story(head, "<p>March 8, 2024</p>")) == ("2024-03-09", "json-ld")
+    assert published(article_page(head, "<p>Published May 2, 2021</p>")) == ("2021-05-02", "text")
+    assert published(article_page(head, "<p>March 8, 2024</p>")) == ("2024-03-09", "json-ld")
 
 
 def test_a_meta_tag_that_only_says_date_gives_way_to_another_day_under_the_headline():
     head = meta("date", "2024-03-11T10:00:00+01:00")
-    assert published(story(head, "<p>9 March 2024</p>")) == ("2024-03-09", "text")
-    assert published(story(head, "<p>11 March 2024</p>")) == ("2024-03-11T10:00:00+01:00", "meta date")
+    assert published(article_page(head, "<p>9 March 2024</p>")) == ("2024-03-09", "text")
+    assert published(article_page(head, "<p>11 March 2024</p>")) == ("2024-03-11T10:00:00+01:00", "meta date")
 
 
 def test_the_language_settles_the_order_of_day_and_month():
     french = "<p>La grève des marins s'est terminée mardi à l'aube, après une nuit de négociations.</p>"
-    assert published(story(byline="<p>03/04/2024</p>", text=french)) == ("2024-04-03", "text")
-    assert published(story(byline="<p>03/04/2024</p>")) == (None, None)
+    assert published(article_page(byline="<p>03/04/2024</p>", text=french)) == ("2024-04-03", "text")
+    assert published(article_page(byline="<p>03/04/2024</p>")) == (None, None)
 
 
 def test_the_address_gives_only_a_whole_day():
-    assert published(story(), "https://example.com/2019/11/05/ferry") == ("2019-11-05", "url")
-    assert published(story(), "https://example.com/2019/7/5/ferry") == ("2019-07-05", "url")
-    assert published(story(), "https://example.com/2019/11/ferry") == (None, None)
-    assert published(story(), "https://example.com/2019/11/5-ferries-sail") == (None, None)
+    assert published(article_page(), "https://example.com/2019/11/05/ferry") == ("2019-11-05", "url")
+    assert published(article_page(), "https://example.com/2019/7/5/ferry") == ("2019-07-05", "url")
+    assert published(article_page(), "https://example.com/2019/11/ferry") == (None, None)
+    assert published(article_page(), "https://example.com/2019/11/5-ferries-sail") == (None, None)
 
 
 @pytest.mark.parametrize(
     "wrong", ["2024-06-01T13:00:00Z", "2024-06-03", "1970-01-01T00:00:00Z", "0001-01-01"]
 )
 def test_a_date_after_the_fetch_or_from_an_unset_clock_is_passed_over(wrong):
-    assert published(story(json_ld(datePublished=wrong))) == (None, None)
-    html = story(json_ld(datePublished=wrong) + meta("date", "2024-03-09"))
+    assert published(article_page(json_ld(datePublished=wrong))) == (None, None)
+    html = article_page(json_ld(datePublished=wrong) + meta("date", "2024-03-09"))
     assert published(html) == ("2024-03-09", "meta date")
 
 
 @pytest.mark.parametrize(
     "html",
     [
-        story(json_ld(datePublished="2024-03-09", dateModified="2024-03-11")),
-        story(meta("article:published_time", "2024-03-09") + meta("article:modified_time", "2024-03-11")),
-        story(byline="<p>Published 9 March 2024, updated 11 March 2024</p>"),
-        story(byline="<p>Updated 11 March 2024</p><p>Published 9 March 2024</p>"),
+        article_page(json_ld(datePublished="2024-03-09", dateModified="2024-03-11")),
+        article_page(
+            meta("article:published_time", "2024-03-09") + meta("article:modified_time", "2024-03-11")
+        ),
+        article_page(byline="<p>Published 9 March 2024, updated 11 March 2024</p>"),
+        article_page(byline="<p>Updated 11 March 2024</p><p>Published 9 March 2024</p>"),
     ],
     ids=len,
 )
@@ -136,29 +138,31 @@ def test_published_and_modified_are_both_kept(html):
     assert (article.published, article.modified) == ("2024-03-09", "2024-03-11")
 
 
-def test_a_story_dated_only_as_updated_says_so():
-    assert published(story(byline="<p>Updated 11 March 2024</p>")) == ("2024-03-11", "update line")
+def test_an_article_dated_only_as_updated_says_so():
+    assert published(article_page(byline="<p>Updated 11 March 2024</p>")) == ("2024-03-11", "update line")
 
 
 def test_a_declared_change_is_not_taken_for_publication():
-    article = extract(story(json_ld(dateModified="2024-03-11")), URL)
+    article = extract(article_page(json_ld(dateModified="2024-03-11")), URL)
     assert (article.published, article.modified) == (None, "2024-03-11")
 
 
 @pytest.mark.parametrize(
     "html",
     [
-        story(),
-        story(text=paragraphs(["The strike began on 9 March 2024 at the port.", *PARAGRAPHS])),
-        story(byline="<figure><img src=a.jpg><figcaption>The port, 9 March 2024</figcaption></figure>"),
-        story(after="<aside><time datetime='2024-03-09'>9 March 2024</time></aside>"),
-        story(after="<div id='comments'><p>9 March 2024</p></div>"),
-        story(after="<article><a href='/b'>Another story</a><p>9 March 2024</p></article>"),
-        story(
+        article_page(),
+        article_page(text=paragraphs(["The strike began on 9 March 2024 at the port.", *PARAGRAPHS])),
+        article_page(
+            byline="<figure><img src=a.jpg><figcaption>The port, 9 March 2024</figcaption></figure>"
+        ),
+        article_page(after="<aside><time datetime='2024-03-09'>9 March 2024</time></aside>"),
+        article_page(after="<div id='comments'><p>9 March 2024</p></div>"),
+        article_page(after="<article><a href='/b'>Another story</a><p>9 March 2024</p></article>"),
+        article_page(
             after="<ul><li><a href='/b'>Council approves a plan for the harbour</a> 9 March 2024</li></ul>"
         ),
-        story().replace("<header>", "<header><div>Saturday, 1 June 2024</div>"),
-        story().replace("</header>", "<div>Saturday, 1 June 2024</div></header>"),
+        article_page().replace("<header>", "<header><div>Saturday, 1 June 2024</div>"),
+        article_page().replace("</header>", "<div>Saturday, 1 June 2024</div></header>"),
     ],
     ids=len,
 )

@@ -6,11 +6,11 @@ from tests.support.pages import (
     PARAGRAPHS,
     TITLE,
     URL,
+    article_page,
     headlines,
     json_ld,
     page,
     paragraphs,
-    story,
     teasers,
 )
 
@@ -41,35 +41,39 @@ def bare(title, content):
 
 
 ARTICLES = {
-    "plain": story(),
+    "plain": article_page(),
     "hand-written": f"<h1>{TITLE}</h1>{OPENING}",
     "no heading": OPENING,
     "one sentence": bare("Strike", f"<h1>Strike</h1><p>{PARAGRAPHS[0]}</p>"),
-    "brief among links": story(text=paragraphs(PARAGRAPHS[:1]), after=headlines(40)),
-    "brief before teasers": story(json_ld(), text=OPENING, after=f"<div>{teasers()}</div>"),
+    "brief among links": article_page(text=paragraphs(PARAGRAPHS[:1]), after=headlines(40)),
+    "brief before teasers": article_page(json_ld(), text=OPENING, after=f"<div>{teasers()}</div>"),
     "chinese brief": bare("渡轮罢工结束", f"<h1>渡轮罢工结束</h1><p>{CHINESE}</p>"),
-    "live blog": story(text=LIVE),
-    "listicle": story(
+    "live blog": article_page(text=LIVE),
+    "listicle": article_page(
         byline="<p>By Test Author</p>", text=teasers(10).replace('href="/', 'href="//shop.example.org/')
     ),
-    "round-up": story(json_ld(), text=teasers(10)),
-    "whole but marked as paid": story(PAID),
-    "whole with a paywall's markup": story(PAID, text=f"<div class='paywall'>{paragraphs()}</div>"),
-    "long with an offer": story(PAID, text=paragraphs(PARAGRAPHS * 3), after="<p>Subscribe to continue.</p>"),
-    "brief with a newsletter": story(text=OPENING, after="<p>Subscribe to our newsletter for more.</p>"),
+    "round-up": article_page(json_ld(), text=teasers(10)),
+    "whole but marked as paid": article_page(PAID),
+    "whole with a paywall's markup": article_page(PAID, text=f"<div class='paywall'>{paragraphs()}</div>"),
+    "long with an offer": article_page(
+        PAID, text=paragraphs(PARAGRAPHS * 3), after="<p>Subscribe to continue.</p>"
+    ),
+    "brief with a newsletter": article_page(
+        text=OPENING, after="<p>Subscribe to our newsletter for more.</p>"
+    ),
     "headline like an error": bare("x", f"<h1>404 homes flooded; missing boat not found</h1>{OPENING}"),
     "headline like a wall": bare("x", f"<h1>Access denied to inspectors at the port</h1>{OPENING}"),
-    "noscript beside the story": story(
+    "noscript beside the story": article_page(
         after="<noscript>Enable JavaScript and cookies to continue</noscript>"
     ),
-    "three short lines": story(
+    "three short lines": article_page(
         text=paragraphs(["The ferries sail again today.", "No date is set for a vote."] * 2)
     ),
-    "brief about a trial": story(text=OPENING + "<p>The trial is expected to continue on Monday.</p>"),
+    "brief about a trial": article_page(text=OPENING + "<p>The trial is expected to continue on Monday.</p>"),
     "brief about a lost file": bare(
         "x", "<p>Police said that the file was not found, and the search goes on.</p>"
     ),
-    "brief with a login to comment": story(
+    "brief with a login to comment": article_page(
         text=OPENING, after="<p>You must be logged in to post a comment.</p>"
     ),
     "about notices": page(
@@ -77,13 +81,13 @@ ARTICLES = {
     ),
 }
 PARTIALS = {
-    "prompt": story(text=OPENING, after="<div><p>Subscribe to continue reading.</p></div>"),
-    "prompt in the text": story(text=OPENING + "<p>This article is for subscribers only.</p>"),
-    "german prompt": story(text=OPENING + "<div><a href='/abo'>Jetzt weiterlesen mit Plus</a></div>"),
-    "paid, with a wall": story(PAID, text=OPENING + "<div class='paywall'></div>"),
-    "paid, and nothing more": story(PAID, text=OPENING),
-    "paid, trailing off": story(PAID, text=OPENING + "<p>The shopkeepers had…</p>"),
-    "whole only in json-ld": story(
+    "prompt": article_page(text=OPENING, after="<div><p>Subscribe to continue reading.</p></div>"),
+    "prompt in the text": article_page(text=OPENING + "<p>This article is for subscribers only.</p>"),
+    "german prompt": article_page(text=OPENING + "<div><a href='/abo'>Jetzt weiterlesen mit Plus</a></div>"),
+    "paid, with a wall": article_page(PAID, text=OPENING + "<div class='paywall'></div>"),
+    "paid, and nothing more": article_page(PAID, text=OPENING),
+    "paid, trailing off": article_page(PAID, text=OPENING + "<p>The shopkeepers had…</p>"),
+    "whole only in json-ld": article_page(
         json_ld(isAccessibleForFree="False", articleBody=BODY), text="<p>The ferry…</p>"
     ),
 }
@@ -175,14 +179,14 @@ def test_a_front_or_section_page_of_whole_posts_is_a_listing(url):
     assert extract(page(posts), url).kind == "listing"
 
 
-def test_a_signed_story_is_one_even_at_the_address_of_a_front_page():
-    html = story(json_ld(author="Test Author"), after=headlines())
+def test_a_signed_article_is_one_even_at_the_address_of_a_front_page():
+    html = article_page(json_ld(author="Test Author"), after=headlines())
     assert extract(html, "https://news.example.com/").kind == "article"
 
 
 @pytest.mark.parametrize("box", ["<div>{}</div>", "<div class='cookie-banner'>{}</div>", "{}"])
 @pytest.mark.parametrize("layout", ["{notice}{story}", "{story}{notice}"])
-def test_a_notice_beside_a_shorter_story_is_left_out(box, layout):
+def test_a_notice_beside_a_shorter_article_is_left_out(box, layout):
     html = page(layout.format(notice=box.format(NOTICE), story=f"<div><h1>{TITLE}</h1>{OPENING}</div>"))
     article = extract(html, URL)
     assert (article.kind, article.body) == ("article", "\n\n".join(PARAGRAPHS[:2]))
@@ -204,8 +208,8 @@ def test_a_wall_leaves_no_text_to_score():
         "Upgrade to paid to read the whole post",
     ],
 )
-def test_a_prompt_in_other_words_cuts_the_story_and_is_no_part_of_it(prompt):
-    article = extract(story(text=OPENING + paragraphs([prompt])), URL)
+def test_a_prompt_in_other_words_cuts_the_article_and_is_no_part_of_it(prompt):
+    article = extract(article_page(text=OPENING + paragraphs([prompt])), URL)
     assert (article.kind, article.body) == ("partial", "\n\n".join(PARAGRAPHS[:2]))
 
 
@@ -225,7 +229,7 @@ def test_a_notice_in_other_words_is_a_wall_or_is_left_out(notice):
 
 def test_a_quotation_about_cookies_is_no_notice():
     text = "“We want you to have a choice about cookies and tracking, so we ask for consent,” the firm said."
-    assert extract(story(text=OPENING + paragraphs([text])), URL).body.endswith(text)
+    assert extract(article_page(text=OPENING + paragraphs([text])), URL).body.endswith(text)
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ from tests.support.pages import (
     PARAGRAPHS,
     TITLE,
     URL,
+    article_page,
     headlines,
     json_ld,
     page,
     paragraphs,
-    story,
 )
 
 SITE = "https://news.example.com"
@@ -58,8 +58,8 @@ def test_a_page_of_cards_is_a_listing(markup, heading):
     ],
     ids=["pictures", "other sites", "links in sentences"],
 )
-def test_a_story_in_small_parts_is_no_page_of_cards(text):
-    assert extract(story(byline=DATE, text=text), URL).kind == "article"
+def test_an_article_in_small_parts_is_no_page_of_cards(text):
+    assert extract(article_page(byline=DATE, text=text), URL).kind == "article"
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_story_in_small_parts_is_no_page_of_cards(text):
         ("/p/7", page(KETTLE + paragraphs(), PRODUCT, "Steel kettle")),
         ("/p/7", page(KETTLE + paragraphs(), '<meta property="og:type" content="product">')),
         ("/p/7", page(f"{KETTLE}<button>Add to basket</button>{paragraphs()}")),
-        ("/jobs/7", story(json_ld(**{"@type": "JobPosting"}))),
+        ("/jobs/7", article_page(json_ld(**{"@type": "JobPosting"}))),
         ("/legal", titled("Terms and Conditions", DATE + paragraphs())),
         ("/contact", titled("Get in touch with the newsroom", paragraphs())),
         ("/2024/05/", titled("May 2024", paragraphs())),
@@ -95,17 +95,22 @@ def test_a_page_with_prose_and_another_purpose_is_a_listing(path, html):
 @pytest.mark.parametrize(
     ("url", "html"),
     [
-        (URL, story(json_ld() + PRODUCT, after="<button>Add to cart</button>")),
-        (URL, story(WEBSITE)),
-        ("", story(WEBSITE.replace('"/"', f'"{SITE}/"'))),
+        (URL, article_page(json_ld() + PRODUCT, after="<button>Add to cart</button>")),
+        (URL, article_page(WEBSITE)),
+        ("", article_page(WEBSITE.replace('"/"', f'"{SITE}/"'))),
         (URL, page(f"<h1>Ceasefire</h1><div>{paragraphs()}</div>{headlines()}", title="Ceasefire")),
         (URL, titled("Contact lenses are recalled", paragraphs())),
         (URL, titled("Page not found: how links rot", DATE + paragraphs())),
-        (URL, story(text="<p>“We are sorry that you could not reach our site,” the ferry company said.</p>")),
+        (
+            URL,
+            article_page(
+                text="<p>“We are sorry that you could not reach our site,” the ferry company said.</p>"
+            ),
+        ),
     ],
     ids=range(7),
 )
-def test_one_sign_of_another_purpose_loses_no_story(url, html):
+def test_one_sign_of_another_purpose_loses_no_article(url, html):
     assert extract(html, url).kind == "article"
 
 
@@ -127,7 +132,7 @@ def test_one_sign_of_another_purpose_loses_no_story(url, html):
     ],
     ids=range(6),
 )
-def test_an_error_page_or_a_page_that_lacks_its_story_is_a_listing(html):
+def test_an_error_page_or_a_page_that_lacks_its_article_is_a_listing(html):
     assert extract(html, URL).kind == "listing"
 
 
@@ -152,7 +157,7 @@ def test_a_notice_reaches_down_to_its_button(notice):
     assert extract(page(f"{notice}<h1>{TITLE}</h1>{paragraphs()}"), URL).body == BODY
 
 
-def test_a_story_that_speaks_to_the_reader_is_no_part_of_a_notice_before_it():
+def test_an_article_that_speaks_to_the_reader_is_no_part_of_a_notice_before_it():
     advice = [f"You should know this. {text}" for text in PARAGRAPHS]
     html = page(f"<p>We use cookies on this site.</p><button>OK</button><h1>{TITLE}</h1>{paragraphs(advice)}")
     assert extract(html, URL).body == "\n\n".join(advice)

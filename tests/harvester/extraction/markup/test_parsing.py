@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from harvester.extraction import MAX_PAGE_BYTES, PageTooDeep, PageTooLarge, extract
 from harvester.extraction.markup.parsing import parse
-from tests.support.pages import BODY, PARAGRAPHS, URL, json_ld, paragraphs, story
+from tests.support.pages import BODY, PARAGRAPHS, URL, article_page, json_ld, paragraphs
 
 FRENCH = "La grève des marins s'est terminée mardi à l'aube, après une nuit de négociations très âpres."
 
@@ -27,7 +27,7 @@ FRENCH = "La grève des marins s'est terminée mardi à l'aube, après une nuit 
     ],
 )
 def test_bytes_are_decoded_as_a_browser_would(encoding, head, content_type):
-    html = story(head, text=f"<p>{FRENCH}</p>").encode(encoding)
+    html = article_page(head, text=f"<p>{FRENCH}</p>").encode(encoding)
     assert extract(html, URL, content_type=content_type).body == FRENCH
 
 
@@ -76,7 +76,7 @@ def test_a_page_too_large_is_refused(html):
     ids=lambda html: html[:12],
 )
 def test_a_large_and_sloppy_page_is_read(after):
-    assert extract(story(after=f"<aside>{after}</aside>")).body == BODY
+    assert extract(article_page(after=f"<aside>{after}</aside>")).body == BODY
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_large_and_sloppy_page_is_read(after):
 )
 def test_formatting_left_open_is_not_copied_into_every_paragraph(html):
     assert len(parse(html, None).css("a, b")) < 10
-    assert extract(story(after=f"<nav>{html}</nav>")).body == BODY
+    assert extract(article_page(after=f"<nav>{html}</nav>")).body == BODY
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
@@ -124,7 +124,7 @@ def assert_storable(article):
 def test_control_characters_and_lone_surrogates_are_dropped():
     dirt = "\0\ud800\x1b"
     head = json_ld(headline=f"A{dirt} title", author=f"Test{dirt} Author", image=f"/a{dirt}.jpg")
-    article = extract(story(head, text=paragraphs([f"{PARAGRAPHS[0]}{dirt}"])), URL + dirt)
+    article = extract(article_page(head, text=paragraphs([f"{PARAGRAPHS[0]}{dirt}"])), URL + dirt)
     assert (article.body, article.authors) == (PARAGRAPHS[0], ("Test Author",))
     assert_storable(article)
 
@@ -178,12 +178,12 @@ def test_any_markup_gives_a_storable_article(html, url):
 
 @given(st.dictionaries(st.sampled_from(PROPERTIES), JSON))
 def test_any_json_ld_leaves_the_body_alone(properties):
-    assert extract(story(json_ld(**properties)), URL).body == BODY
+    assert extract(article_page(json_ld(**properties)), URL).body == BODY
 
 
 @pytest.mark.parametrize("script", ["{broken", '{"a":' * 5000, '{"a": ' + "9" * 5000 + "}"], ids=len)
 def test_json_ld_that_does_not_parse_is_ignored(script):
-    assert extract(story(f"<script type='application/ld+json'>{script}</script>")).body == BODY
+    assert extract(article_page(f"<script type='application/ld+json'>{script}</script>")).body == BODY
 
 
 def test_extraction_imports_no_crawler():

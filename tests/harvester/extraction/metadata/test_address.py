@@ -2,18 +2,18 @@ import pytest
 
 from harvester.extraction import extract
 from harvester.urls import url_key
-from tests.support.pages import URL, story
+from tests.support.pages import URL, article_page
 
 SITE = "https://news.example.com"
 
 
 def address(served, canonical):
-    return extract(story(f'<link rel="canonical" href="{canonical}">'), served).url
+    return extract(article_page(f'<link rel="canonical" href="{canonical}">'), served).url
 
 
 @pytest.mark.parametrize("suffix", ["?utm_source=feed", "?ref=rss", "#comments"])
 def test_tracking_and_fragments_are_dropped(suffix):
-    assert extract(story(), URL + suffix).url == URL
+    assert extract(article_page(), URL + suffix).url == URL
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from harvester.extraction import extract
-from tests.support.pages import PARAGRAPHS, TITLE, URL, json_ld, page, paragraphs, story
+from tests.support.pages import PARAGRAPHS, TITLE, URL, article_page, json_ld, page, paragraphs
 
 GERMAN = (
     "Der Streik der Fährleute ist am Dienstag zu Ende gegangen, nachdem sich die Gewerkschaft und die"
@@ -12,7 +12,7 @@ GERMAN = (
 @pytest.mark.parametrize(
     "html",
     [
-        story(),
+        article_page(),
         page(paragraphs()),
         page(f"<h1><a href='/'>The news of the islands</a></h1><h2>{TITLE}</h2>{paragraphs()}"),
         page(
@@ -20,7 +20,7 @@ GERMAN = (
             "<meta property='og:site_name' content='Example News'>",
         ),
         page(f"<h1><span>Transport</span> {TITLE}</h1>{paragraphs()}", json_ld()),
-        story("<meta property='og:title' content='You will not believe how this strike ended'>"),
+        article_page("<meta property='og:title' content='You will not believe how this strike ended'>"),
         f"<svg><title>Logo</title></svg><h1>{TITLE}</h1>{paragraphs()}",
     ],
     ids=len,
@@ -36,18 +36,20 @@ def test_a_page_without_a_title_has_none():
 @pytest.mark.parametrize(
     "html",
     [
-        story(json_ld(author=[{"@type": "Person", "name": "Test Author"}, {"name": "Other Person"}])),
-        story(json_ld(author="By Test Author and Other Person")),
-        story(
+        article_page(json_ld(author=[{"@type": "Person", "name": "Test Author"}, {"name": "Other Person"}])),
+        article_page(json_ld(author="By Test Author and Other Person")),
+        article_page(
             json_ld(author=[{"@id": "#a"}, "Other Person"])
             + '<script type="application/ld+json">{"@graph": [{"@id": "#a", "name": "Test Author"}]}</script>'
         ),
-        story("<meta name='author' content='Test Author, Other Person, Science Editor'>"),
-        story(byline="<p>By Test Author and Other Person March 9, 2024</p>"),
-        story(byline="<p>Von Test Author und Other Person | Politik</p>"),
-        story(byline="<p><a rel='author' href='/a'>Test Author</a> <a href='/author/b'>Other Person</a></p>"),
-        story(byline="<div class='byline'>Test Author &amp; Other Person</div>"),
-        story(
+        article_page("<meta name='author' content='Test Author, Other Person, Science Editor'>"),
+        article_page(byline="<p>By Test Author and Other Person March 9, 2024</p>"),
+        article_page(byline="<p>Von Test Author und Other Person | Politik</p>"),
+        article_page(
+            byline="<p><a rel='author' href='/a'>Test Author</a> <a href='/author/b'>Other Person</a></p>"
+        ),
+        article_page(byline="<div class='byline'>Test Author &amp; Other Person</div>"),
+        article_page(
             json_ld(author="Example", publisher={"name": "Example"}), "<p>By Test Author, Other Person</p>"
         ),
     ],
@@ -60,15 +62,15 @@ def test_authors(html):
 @pytest.mark.parametrize(
     "html",
     [
-        story(),
-        story("<meta property='article:author' content='https://social.example.org/example'>"),
-        story(json_ld(author={"name": ""}, publisher={"name": "Example News"})),
-        story(text=paragraphs(["By the time help came, the boat had sunk.", *PARAGRAPHS])),
-        story(text=paragraphs(["By Monday, Harbour Road was empty.", *PARAGRAPHS])),
-        story(byline="<figure><img src=a.jpg><figcaption>By Test Photographer</figcaption></figure>"),
-        story(after="<div class='comments'><p class='author'>Test Reader</p></div>"),
-        story(after="<article><a href='/b'>Another story</a><p>By Test Author</p></article>"),
-        story(after="<aside><a rel='author' href='/a'>Test Author</a></aside>"),
+        article_page(),
+        article_page("<meta property='article:author' content='https://social.example.org/example'>"),
+        article_page(json_ld(author={"name": ""}, publisher={"name": "Example News"})),
+        article_page(text=paragraphs(["By the time help came, the boat had sunk.", *PARAGRAPHS])),
+        article_page(text=paragraphs(["By Monday, Harbour Road was empty.", *PARAGRAPHS])),
+        article_page(byline="<figure><img src=a.jpg><figcaption>By Test Photographer</figcaption></figure>"),
+        article_page(after="<div class='comments'><p class='author'>Test Reader</p></div>"),
+        article_page(after="<article><a href='/b'>Another story</a><p>By Test Author</p></article>"),
+        article_page(after="<aside><a rel='author' href='/a'>Test Author</a></aside>"),
     ],
     ids=len,
 )
@@ -101,4 +103,4 @@ def test_a_page_without_words_has_no_language():
     ids=["meta", "json-ld", "script", "none"],
 )
 def test_the_lead_image(head, image):
-    assert extract(story(head), URL).image == image
+    assert extract(article_page(head), URL).image == image
