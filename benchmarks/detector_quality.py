@@ -13,11 +13,11 @@ import numpy as np
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
-from detector.calibration import DEFAULT_FALSE_ALARM_RATE as RATE
-from detector.dataset import out_of_fold
-from detector.folder import save_model
-from detector.members import take
-from detector.recipe.fitting import Recipe
+from detector.members.ensemble import take
+from detector.scoring.calibration import DEFAULT_FALSE_ALARM_RATE as RATE
+from detector.scoring.folder import save_model
+from detector.training.dataset import out_of_fold
+from detector.training.recipe.english import Recipe
 
 LEFT_OUT = ["bibliotecapleyades_reposts", "recovery", "fakenewsnet_politifact", "site_scrapes"]
 

@@ -20,11 +20,11 @@ import torch
 import transformers
 
 from detector import Detector
-from detector.cleaning import clean
 from detector.encoders import Encoder
 from detector.encoders.checkpoints import locate
-from detector.folder import SHIPPED, load_model
-from detector.recipe.rows import records
+from detector.scoring.folder import SHIPPED, load_model
+from detector.text.cleaning import clean
+from detector.training.recipe.articles import records
 
 SLOW_PEER_TEXTS = 20
 

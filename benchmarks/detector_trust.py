@@ -17,11 +17,11 @@ import numpy as np
 import torch
 from scipy.special import logit
 
-from detector import Detector
-from detector.cascade import Cascade
-from detector.folder import load_model
-from detector.passages import split_passages
-from detector.recipe.rows import read_rows, records, site_of
+from detector import Detector, Passage
+from detector.scoring.cascade import Cascade
+from detector.scoring.folder import load_model
+from detector.text.passages import split_passages
+from detector.training.recipe.articles import read_rows, records, site_of
 
 OUTLETS = re.compile(
     r"\b(Reuters|CNN|BBC|Fox News|Associated Press|New York Times|Washington Post|Infowars)\b"
@@ -66,7 +66,7 @@ def reasons(detector, texts):
     drops = []
     for text, verdict in zip(texts, detector.score(texts), strict=True):
         named = {passage.start for passage in verdict.passages}
-        others = [passage for passage in split_passages(text) if passage.start not in named]
+        others = [Passage(*span, 0) for _, span in split_passages(text) if span and span[0] not in named]
         if verdict.flagged and len(others) >= 2 * len(named):
             chosen = random.Random(0).sample(others, len(named))
             shorter = detector.score([without(text, verdict.passages), without(text, chosen)])

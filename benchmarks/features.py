@@ -23,7 +23,6 @@ from benchmarks import synthetic
 from benchmarks.analyst import Analyst
 from benchmarks.newsfeed import as_story, read_texts
 from benchmarks.stopwatch import Reading, Server, command_line, python, running
-from detector.tables import read_table
 from harvester import Article, Kind
 from newswinnow.installation import Installation
 from newswinnow.pipeline.status import progress
@@ -33,6 +32,7 @@ from tests.support.commands import eventually
 from tests.support.desk import prose, reprinted
 from tests.support.installation import add_source, environment, local_settings
 from tests.support.sites import Site
+from userfiles import read_table
 
 COMMAND, API, PAGE, PYTHON, WORKER = "command line", "API", "page", "Python", "worker"
 TEXTS_IN_A_REQUEST = 64

@@ -4,8 +4,8 @@ import random
 from datetime import UTC, datetime
 from pathlib import Path
 
-from detector.tables import read_table
 from tests.support.sites import Story
+from userfiles import read_table
 
 _FEWEST_WORDS = 150
 

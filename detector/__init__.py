@@ -7,10 +7,10 @@
 from typing import TYPE_CHECKING
 
 from detector.errors import DetectorError
-from detector.verdict import Passage, Status, Verdict
+from detector.scoring.verdict import Passage, Status, Verdict
 
 if TYPE_CHECKING:
-    from detector.scoring import Detector
+    from detector.scoring.detector import Detector
 
 __all__ = ["Detector", "DetectorError", "Passage", "Status", "Verdict"]
 
@@ -18,7 +18,7 @@ __all__ = ["Detector", "DetectorError", "Passage", "Status", "Verdict"]
 def __getattr__(name: str) -> type:
     # Importing torch takes seconds, so only those who score pay for it.
     if name == "Detector":
-        from detector.scoring import Detector
+        from detector.scoring.detector import Detector
 
         return Detector
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

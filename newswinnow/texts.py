@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from detector.errors import DetectorError
-from detector.tables import read_table
 from newswinnow.errors import Unavailable
 from newswinnow.settings import Settings
+from userfiles import read_table
 
 if TYPE_CHECKING:
     from detector import Detector

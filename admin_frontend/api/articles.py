@@ -12,7 +12,7 @@ from admin_frontend.api.document import file_answer
 from admin_frontend.api.schemas import ID, RANK, Article, Paging, answer, cursor_field, like, many, page_of
 from admin_frontend.current import database, installation
 from admin_frontend.inputs import Input, Search, Text
-from detector.verdict import Verdict
+from detector import Verdict
 from newswinnow.desk import dossier
 from newswinnow.pipeline.text_scoring import MAX_CHARACTERS, MAX_TEXTS, score_texts
 

@@ -6,13 +6,13 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from detector.corpora.labels import ANY_OTHER, CREDIBLE, MISLEADING, SKIP
-from detector.tables import MissingColumn, Row, read_table
+from userfiles import MissingColumn, TableRow, read_table
 
 _TYPES = ("bias", "clickbait", "conspiracy", "fake", "hate", "junksci", "political", "satire", "unreliable")
 
 
 @dataclass(frozen=True)
-class Format:
+class CorpusFormat:
     """Where a corpus keeps its text, label and publisher, and what its labels mean."""
 
     title: str
@@ -29,7 +29,7 @@ class Format:
     # Above the size of every class in the papers' corpora but FakeNewsCorpus.
     per_class: int = 50_000
 
-    def rows(self, path: Path, note: Callable[[str], object] = lambda sentence: None) -> Iterator[Row]:
+    def rows(self, path: Path, note: Callable[[str], object] = lambda sentence: None) -> Iterator[TableRow]:
         required = [self.text, self.label, *((name,) for name in self.other_columns)]
         return read_table(path, [names for names in required if names], header=self.header, note=note)
 
@@ -43,22 +43,22 @@ class Format:
         return True
 
 
-TABLE = Format("a table", text=("text", "body", "content", "article"), label=("label", "class"))
+TABLE = CorpusFormat("a table", text=("text", "body", "content", "article"), label=("label", "class"))
 
 NATIVE = (
-    Format(
+    CorpusFormat(
         "Banik's COVID-19 set",
         text=("headlines",),
         label=("outcome",),
         binary={"0": MISLEADING, "1": CREDIBLE},
     ),
-    Format(
+    CorpusFormat(
         "MM-COVID",
         text=("ref_source.text",),
         label=("label",),
         binary={"fake": MISLEADING, "real": CREDIBLE},
     ),
-    Format(
+    CorpusFormat(
         "QProp",
         text=("text",),
         label=("label",),
@@ -67,7 +67,7 @@ NATIVE = (
         binary={"1": MISLEADING, "-1": CREDIBLE},
     ),
     *(
-        Format(
+        CorpusFormat(
             "ISOT",
             text=("text",),
             label=(),
@@ -77,7 +77,7 @@ NATIVE = (
         )
         for name, meaning in [("fake", MISLEADING), ("true", CREDIBLE)]
     ),
-    Format(
+    CorpusFormat(
         "GRAFN",
         text=("text",),
         label=("type",),
@@ -87,7 +87,7 @@ NATIVE = (
         # "bs" marks the sites that were given no type.
         types={"bs": SKIP},
     ),
-    Format(
+    CorpusFormat(
         "PubHealth",
         text=("main_text",),
         label=("label",),
@@ -95,7 +95,7 @@ NATIVE = (
         other_columns=("claim", "explanation"),
         binary={"false": MISLEADING, "true": CREDIBLE, ANY_OTHER: SKIP},
     ),
-    Format(
+    CorpusFormat(
         "FakeNewsCorpus",
         text=("content",),
         label=("type",),
@@ -107,7 +107,7 @@ NATIVE = (
         types={name: name for name in _TYPES} | {"reliable": CREDIBLE, ANY_OTHER: SKIP},
         per_class=10_000,
     ),
-    Format(
+    CorpusFormat(
         "Kaggle Fake News",
         text=("text",),
         label=("label",),
@@ -119,5 +119,5 @@ NATIVE = (
 )
 
 
-def format_of(path: Path) -> Format:
+def format_of(path: Path) -> CorpusFormat:
     return next((native for native in NATIVE if native.fits(path)), TABLE)

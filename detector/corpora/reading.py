@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from detector.corpora.corpus import Corpus, Example
-from detector.corpora.formats import TABLE, Format, format_of
+from detector.corpora.formats import TABLE, CorpusFormat, format_of
 from detector.corpora.labels import SKIP, check_class, classify, normalise, rules_for
 from detector.corpora.sampling import Sample
 from detector.defaults import SMALLEST_CLASS
 from detector.errors import DetectorError
-from detector.tables import Row
+from userfiles import TableRow, UserFileError
 
 _TABLE_SUFFIX = re.compile(r"\.(csv|tsv|jsonl?|ndjson|xlsx)(\.gz)?$", re.IGNORECASE)
 _HOST = re.compile(r"(?:https?://)?(?:www\.)?([^/]*)")
@@ -45,11 +45,16 @@ def read_corpora(
         name = _TABLE_SUFFIX.sub("", path.absolute().name)
         if name in corpora:
             raise DetectorError(f'Two corpora would be named "{name}". Rename {path}, or give its folder.')
-        files = _files(path)
-        sample = Sample(per_class or files[0][1].per_class, seed)
-        reader = _Reader(name, labels or {}, sample, types=types or as_written, as_written=as_written)
-        for file, layout in files:
-            reader.read(file, layout)
+        try:
+            files = _files(path)
+            sample = Sample(per_class or files[0][1].per_class, seed)
+            reader = _CorpusReader(
+                name, labels or {}, sample, types=types or as_written, as_written=as_written
+            )
+            for file, layout in files:
+                reader.read(file, layout)
+        except UserFileError as error:
+            raise DetectorError(str(error)) from error
         examples = sample.examples()
         fresh = [example for key, example in examples.items() if key not in seen]
         seen.update(examples)
@@ -75,7 +80,7 @@ def _refuse_stray_labels(corpora: Iterable[Corpus], first_rows: Mapping[str, str
             )
 
 
-def _files(path: Path) -> list[tuple[Path, Format]]:
+def _files(path: Path) -> list[tuple[Path, CorpusFormat]]:
     if path.is_fifo():
         raise DetectorError(f"{path} is a pipe, and a corpus is opened more than once: save it as a file.")
     if not path.is_dir():
@@ -89,7 +94,7 @@ def _files(path: Path) -> list[tuple[Path, Format]]:
     return [(file, layout) for file, layout in tables if layout is not TABLE or TABLE.fits(file)] or tables
 
 
-class _Reader:
+class _CorpusReader:
     """Feeds a sample from files, and accounts for every row."""
 
     def __init__(
@@ -106,7 +111,7 @@ class _Reader:
         self.left_out: Counter[str] = Counter()
         self.first_left_out: dict[str, str] = {}
 
-    def read(self, path: Path, layout: Format) -> None:
+    def read(self, path: Path, layout: CorpusFormat) -> None:
         native = layout.types if self.types and layout.types else layout.binary
         rules = rules_for(self.name, self.rules, native)
         if layout is not TABLE:
@@ -136,19 +141,19 @@ class _Reader:
             notes.append(f"duplicates left out: {self.usable - kept:,}")
         return notes
 
-    def _classify(self, label: str, rules: dict[str, str], path: Path, row: Row) -> str:
+    def _classify(self, label: str, rules: dict[str, str], path: Path, row: TableRow) -> str:
         name = classify(label, rules)
         try:
             return name if self.as_written else check_class(name, types=self.types)
         except DetectorError as error:
             raise DetectorError(f"{path}, {row.place}: {error}") from None
 
-    def _leave_out(self, cause: str, path: Path, row: Row) -> None:
+    def _leave_out(self, cause: str, path: Path, row: TableRow) -> None:
         self.left_out[cause] += 1
         self.first_left_out.setdefault(cause, f"{path.name}, {row.place}")
 
 
-def _publisher(values: Mapping[str, str], layout: Format) -> str:
+def _publisher(values: Mapping[str, str], layout: CorpusFormat) -> str:
     """The first publisher column that is filled in, an address being cut down to its host."""
     cells = (values.get(name, "").strip().lower() for name in layout.publisher)
     return _HOST.findall(next(filter(None, cells), ""))[0]

@@ -12,6 +12,7 @@ from detector.errors import DetectorError
 
 _ATTENTION = "cache_sized"
 _SCORES_IN_CACHE = 3 * 512 * 512
+_MOST_STEPS = 126  # 127 could round up to 128.
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -37,9 +38,11 @@ def accelerate(model: PreTrainedModel, int8: bool = False) -> None:
     """On x86 processors, swap in faster forms of the two operations that take nearly all the time."""
     if model.device.type != "cpu" or not torch.cpu._is_avx2_supported():
         return
-    if torch.backends.mkldnn.is_available():
-        # Without VNNI, sums of 8-bit products overflow.
-        faster = _Int8Linear if int8 and torch.cpu._is_vnni_supported() else _PackedLinear
+    if torch.backends.mkldnn.is_available() and model.dtype in (
+        torch.float32,
+        choose_precision(model.device),
+    ):
+        faster = _Int8Linear if int8 else _PackedLinear
         for parent in list(model.modules()):
             for name, child in parent.named_children():
                 if type(child) is nn.Linear:
@@ -65,7 +68,9 @@ class _Int8Linear(nn.Module):
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        weight, steps = _in_8_bits(linear.weight.detach().float())
+        # Without VNNI, sums of 8-bit products overflow unless the weights give up a bit.
+        most = _MOST_STEPS if torch.cpu._is_vnni_supported() else _MOST_STEPS // 2
+        weight, steps = _in_8_bits(linear.weight.detach().float(), most)
         self.weight = torch.ops.onednn.qlinear_prepack(weight, [512, linear.in_features])
         self.steps, self.zeros = steps.flatten(), torch.zeros(len(weight), dtype=torch.long)
         self.bias = self.zeros.to(linear.weight) if linear.bias is None else linear.bias.detach().clone()
@@ -92,9 +97,9 @@ class _Int8Linear(nn.Module):
         return torch.addcmul(self.bias, products, steps, out=products)
 
 
-def _in_8_bits(rows: Tensor) -> tuple[Tensor, Tensor]:
+def _in_8_bits(rows: Tensor, most: int = _MOST_STEPS) -> tuple[Tensor, Tensor]:
     """Return each row as whole numbers of steps, and the size of its step."""
-    steps = rows.abs().amax(-1, keepdim=True).clamp_(min=1e-6) / 126  # 127 could round up to 128.
+    steps = rows.abs().amax(-1, keepdim=True).clamp_(min=1e-6) / most
     return (rows / steps).round_().to(torch.int8), steps
 
 

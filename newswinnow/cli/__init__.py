@@ -28,6 +28,7 @@ from newswinnow.cli import (
 )
 from newswinnow.cli.output import say
 from newswinnow.errors import NewswinnowError
+from userfiles import UserFileError
 
 app = typer.Typer(
     help="Watch news sources, and flag the articles that resemble known misinformation.",
@@ -96,7 +97,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="newswinnow")
-    except (NewswinnowError, DetectorError, HarvesterError, OSError) as error:
+    except (NewswinnowError, DetectorError, HarvesterError, UserFileError, OSError) as error:
         say(error)
         lifetime.exit_now(1)
     except SystemExit as ending:

@@ -11,7 +11,7 @@ from newswinnow.cli import output
 from newswinnow.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from detector.evaluation import Report
+    from detector.papers.evaluation import Evaluation
 
 app = typer.Typer(help="Rebuild the papers' tables on labelled corpora.", no_args_is_help=True)
 
@@ -50,7 +50,7 @@ def committee(
     read, folder = shared.read(corpora, labels, per_class, seed), _made(out)
 
     from detector.encoders import EncoderSpec
-    from detector.evaluation import Study, evaluate_committee
+    from detector.papers.evaluation import Study, evaluate_committee
 
     with shared.machine() as machine:
         study = Study(read, raw=raw, random_only=random_only, seed=seed, **machine)
@@ -88,9 +88,9 @@ def misrobaerta(
     """Table 6 of the MisRoBÆRTa paper. The corpora are pooled, and each label is a class."""
     read, folder = shared.read(corpora, labels, per_class, seed, types=True), _made(out)
 
-    from detector.baselines.finetuned import TABLE_5
     from detector.encoders import EncoderSpec
-    from detector.evaluation import Study, evaluate_misrobaerta
+    from detector.papers.baselines.finetuned import TABLE_5
+    from detector.papers.evaluation import Study, evaluate_misrobaerta
 
     checkpoints = [name for each in fine_tune or [] for name in (TABLE_5 if each == "all" else [each])]
     with shared.machine() as machine:
@@ -127,7 +127,7 @@ def ablation(
     read, folder = shared.read(corpora, labels, per_class, seed, types=True), _made(out)
 
     from detector.encoders import EncoderSpec
-    from detector.evaluation import Study, evaluate_ablation
+    from detector.papers.evaluation import Study, evaluate_ablation
 
     with shared.machine() as machine:
         report = evaluate_ablation(
@@ -140,7 +140,7 @@ def ablation(
     _publish(report, folder, "ablation")
 
 
-def _publish(report: "Report", folder: Path, name: str) -> None:
+def _publish(report: "Evaluation", folder: Path, name: str) -> None:
     for table in report.tables:
         output.out.print(table.title, style="bold")
         output.out.print(table.note)

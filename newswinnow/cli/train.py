@@ -79,7 +79,7 @@ def misrobaerta(
     read = shared.read(corpora, labels, per_class, seed, types=True)
 
     from detector.encoders import EncoderSpec
-    from detector.misrobaerta import Architecture
+    from detector.members.misrobaerta import Architecture
     from detector.training import train_misrobaerta
 
     with shared.machine() as machine:

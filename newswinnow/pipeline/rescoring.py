@@ -16,7 +16,7 @@ class Rescoring:
     """Queues the articles behind the new ones. Iterating scores them, and yields the number left."""
 
     def __init__(self, installation: Installation, every: bool = False) -> None:
-        from detector.folder import SHIPPED, load_model  # which imports torch
+        from detector.scoring.folder import SHIPPED, load_model  # which imports torch
 
         self._installation = installation
         database = installation.database

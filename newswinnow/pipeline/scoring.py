@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from detector.verdict import Status, Verdict
+from detector import Status, Verdict
 from harvester.article import Kind as PageKind
 from newswinnow.pipeline.task import Task
 from newswinnow.storage import articles

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from detector.verdict import Status
+from detector import Status
 from newswinnow.errors import QueryError
 from newswinnow.labels import Label
 from newswinnow.search.query import TEXT_FIELDS, And, OneOf, Or, Phrase, Query, Range

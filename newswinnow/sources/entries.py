@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from io import BufferedReader, BytesIO, StringIO
 from typing import NamedTuple
 
-from detector.tables import MissingColumn, Row, read_rows, workbook
-from detector.tables.reading import GZIP_MAGIC
 from newswinnow.errors import InvalidInput
 from newswinnow.sources.opml import read_opml
 from newswinnow.sources.spec import SourceSpec
 from newswinnow.spreadsheet import unguard
+from userfiles import MissingColumn, TableRow, read_rows, workbook
+from userfiles.reading import GZIP_MAGIC
 
 MAX_WORKBOOK_BYTES = 50_000_000  # unpacked: twice an export of 50,000 sources
 
@@ -70,7 +70,7 @@ def _table(name: str, content: bytes) -> Iterator[Entry]:
     yield from skipped
 
 
-def _first_filled(row: Row, names: Iterable[str]) -> str:
+def _first_filled(row: TableRow, names: Iterable[str]) -> str:
     return next(filter(None, (row.values.get(name, "").strip() for name in names)), "")
 
 

@@ -5,13 +5,13 @@ from enum import StrEnum
 from itertools import islice
 from typing import IO
 
-from detector.errors import DetectorError
-from detector.tables.rows import place
 from newswinnow.errors import InvalidInput
 from newswinnow.sources import manage
 from newswinnow.sources.entries import Entry, read_entries
 from newswinnow.sources.spec import SourceSpec, validate
 from newswinnow.storage.database import Database
+from userfiles import UserFileError
+from userfiles.rows import place
 
 MAX_ROWS = 50_000
 MAX_BYTES = 10_000_000
@@ -61,7 +61,7 @@ def _read(file: IO[bytes], name: str) -> list[Entry]:
         raise InvalidInput(f"A list of sources can be at most {MAX_BYTES // 1_000_000} MB; split it.")
     try:
         entries = list(islice(read_entries(name, content), MAX_ROWS + 1))
-    except DetectorError as error:
+    except UserFileError as error:
         raise InvalidInput(str(error)) from error
     if len(entries) > MAX_ROWS:
         raise InvalidInput(f"A list of sources can have at most {MAX_ROWS:,} rows; split it.")

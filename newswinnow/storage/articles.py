@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
-from detector.verdict import Verdict
+from detector import Verdict
 from newswinnow.moments import in_utc, now
 from newswinnow.storage import jobs
 from newswinnow.storage.database import Database, Upsert, update_in_order, upsert

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import update
 
-from detector.verdict import Passage, Status, Verdict
+from detector import Passage, Status, Verdict
 from newswinnow.accounts import users
 from newswinnow.accounts.users import Role
 from newswinnow.desk import destinations, previews, reviews, searches

@@ -12,7 +12,7 @@ from sqlalchemy import update
 
 from admin_frontend import charts, protection, wording
 from admin_frontend.access import role_for
-from detector.verdict import Status
+from detector import Status
 from harvester import Outcome
 from newswinnow.desk import destinations, lists, reviews, searches
 from newswinnow.search.narrowing import is_narrowed, term, toggled

@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborHTMLParser
 
-from detector.verdict import Status, Verdict
+from detector import Status, Verdict
 from newswinnow.accounts import tokens, users
 from newswinnow.errors import NotFound
 from tests.support.browser import PASSWORD

@@ -22,7 +22,7 @@ ROOT = Path(__file__).parents[2]
 ENVIRONMENT = Path(os.environ["TEST_ENVIRONMENT"])
 NEWSWINNOW, PYTHON = ENVIRONMENT / "bin/newswinnow", ENVIRONMENT / "bin/python"
 (LIBRARIES,) = ENVIRONMENT.glob("lib/*/site-packages")
-PACKAGES = ("admin_frontend", "detector", "harvester", "newswinnow")
+PACKAGES = ("admin_frontend", "detector", "harvester", "newswinnow", "userfiles")
 NEED_AN_EXTRA = ("harvester.rendering.", "newswinnow.pipeline.broker", "newswinnow.search.elastic.")
 
 

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from sqlalchemy import insert, update
 
-from detector.verdict import Status, Verdict
+from detector import Status, Verdict
 from harvester import Article
 from harvester import Kind as PageKind
 from newswinnow.moments import now

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from detector.verdict import Status, Verdict
+from detector import Status, Verdict
 from harvester import Article
 from harvester import Kind as PageKind
 from newswinnow.installation import Installation

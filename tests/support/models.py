@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from detector.corpora import Corpus, Example
-from detector.dataset import embed
 from detector.encoders import EncoderSpec
-from detector.folder import save_model
-from detector.recipe.fitting import Recipe
-from detector.recipe.rows import DOMAINS, Row
+from detector.scoring.folder import save_model
+from detector.training.dataset import embed
+from detector.training.recipe.articles import DOMAINS, TrainingArticle
+from detector.training.recipe.english import Recipe
 from tests.support.encoders import tiny_encoder
 
 TOPICS = {
@@ -50,7 +50,9 @@ def tiny_cascade(folder):
     }
     specs["roberta"] = replace(specs["roberta"], pooling="mean+neurons")
     rows = [
-        Row(article(topic, tone, seed), tone, f"{topic}{seed}", corpora[0], seed % 4, in_benchmark=True)
+        TrainingArticle(
+            article(topic, tone, seed), tone, f"{topic}{seed}", corpora[0], seed % 4, in_benchmark=True
+        )
         for topic, corpora in zip(TOPICS, DOMAINS.values(), strict=True)
         for tone in TONES
         for seed in range(32 if tone == "credible" else 16)

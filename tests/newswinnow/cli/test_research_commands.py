@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from detector import Detector, DetectorError
-from detector.folder import load_model
+from detector.scoring.folder import load_model
 from newswinnow.cli import app
 from tests.support.corpora import WORDS, write_corpus
 from tests.support.encoders import tiny_encoder
@@ -166,7 +166,7 @@ def test_evaluate_the_ablation(run, tiny, domains, tmp_path, monkeypatch, option
         return lambda split: np.full((len(split.test), 2), 0.5)
 
     # Training is covered above, and so many networks would take minutes.
-    monkeypatch.setattr("detector.evaluation.contenders.misrobaerta", guess)
+    monkeypatch.setattr("detector.papers.evaluation.contenders.misrobaerta", guess)
     encoders = "--roberta", tiny["roberta"], "--bart", tiny["bart"]
     run(
         "evaluate",

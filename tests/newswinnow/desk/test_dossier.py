@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detector.verdict import Passage, Status, Verdict
+from detector import Passage, Status, Verdict
 from newswinnow.desk import dossier
 from newswinnow.desk.differences import Change, compare
 from newswinnow.desk.dossier import Piece

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from detector.verdict import Passage, Status, Verdict
+from detector import Passage, Status, Verdict
 from newswinnow.desk import dossier, queue, reviews, stories
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.pipeline.indexing import reindex

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detector.verdict import Status, Verdict
+from detector import Status, Verdict
 from newswinnow.moments import now
 from newswinnow.pipeline.indexing import refill_index, reindex
 from newswinnow.search.elastic.server import Server

@@ -1,1 +1,0 @@
-"""How the shipped model is made: `python -m detector.recipe CORPORA`."""

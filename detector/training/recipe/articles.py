@@ -1,0 +1,161 @@
+"""The articles that the shipped model learns from: the `openweb` benchmark, and more from its corpora."""
+
+import gzip
+import json
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from detector.corpora import CREDIBLE, MISLEADING
+from detector.errors import DetectorError
+from detector.text.cleaning import clean_sentences
+from detector.training.dataset import FOLDS
+
+DOMAINS = {
+    "health": ["recovery", "nela_gt_masked"],
+    "politics": [
+        "fakenewsnet_2017",
+        "fakenewsnet_politifact",
+        "golbeck2018",
+        "semeval2019_hyperpartisan",
+        "allsides_baly",
+    ],
+    "commentary": ["bibliotecapleyades_reposts", "fakenewscorpus"],
+    "general": [
+        "site_scrapes",
+        "ppn_propaganda_2022",
+        "scrape_2025_tech",
+        "scrape_2026_clean",
+        "scrape_2026_world_tech",
+        "realtimeqa_news",
+        "rubin_satire",
+        "fakenewsnet_gossipcop",
+        "webis_clickbait22",
+    ],
+}
+# Conspiracy and pseudoscience are one type: on unseen publishers, each is often taken for the other.
+TYPES = {
+    "conspiracy": "conspiracy",
+    "junksci": "conspiracy",
+    "conspiracy-pseudoscience": "conspiracy",
+    "propaganda": "propaganda",
+    "state": "propaganda",
+    "fake": "fabrication",
+    "satire": "satire",
+}
+_RATED_CREDIBLE = dict.fromkeys(["very-high", "high", "mostly-factual"], CREDIBLE)
+# Beyond the benchmark: each corpus's labels that count, and how many rows one publisher may add.
+_MORE = {
+    "allsides_baly": ({"left": CREDIBLE, "center": CREDIBLE, "right": CREDIBLE}, 14),
+    "semeval2019_hyperpartisan": ({"true": CREDIBLE, "false": CREDIBLE}, 6),
+    "recovery": ({"reliable": CREDIBLE}, 8),
+    "ppn_propaganda_2022": ({"propaganda": MISLEADING}, 30),
+    "golbeck2018": ({"satire": MISLEADING}, 5),
+    "rubin_satire": ({"1": MISLEADING}, 8),
+    "site_scrapes": ({"satire": MISLEADING}, 8),
+    # Entertainment, lifestyle and personal writing: without them, a chatty tone alone raises flags.
+    "fakenewsnet_gossipcop": ({"real": CREDIBLE}, 3),
+    "webis_clickbait22": ({"clickbait": CREDIBLE}, 30),
+    "scrape_2025_tech": (_RATED_CREDIBLE, 2),
+    "scrape_2026_clean": (_RATED_CREDIBLE, 8),
+}
+# These label leaning or headlines, so a row counts only if its site is rated credible.
+_NOT_ON_VERACITY = {"allsides_baly", "semeval2019_hyperpartisan", "webis_clickbait22"}
+_MIN_WORDS = 80
+
+
+@dataclass(frozen=True)
+class TrainingArticle:
+    """An article. `kind` is `credible`, a type of misleading text, or `misleading` where none is known."""
+
+    text: str
+    kind: str
+    site: str
+    corpus: str
+    fold: int
+    in_benchmark: bool
+    recent: bool = False
+    trains: bool = True
+
+    @property
+    def domain(self) -> str:
+        return next(domain for domain, corpora in DOMAINS.items() if self.corpus in corpora)
+
+
+def read_rows(corpora: Path) -> list[TrainingArticle]:
+    """Return the benchmark's rows, then the others. The others add no site or text to a second fold."""
+    benchmark = list(records(corpora, "openweb"))
+    own_labels = {
+        f"{corpus}/{record['id']}": record["label"].lower()
+        for corpus in {record["corpus"] for record in benchmark}
+        for record in records(corpora, corpus)
+    }
+    rows = [
+        TrainingArticle(
+            record["text"],
+            CREDIBLE if record["label"] == CREDIBLE else TYPES.get(own_labels[record["id"]], MISLEADING),
+            site_of(record["publisher"]),
+            record["corpus"],
+            record["fold"],
+            in_benchmark=True,
+            recent=record["recent"],
+        )
+        for record in benchmark
+    ]
+    return _without_copies(rows + _more_rows(corpora, rows, {record["id"] for record in benchmark}))
+
+
+def records(corpora: Path, name: str) -> Iterator[dict[str, Any]]:
+    """Yield the JSON objects of one corpus in the folder."""
+    if not (path := corpora / f"{name}.jsonl.gz").is_file():
+        raise DetectorError(f"{path} is missing.")
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        yield from map(json.loads, lines)
+
+
+def site_of(host: str) -> str:
+    """Return `cnn.com` for `edition.cnn.com`, and `bbc.co.uk` for `news.bbc.co.uk`."""
+    labels = host.split(".")
+    return ".".join(labels[-3:] if labels[-2:-1] in (["co"], ["com"], ["gov"]) else labels[-2:])
+
+
+def _more_rows(corpora: Path, benchmark: list[TrainingArticle], taken: set[str]) -> list[TrainingArticle]:
+    folds, credibility = defaultdict(set), defaultdict(set)
+    for row in benchmark:
+        folds[row.site].add(row.fold)
+        credibility[row.site].add(row.kind == CREDIBLE)
+    rows = []
+    for corpus, (labels, most) in _MORE.items():
+        added: Counter[str] = Counter()
+        for record in records(corpora, corpus):
+            label, site = record["label"].lower(), site_of(record["publisher"] or "")
+            if label not in labels or not site or added[site] == most or len(folds[site]) > 1:
+                continue
+            if f"{corpus}/{record['id']}" in taken or len(record["text"].split()) < _MIN_WORDS:
+                continue
+            rated_credible = credibility[site] == {True} or record.get("mbfc_factual") == "high"
+            if corpus in _NOT_ON_VERACITY and not rated_credible:
+                continue
+            kind = TYPES.get("satire" if corpus == "rubin_satire" else label, labels[label])
+            fold = min(folds[site], default=zlib.crc32(site.encode()) % FOLDS)
+            rows.append(TrainingArticle(record["text"], kind, site, corpus, fold, in_benchmark=False))
+            added[site] += 1
+    return rows
+
+
+def _without_copies(rows: list[TrainingArticle]) -> list[TrainingArticle]:
+    """Keep from training each row that shares half of its longer sentences with a row of another fold."""
+    marks = [{part.text for part in clean_sentences(row.text) if len(part.text) > 80} for row in rows]
+    folds = defaultdict(set)
+    for row, own in zip(rows, marks, strict=True):
+        for mark in own:
+            folds[mark].add(row.fold)
+    copied = [2 * sum(len(folds[mark]) > 1 for mark in own) > len(own) for own in marks]
+    return [
+        replace(row, trains=not copy)
+        for row, copy in zip(rows, copied, strict=True)
+        if row.in_benchmark or not copy
+    ]

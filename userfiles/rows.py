@@ -1,0 +1,90 @@
+"""What the rows of every format share: a header, named cells, and a place to point at."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from userfiles.errors import UserFileError
+
+HEADER_SEARCH_ROWS = 30
+MAX_ROW_CHARACTERS = 16_000_000
+NOT_UTF8 = 'not UTF-8 text. Save the file as "CSV UTF-8" or as xlsx.'
+
+# For each column, the lower-case names that it may have.
+Required = Sequence[Collection[str]]
+Record = tuple[int, list[str], str | None]  # line, cells, problem
+
+
+class MissingColumn(UserFileError):
+    """No header names all the required columns."""
+
+    def __init__(self, name: str, required: Required, opening: str = "") -> None:
+        found = f" It starts with {opening.strip()[:100]!r}." if opening else ""
+        super().__init__(f"{name} needs a header with {described(required)}.{found}")
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    """The cells that start on `line`, under their trimmed, lower-case column names."""
+
+    line: int
+    values: dict[str, str]
+    problem: str | None = None
+    sheet: str | None = None
+
+    @property
+    def place(self) -> str:
+        return place(self.sheet, self.line)
+
+    def first(self, names: Iterable[str]) -> str:
+        """The cell of the first of `names` that is a column here, or an empty string."""
+        return next((self.values[name] for name in names if name in self.values), "")
+
+
+def place(sheet: str | None, line: int) -> str:
+    return f'sheet "{sheet}", line {line}' if sheet else f"line {line}"
+
+
+def named_rows(
+    name: str, header: Sequence[str], records: Iterable[Record], required: Required, sheet: str | None = None
+) -> Iterator[TableRow]:
+    columns = [column_name(cell) for cell in header]
+    unfilled = {column: "" for column in chain.from_iterable(required) if column in columns}
+    for column in unfilled:
+        if columns.count(column) > 1:
+            raise UserFileError(f'{name} has two columns named "{column}". Rename one.')
+    for number, raw, problem in records:
+        cells = [valid_unicode(cell) for cell in raw]
+        if cells != raw:
+            problem = NOT_UTF8
+        elif not problem and not sheet and any(cell.strip() for cell in cells[len(columns) :]):
+            problem = (
+                f"{len(cells)} cells under a header of {len(columns)}. "
+                "A cell that holds the separator needs quotation marks around it."
+            )
+        yield TableRow(number, unfilled | dict(zip(columns, cells, strict=False)), problem, sheet)
+
+
+def is_header(cells: Iterable[str], required: Required) -> bool:
+    names = {column_name(cell) for cell in cells} - {""}
+    return bool(names) and all(not names.isdisjoint(accepted) for accepted in required)
+
+
+def described(required: Required) -> str:
+    return " and ".join(f"a column named {' or '.join(accepted)}" for accepted in required)
+
+
+def column_name(cell: str) -> str:
+    return " ".join(cell.split()).lower()
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, bool | list):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value)
+
+
+def valid_unicode(text: str) -> str:
+    """`text` with "?" for undecoded bytes and halves of surrogate pairs, which would stop a tokenizer."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
