@@ -11,7 +11,7 @@ from werkzeug.exceptions import Unauthorized
 from admin_frontend.current import database, user
 from newswinnow.accounts import sessions, setup, tokens
 from newswinnow.accounts.users import Role, User
-from newswinnow.desk.searches import SavedSearch
+from newswinnow.alerts.searches import SavedSearch
 
 API = "/api/v1"
 _ALWAYS_OPEN = ("static", "openapi.spec")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from newswinnow.desk.dashboard import Day
+from newswinnow.reports.dashboard import Day
 
 _MOST_BARS = 96
 _FEWEST_DAYS = 14

@@ -14,7 +14,7 @@ from werkzeug.exceptions import BadRequest, BadRequestKeyError, HTTPException, R
 from admin_frontend.access import for_programs
 from newswinnow.accounts.attempts import WINDOW, TooManyAttempts
 from newswinnow.errors import Conflict, InvalidInput, NewswinnowError, NotFound, QueryError
-from newswinnow.sources.importing import MAX_BYTES
+from newswinnow.sources.files.importing import MAX_BYTES
 
 CODES = {
     400: "invalid_input",

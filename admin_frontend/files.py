@@ -9,10 +9,11 @@ from werkzeug.datastructures import FileStorage
 
 from admin_frontend.current import database, installation
 from admin_frontend.inputs import Input, Search
-from newswinnow.desk import corpus
+from newswinnow.reviews import corpus
 from newswinnow.search.export import as_csv, as_jsonl
-from newswinnow.sources import exporting, manage
-from newswinnow.sources.importing import RowReport, import_sources
+from newswinnow.sources import manage
+from newswinnow.sources.files import exporting
+from newswinnow.sources.files.importing import RowReport, import_sources
 
 _LINES_AT_ONCE = 100  # each write to the server has a cost of its own
 MEDIA_TYPES = {

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal, TypeVar
 from flask import request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from newswinnow.desk import roster
 from newswinnow.errors import InvalidInput
 from newswinnow.moments import parse_duration
 from newswinnow.search.index import Order
 from newswinnow.search.parser import MAX_LENGTH
+from newswinnow.sources import overview
 
 EXAMPLE_QUERY = "vaccin* flagged:true seen:7d"
 MAX_ID = 10**15 - 1
@@ -37,11 +37,11 @@ class SourceFilter(Input):
     text: Text = Field("", max_length=200, description="A part of the name or the address.")
     state: Literal["failing", "blocked", "quiet", "new", "working", "paused"] | None = None
     list_id: IdOrNone | None = Field(None, description="0 finds the sources that are in no list.")
-    yielding: roster.Yield | None = Field(None, description="Whether it gave articles in the last 7 days.")
+    yielding: overview.Yield | None = Field(None, description="Whether it gave articles in the last 7 days.")
 
 
 class SourceView(SourceFilter):
-    sort: roster.Sort = roster.Sort.NAME
+    sort: overview.Sort = overview.Sort.NAME
     reverse: Switch = "false"
 
     def arguments(self) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from flask_wtf import CSRFProtect
 from admin_frontend.access import for_programs
 from newswinnow.accounts import sessions, setup
 from newswinnow.errors import InvalidInput
-from newswinnow.sources.importing import MAX_BYTES
+from newswinnow.sources.files.importing import MAX_BYTES
 
 MAX_BODY_BYTES = MAX_BYTES + 1_000_000  # the longest list of sources, and the form around it
 

@@ -2,8 +2,10 @@
 
 import re
 
-import harvester.fetching.pages
+import harvester.pages
 import newswinnow.pipeline.tools
+
+import harvester.fetching.pages
 from detector import Status, Verdict
 from harvester import Article, Kind
 from newswinnow.cli import main

@@ -22,7 +22,7 @@ from aiohttp import web
 from benchmarks.outlets import feed, html, outlets
 from benchmarks.processes import cpu_seconds
 from newswinnow.installation import Installation
-from newswinnow.pipeline.status import progress
+from newswinnow.reports.status import progress
 from newswinnow.sources import manage
 from tests.support.commands import eventually, start
 from tests.support.installation import add_source, environment, local_settings

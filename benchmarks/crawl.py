@@ -24,15 +24,15 @@ OUTLETS = 20
 
 
 def ours(feeds: list[str]) -> dict[str, tuple[int, float]]:
+    from newswinnow.articles.store import articles
     from newswinnow.installation import Installation
     from newswinnow.pipeline.catch_up import catch_up
+    from newswinnow.pipeline.events import JobKind
     from newswinnow.settings import Settings
     from newswinnow.sources import manage
     from newswinnow.sources.spec import validate
-    from newswinnow.storage import articles
-    from newswinnow.storage.jobs import Kind
 
-    def run(urls: list[str], *kinds: Kind) -> tuple[int, float]:
+    def run(urls: list[str], *kinds: JobKind) -> tuple[int, float]:
         started = time.process_time()
         manage.crawl_now(
             database, [added.id for added in manage.add(database, [validate(url=url) for url in urls])]
@@ -45,9 +45,9 @@ def ours(feeds: list[str]) -> dict[str, tuple[int, float]]:
     with tempfile.TemporaryDirectory() as home:
         installation = Installation(Settings(home=home, allow_networks="127.0.0.0/8", crawl_delay=0))
         database = installation.database
-        warm, _ = run(feeds[:1], Kind.HARVEST, Kind.INDEX, Kind.STORY)
-        stored, crawling = run(feeds[1:], Kind.HARVEST)
-        _, after = run([], Kind.INDEX, Kind.STORY)
+        warm, _ = run(feeds[:1], JobKind.HARVEST, JobKind.INDEX, JobKind.STORY)
+        stored, crawling = run(feeds[1:], JobKind.HARVEST)
+        _, after = run([], JobKind.INDEX, JobKind.STORY)
     return {
         "newswinnow": (stored - warm, crawling),
         "  and indexed and grouped": (stored - warm, crawling + after),

@@ -24,10 +24,10 @@ from benchmarks.analyst import Analyst
 from benchmarks.newsfeed import as_story, read_texts
 from benchmarks.stopwatch import Reading, Server, command_line, python, running
 from harvester import Article, Kind
+from newswinnow.articles.store import versions
 from newswinnow.installation import Installation
-from newswinnow.pipeline.status import progress
-from newswinnow.storage import intake
-from newswinnow.storage.jobs import Priority
+from newswinnow.jobs.job import Priority
+from newswinnow.reports.status import progress
 from tests.support.commands import eventually
 from tests.support.desk import prose, reprinted
 from tests.support.installation import add_source, environment, local_settings
@@ -59,8 +59,9 @@ detector.training.train_committee([detector.corpora.read_corpus(corpus)], out)
 """
 GROUP = """
 from newswinnow.installation import Installation
-from newswinnow.pipeline.catch_up import Kind, catch_up
-list(catch_up(Installation(), [Kind.STORY]))
+from newswinnow.pipeline.catch_up import catch_up
+from newswinnow.pipeline.events import JobKind
+list(catch_up(Installation(), [JobKind.STORY]))
 """
 
 
@@ -158,7 +159,7 @@ class Features:
                 for number in range(self._size.grouped):
                     body = reprinted(prose(number - 1, 600), "B") if number % 10 == 0 else prose(number, 600)
                     article = Article(f"https://gazette.example/{number}", Kind.ARTICLE, body=body)
-                    intake.add(connection, source, str(number), article, Priority.NEW)
+                    versions.add(connection, source, str(number), article, Priority.NEW)
             yield "group stories", WORKER, python("-c", GROUP, env=environment(installation))
 
     def train(self) -> Timings:

@@ -18,12 +18,13 @@ from sqlalchemy import func, select
 
 from benchmarks.outlets import feed, html, outlets
 from benchmarks.processes import megabytes
+from newswinnow.articles.store import articles
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.settings import Settings
 from newswinnow.sources import manage
 from newswinnow.sources.spec import validate
-from newswinnow.storage import articles, tables
+from newswinnow.storage import tables
 from tests.support.sites import page, story
 
 polls: dict[int, int] = {}

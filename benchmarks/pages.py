@@ -15,8 +15,8 @@ from functools import partial
 from benchmarks.analyst import Analyst
 from benchmarks.processes import cpu_seconds
 from benchmarks.stopwatch import Server, running
+from newswinnow.articles.store import articles
 from newswinnow.installation import Installation
-from newswinnow.storage import articles
 
 REQUESTS = 20
 PAGES = [

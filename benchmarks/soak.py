@@ -28,10 +28,10 @@ from benchmarks.outlets import outlets
 from benchmarks.processes import children, cpu_seconds, last_argument, megabytes
 from benchmarks.unruly_web import UnrulyWeb
 from newswinnow.installation import Installation
+from newswinnow.jobs.store import backlog
 from newswinnow.settings import Settings
 from newswinnow.sources import manage
 from newswinnow.sources.spec import validate
-from newswinnow.storage import backlog
 from newswinnow.storage.database import Database
 from newswinnow.storage.tables import articles, links, verdicts
 from tests.support.commands import free_port, start

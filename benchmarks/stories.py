@@ -17,19 +17,20 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from newswinnow.pipeline.desk_tasks import StoryKeeping
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sqlalchemy import select
 
 from harvester import Article, Kind
+from newswinnow.articles.store import versions
 from newswinnow.cli.output import print_table
-from newswinnow.desk import stories
 from newswinnow.installation import Installation
-from newswinnow.pipeline.desk_tasks import StoryKeeping
+from newswinnow.jobs.job import Priority
 from newswinnow.settings import Settings
 from newswinnow.sources import manage
 from newswinnow.sources.spec import validate
-from newswinnow.storage import intake, tables
-from newswinnow.storage.jobs import Priority
+from newswinnow.storage import tables
+from newswinnow.stories import upkeep
 
 FEWEST_WORDS = 80
 SAME_EVENT = 0.3  # the TF-IDF cosine from which an article's nearest neighbour counts as on its event
@@ -109,15 +110,15 @@ def group(texts: Sequence[str], publishers: Sequence[str]) -> tuple[list[int], f
         sources = {name: added.id for name, added in zip(names, manage.add(database, specs), strict=True)}
         with database.write() as connection:
             ids = [
-                intake.add(
+                versions.add(
                     connection, sources[publisher], str(n), Article("", Kind.ARTICLE, body=text), Priority.NEW
                 )
                 for n, (text, publisher) in enumerate(zip(texts, publishers, strict=True))
             ]
-        stories.update_for(database, ids[:1])  # imports
+        upkeep.update_for(database, ids[:1])  # imports
         started = time.process_time()
         for start in range(1, len(ids), StoryKeeping.batch):
-            stories.update_for(database, ids[start : start + StoryKeeping.batch])
+            upkeep.update_for(database, ids[start : start + StoryKeeping.batch])
         seconds = time.process_time() - started
         with database.read() as connection:
             return list(connection.scalars(select(tables.articles.c.story_id).order_by("id"))), seconds

@@ -19,7 +19,7 @@ from sqlalchemy import insert, text
 from newswinnow.accounts import users
 from newswinnow.installation import Installation
 from newswinnow.moments import now
-from newswinnow.pipeline.indexing import reindex
+from newswinnow.search.rebuilding import reindex
 from newswinnow.sources import manage
 from newswinnow.sources.spec import validate
 from newswinnow.storage import tables
@@ -104,7 +104,7 @@ def fill(installation: Installation, articles: int, sources: int) -> None:
             for name, values in rows.items():
                 connection.execute(insert(tables.metadata.tables[name]), values)
     add_stories(installation)
-    reindex(installation)
+    reindex(installation.database, installation.index)
 
 
 def add_stories(installation: Installation) -> None:

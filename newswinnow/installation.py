@@ -2,17 +2,13 @@
 
 from contextlib import AbstractContextManager
 
-from sqlalchemy import URL
-
 from newswinnow.errors import InvalidInput, require_extra
 from newswinnow.search.finder import Finder
 from newswinnow.search.index import Index
 from newswinnow.search.sqlite.index import SqliteIndex
 from newswinnow.settings import Settings, load_settings
-from newswinnow.storage.database import Database
+from newswinnow.storage.database import Database, database_url
 from newswinnow.storage.migrate import migrate
-
-DATABASE_FILE = "newswinnow.db"
 
 
 class Installation(AbstractContextManager["Installation"]):
@@ -41,14 +37,3 @@ class Installation(AbstractContextManager["Installation"]):
                 "set NEWSWINNOW_SEARCH_URL."
             )
         return SqliteIndex(self.database)
-
-
-def database_url(settings: Settings) -> str | URL:
-    """The configured database, or else the one in the data folder, which only its owner can enter."""
-    if settings.database_url:
-        return settings.database_url
-    try:
-        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise InvalidInput(f"The data folder {settings.home} cannot be used: {error.strerror}.") from error
-    return URL.create("sqlite", database=str(settings.home / DATABASE_FILE))

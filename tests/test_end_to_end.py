@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from newswinnow.pipeline.status import holdings, progress
+from newswinnow.reports.status import holdings, progress
 from tests.support.browser import browser, create_administrator, page  # noqa: F401
 from tests.support.commands import eventually, free_port, json_lines, run, start
 from tests.support.installation import environment

@@ -12,7 +12,7 @@ from admin_frontend.current import database, installation, user
 from admin_frontend.inputs import EXAMPLE_QUERY, Input, Text
 from admin_frontend.pages.searches import feed_address
 from newswinnow.accounts.users import Role
-from newswinnow.desk import destinations, searches
+from newswinnow.alerts import destinations, searches
 from newswinnow.search.parser import MAX_LENGTH
 
 api = APIBlueprint("api_alerts", __name__, tag="Alerts")

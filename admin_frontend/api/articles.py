@@ -13,8 +13,8 @@ from admin_frontend.api.schemas import ID, RANK, Article, Paging, answer, cursor
 from admin_frontend.current import database, installation
 from admin_frontend.inputs import Input, Search, Text
 from detector import Verdict
-from newswinnow.desk import dossier
-from newswinnow.pipeline.text_scoring import MAX_CHARACTERS, MAX_TEXTS, score_texts
+from newswinnow.articles.text_batches import MAX_CHARACTERS, MAX_TEXTS, score_texts
+from newswinnow.reviews import dossier
 
 api = APIBlueprint("api_articles", __name__, tag="Articles")
 

@@ -8,8 +8,8 @@ from pydantic import Field, StrictBool
 from admin_frontend.api.schemas import Name, Nothing, like, many
 from admin_frontend.current import database
 from admin_frontend.inputs import Input
-from newswinnow.desk import bulk, lists
-from newswinnow.desk.bulk import BulkAction
+from newswinnow.sources import bulk, lists
+from newswinnow.sources.bulk import BulkAction
 
 api = APIBlueprint("api_lists", __name__, tag="Crawl lists")
 

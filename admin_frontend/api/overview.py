@@ -10,10 +10,9 @@ from admin_frontend.api.schemas import Number, Source, answer, like, many
 from admin_frontend.current import database
 from admin_frontend.inputs import Input, Period
 from newswinnow.accounts.users import Role
-from newswinnow.desk import dashboard, quality
-from newswinnow.pipeline import status
-from newswinnow.search.finder import MAX_PAGE
-from newswinnow.storage import backlog
+from newswinnow.inputs import MAX_PAGE
+from newswinnow.jobs.store import backlog
+from newswinnow.reports import dashboard, quality, status
 
 api = APIBlueprint("api_overview", __name__, tag="Dashboard")
 

@@ -11,8 +11,9 @@ from admin_frontend.api.document import file_answer
 from admin_frontend.api.schemas import ID, RANK, Article, Number, Paging, cursor_field, like, page_of
 from admin_frontend.current import database, user
 from admin_frontend.inputs import Input, QueueFilter, Text
-from newswinnow.desk import queue, reviews
 from newswinnow.labels import Label
+from newswinnow.reviews import actions as reviews
+from newswinnow.reviews import queue
 
 api = APIBlueprint("api_reviews", __name__, tag="Review desk")
 

@@ -15,10 +15,9 @@ from pydantic import (
 )
 
 from admin_frontend.inputs import Id, Input, Text
-from newswinnow.desk.given import MAX_NAME
-from newswinnow.search.finder import MAX_PAGE
-from newswinnow.storage.articles import StoredArticle
-from newswinnow.storage.sources import StoredSource
+from newswinnow.articles.store.articles import StoredArticle
+from newswinnow.inputs import MAX_NAME, MAX_PAGE
+from newswinnow.sources.store.sources import StoredSource
 
 
 def _as_integer(value: Any) -> Any:

@@ -29,11 +29,12 @@ from admin_frontend.inputs import Input, SourceView, Text
 from harvester.article import Article
 from harvester.options import Render
 from newswinnow.accounts.users import Role
-from newswinnow.desk import bulk, dashboard, previews, roster
-from newswinnow.sources import importing, manage
+from newswinnow.reports import dashboard
+from newswinnow.sources import bulk, manage, overview, previews
+from newswinnow.sources.files import importing
 from newswinnow.sources.spec import DEFAULT_BACKFILL, MAX_BACKFILL, validate
-from newswinnow.storage.links import FetchedLink
-from newswinnow.storage.runs import Run
+from newswinnow.sources.store.links import FetchedLink
+from newswinnow.sources.store.runs import Run
 
 api = APIBlueprint("api_sources", __name__, tag="Sources")
 
@@ -77,10 +78,10 @@ class Upload(Input):
 
 @api.get("/sources")
 @api.input(SourceSearch, "query", "wanted")
-@api.output(page_of("Sources", like(roster.Entry, source=Source), total=int, states=dict[str, int]))
+@api.output(page_of("Sources", like(overview.Entry, source=Source), total=int, states=dict[str, int]))
 def list_sources(wanted: SourceSearch) -> Any:
     """List the sources, with their articles and flags of the last 7 days"""
-    found = roster.page(database, **wanted.arguments())
+    found = overview.page(database, **wanted.arguments())
     return {"items": found.entries, "cursor": found.cursor, "total": found.total, "states": found.states}
 
 

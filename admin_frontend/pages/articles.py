@@ -11,8 +11,8 @@ from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Id, Input, QueueFilter, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts import users
-from newswinnow.desk import dossier, queue, reviews
 from newswinnow.labels import Label
+from newswinnow.reviews import actions, dossier, queue
 
 page = Blueprint("articles", __name__, url_prefix="/articles/<int:article_id>")
 
@@ -48,7 +48,7 @@ def show(article_id: int) -> ResponseReturnValue:
         reviewers=users.reviewers(database),
         round=_round(),
         labels=Label,
-        max_note=reviews.MAX_NOTE,
+        max_note=actions.MAX_NOTE,
     )
 
 
@@ -68,7 +68,7 @@ def following(article_id: int) -> ResponseReturnValue:
 @page.post("/review")
 def review(article_id: int) -> ResponseReturnValue:
     with form_errors():
-        action = reviews.record(database, article_id, user.id, **dict(read(_Review)))
+        action = actions.record(database, article_id, user.id, **dict(read(_Review)))
         title = shorten(action.title or "", 70, placeholder="…")
         message = f"You marked {f'“{title}”' if title else 'the story'} {action.label}."
         flash(message, category=url_for(".undo", article_id=article_id, **_round()))
@@ -79,7 +79,7 @@ def review(article_id: int) -> ResponseReturnValue:
 @page.post("/undo")
 def undo(article_id: int) -> ResponseReturnValue:
     with form_errors():
-        reviews.undo(database, article_id, user.id)
+        actions.undo(database, article_id, user.id)
         return done("The review is taken back.", _address(article_id))
     return show(article_id)
 
@@ -87,7 +87,7 @@ def undo(article_id: int) -> ResponseReturnValue:
 @page.post("/assign")
 def assign(article_id: int) -> ResponseReturnValue:
     with form_errors():
-        assignee = reviews.assign(database, article_id, user.id, read(_Assignment).assignee).assignee
+        assignee = actions.assign(database, article_id, user.id, read(_Assignment).assignee).assignee
         return done(f"Assigned to {assignee.name if assignee else 'nobody'}.", _address(article_id))
     return show(article_id)
 
@@ -95,6 +95,6 @@ def assign(article_id: int) -> ResponseReturnValue:
 @page.post("/separate")
 def separate(article_id: int) -> ResponseReturnValue:
     with form_errors():
-        reviews.separate(database, article_id, user.id)
+        actions.separate(database, article_id, user.id)
         return done("This article is now a story of its own.", _address(article_id))
     return show(article_id)

@@ -11,9 +11,9 @@ from admin_frontend.inputs import Id, Input, Period, read
 from admin_frontend.pages.navigation import done
 from admin_frontend.wording import counted
 from newswinnow.accounts.users import Role
-from newswinnow.desk import dashboard, quality
-from newswinnow.pipeline.status import progress
-from newswinnow.storage import backlog
+from newswinnow.jobs.store import backlog
+from newswinnow.reports import dashboard, quality
+from newswinnow.reports.status import progress
 
 page = Blueprint("dashboard", __name__)
 _DEAD_SHOWN = 20

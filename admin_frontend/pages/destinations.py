@@ -9,7 +9,7 @@ from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Input, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts.users import Role
-from newswinnow.desk import destinations
+from newswinnow.alerts import destinations
 from newswinnow.errors import InvalidInput
 
 page = Blueprint("destinations", __name__, url_prefix="/destinations")

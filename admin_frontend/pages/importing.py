@@ -11,9 +11,9 @@ from admin_frontend.access import requires
 from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
 from newswinnow.accounts.users import Role
-from newswinnow.desk import lists
 from newswinnow.errors import InvalidInput
-from newswinnow.sources import importing
+from newswinnow.sources import lists
+from newswinnow.sources.files import importing
 
 page = Blueprint("importing", __name__)
 

@@ -9,8 +9,8 @@ from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Input, read
 from admin_frontend.pages.navigation import done
-from newswinnow.desk import bulk, lists
-from newswinnow.desk.bulk import BulkAction
+from newswinnow.sources import bulk, lists
+from newswinnow.sources.bulk import BulkAction
 
 page = Blueprint("lists", __name__, url_prefix="/lists")
 

@@ -7,8 +7,8 @@ from admin_frontend.access import public
 from admin_frontend.current import database, installation
 from newswinnow.errors import Unavailable
 from newswinnow.moments import now
-from newswinnow.pipeline.metrics import exposition
-from newswinnow.pipeline.status import progress
+from newswinnow.reports.metrics import exposition
+from newswinnow.reports.status import progress
 
 page = Blueprint("monitoring", __name__)
 

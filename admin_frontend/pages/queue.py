@@ -8,7 +8,9 @@ from admin_frontend.current import database
 from admin_frontend.errors import render
 from admin_frontend.inputs import Id, Input, QueueFilter, read
 from newswinnow.accounts import users
-from newswinnow.desk import queue, reviews, roster
+from newswinnow.reviews import actions as reviews
+from newswinnow.reviews import queue
+from newswinnow.sources import overview
 
 page = Blueprint("queue", __name__)
 _ACTIONS_SHOWN = 50
@@ -29,7 +31,7 @@ def show(state: queue.State) -> ResponseReturnValue:
         found=found,
         filters=wanted.model_dump(exclude_defaults=True),
         reviewers=users.reviewers(database),
-        has_sources=bool(found.rows or roster.page(database, limit=1).total),
+        has_sources=bool(found.rows or overview.page(database, limit=1).total),
     )
 
 

@@ -7,7 +7,7 @@ from admin_frontend import charts, files
 from admin_frontend.current import database, installation
 from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Search, read
-from newswinnow.desk import searches
+from newswinnow.alerts import searches
 from newswinnow.search.narrowing import is_narrowed, term, toggled
 from newswinnow.search.snippets import highlight, snippet
 

@@ -9,7 +9,7 @@ from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Id, Input, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts.users import Role
-from newswinnow.desk import destinations, feeds, searches
+from newswinnow.alerts import destinations, feeds, searches
 
 page = Blueprint("searches", __name__)
 

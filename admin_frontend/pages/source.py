@@ -12,8 +12,8 @@ from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Id, Input, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts.users import Role
-from newswinnow.desk import dashboard, lists, previews
-from newswinnow.sources import manage
+from newswinnow.reports import dashboard
+from newswinnow.sources import lists, manage, previews
 from newswinnow.sources.spec import DEFAULT_BACKFILL, SourceSpec, validate
 
 page = Blueprint("source", __name__, url_prefix="/sources")

@@ -9,8 +9,8 @@ from admin_frontend.errors import render
 from admin_frontend.inputs import MAX_ID, Id, Input, SourceFilter, SourceView, read
 from admin_frontend.pages.navigation import done
 from admin_frontend.wording import counted
-from newswinnow.desk import bulk, lists, roster
-from newswinnow.desk.bulk import BulkAction
+from newswinnow.sources import bulk, lists, overview
+from newswinnow.sources.bulk import BulkAction
 
 page = Blueprint("sources", __name__, url_prefix="/sources")
 
@@ -32,15 +32,15 @@ class _Bulk(Input):
 @page.get("")
 def show() -> ResponseReturnValue:
     view = read(SourceView)
-    found = roster.page(database, cursor=request.args.get("cursor"), **view.arguments())
-    return render("sources.html", view=view, found=found, lists=lists.every(database), states=roster.STATES)
+    found = overview.page(database, cursor=request.args.get("cursor"), **view.arguments())
+    return render("sources.html", view=view, found=found, lists=lists.every(database), states=overview.STATES)
 
 
 @page.post("/act")
 def act() -> ResponseReturnValue:
     given = read(_Bulk)
     if given.all_matching:
-        ids = roster.ids(database, **dict(read(SourceFilter)))
+        ids = overview.ids(database, **dict(read(SourceFilter)))
     else:
         ids = [each for each in request.form.getlist("id", int) if 0 < each <= MAX_ID]
     if not ids:

@@ -8,8 +8,8 @@ from sqlalchemy import delete, func, insert, select
 from newswinnow.accounts.passwords import digest
 from newswinnow.errors import NewswinnowError
 from newswinnow.moments import now
-from newswinnow.storage.account_tables import sign_in_attempts as attempts
 from newswinnow.storage.database import Database
+from newswinnow.storage.tables import sign_in_attempts as attempts
 
 WINDOW = timedelta(minutes=15)
 # The tightest limit binds one address alone, so that a stranger cannot lock a user out with a few tries.

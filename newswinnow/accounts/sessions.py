@@ -9,9 +9,9 @@ from newswinnow.accounts import attempts, passwords, users
 from newswinnow.accounts.users import User
 from newswinnow.errors import InvalidInput
 from newswinnow.moments import now
-from newswinnow.storage import account_tables as tables
-from newswinnow.storage.account_tables import sessions
+from newswinnow.storage import tables
 from newswinnow.storage.database import Database
+from newswinnow.storage.tables import sessions
 
 LIFETIME = timedelta(days=14)
 

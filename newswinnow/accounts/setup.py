@@ -7,8 +7,8 @@ from sqlalchemy import delete, select
 from newswinnow.accounts import passwords, users
 from newswinnow.accounts.users import IS_ADMINISTRATOR, Role, User
 from newswinnow.errors import InvalidInput
-from newswinnow.storage.account_tables import generated_secrets
 from newswinnow.storage.database import Database, upsert
+from newswinnow.storage.tables import generated_secrets
 
 _SETUP = "setup_token"
 

@@ -10,9 +10,9 @@ from newswinnow.accounts import passwords, users
 from newswinnow.accounts.users import User
 from newswinnow.errors import NotFound
 from newswinnow.moments import now
-from newswinnow.storage import account_tables as tables
-from newswinnow.storage.account_tables import api_tokens
+from newswinnow.storage import tables
 from newswinnow.storage.database import Database
+from newswinnow.storage.tables import api_tokens
 
 _PREFIX = "nw_"  # lets people and secret scanners tell what a stray token is for
 _USE_NOTED_EVERY = timedelta(hours=1)  # so that reading through the API is not also writing

@@ -11,8 +11,8 @@ from sqlalchemy import ColumnElement, Connection, delete, select, update
 from newswinnow.accounts import passwords
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.moments import now
-from newswinnow.storage.account_tables import sessions, users
 from newswinnow.storage.database import Database, upsert
+from newswinnow.storage.tables import sessions, users
 
 MAX_NAME_LENGTH = 64
 

@@ -15,8 +15,8 @@ app = typer.Typer(help="Export the desk's reviews, or teach the model with them.
 @app.command()
 def export() -> None:
     """Write the reviews as a corpus for `train`. It has the misleading and the credible, as JSON Lines."""
-    from newswinnow.desk import corpus
     from newswinnow.installation import Installation
+    from newswinnow.reviews import corpus
 
     with Installation() as installation:
         sys.stdout.buffer.writelines(line.encode() for line in corpus.as_jsonl(installation.database))
@@ -31,8 +31,8 @@ def learn(
 
     Nothing is switched.
     """
-    from newswinnow.desk import learning
     from newswinnow.installation import Installation
+    from newswinnow.reviews import learning
 
     with Installation() as installation, machine() as shared:
         found = learning.learn(installation, folder, name, shared["progress"])

@@ -11,7 +11,7 @@ def extract(
     pages: Annotated[list[str], typer.Argument(metavar="FILE|URL...", help="Saved pages, or addresses.")],
 ) -> None:
     """Print one JSON line for each page, in order. Nothing is stored."""
-    from newswinnow.pages import extract_pages
+    from newswinnow.articles.extracting import extract_pages
     from newswinnow.settings import load_settings
 
     failed = False

@@ -14,14 +14,15 @@ from newswinnow.cli.output import out, progress
 
 def reindex() -> None:
     """Rebuild the search index from the database. Searches go on meanwhile."""
+    from newswinnow.articles.store import articles
     from newswinnow.installation import Installation
-    from newswinnow.pipeline import indexing
-    from newswinnow.storage import articles
+    from newswinnow.search import rebuilding
 
     with Installation() as installation, progress() as bars:
         with installation.database.read() as connection:
             total = articles.count(connection)
-        indexing.reindex(installation, partial(bars.advance, bars.add_task("Indexing", total=total)))
+        advance = partial(bars.advance, bars.add_task("Indexing", total=total))
+        rebuilding.reindex(installation.database, installation.index, advance)
     out.print(f"Articles indexed: {total}.")
 
 
@@ -59,29 +60,29 @@ def _copying() -> Iterator[Callable[[int, int], None]]:
 
 def backup(file: Annotated[Path, typer.Argument(help="A new file.")]) -> None:
     """Copy a one-machine installation into one file. It may be running."""
-    from newswinnow import transfers
     from newswinnow.settings import load_settings
+    from newswinnow.storage import backups
 
     with _copying() as report:
-        transfers.back_up(load_settings(), file, report)
+        backups.back_up(load_settings(), file, report)
     out.print(f"Backed up to {file}.")
 
 
 def restore(file: Annotated[Path, typer.Argument(help="What `backup` wrote.")]) -> None:
     """Put a backup into a data folder that has no database yet."""
-    from newswinnow import transfers
     from newswinnow.settings import load_settings
+    from newswinnow.storage import backups
 
     with _copying() as report:
-        transfers.restore(load_settings(), file, report)
+        backups.restore(load_settings(), file, report)
     out.print(f"Restored from {file}.")
 
 
 def move() -> None:
     """Move a stopped installation into a cluster. It fills the configured PostgreSQL and search server."""
-    from newswinnow import transfers
     from newswinnow.installation import Installation
+    from newswinnow.storage import backups
 
     with Installation() as installation, _copying() as report:
-        transfers.move(installation, report)
+        backups.move(installation.settings, installation.database, report)
     reindex()

@@ -11,7 +11,7 @@ from newswinnow.cli.sources import Backfill, valid_specs
 from newswinnow.errors import NewswinnowError
 
 if TYPE_CHECKING:
-    from newswinnow.pipeline.scan import Summary
+    from newswinnow.pipeline.scan import ScanSummary
 
 
 def scan(
@@ -46,7 +46,7 @@ def scan(
     raise typer.Exit(1 if summary.problems or problems or len(specs) < len(urls) else 0)
 
 
-def _print(summary: "Summary") -> None:
+def _print(summary: "ScanSummary") -> None:
     outcomes, statuses = summary.outcomes.copy(), summary.statuses.copy()
     new = outcomes.pop("article", 0) + outcomes.pop("partial", 0)
     scored = statuses.pop("scored", 0)

@@ -15,8 +15,8 @@ def score(
     ] = None,
 ) -> None:
     """Print one JSON line with a verdict for each row, in order. Nothing is stored."""
+    from newswinnow.articles.scoring import count_rows, score_file
     from newswinnow.settings import load_settings
-    from newswinnow.texts import count_rows, score_file
 
     settings = load_settings()
     if model:

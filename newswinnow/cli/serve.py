@@ -25,7 +25,7 @@ def _logged_installation() -> "Installation":
 def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     """Run the front end, the scheduler and the workers, until Ctrl-C."""
     stop = Stop()
-    from newswinnow.pipeline.supervisor import supervise
+    from newswinnow.jobs.supervisor import supervise
     from newswinnow.web import listen
 
     with _logged_installation():  # what would stop every process is reported here, once
@@ -46,7 +46,7 @@ def web(port: Port = 8000, host: Host = "127.0.0.1") -> None:
 def scheduler() -> None:
     """Run the scheduler alone. Two at once do no harm."""
     stop = Stop()
-    from newswinnow.pipeline.scheduler import schedule
+    from newswinnow.pipeline.schedule import schedule
 
     with _logged_installation() as installation:
         schedule(installation, stop)
@@ -56,15 +56,18 @@ def scheduler() -> None:
 def worker(queue: Annotated[Literal["harvest", "detect"], typer.Option(help="Which jobs to run.")]) -> None:
     """Run one worker alone."""
     stop = Stop()
-    from newswinnow.pipeline.drain import drain
-    from newswinnow.pipeline.queues import Queue
-    from newswinnow.pipeline.worker import Worker
+    from newswinnow.jobs.drain import drain
+    from newswinnow.jobs.roles import Queue
+    from newswinnow.pipeline.queues import new_worker
 
-    with _logged_installation() as installation, Worker(installation, Queue(queue), stopping=stop) as running:
+    with (
+        _logged_installation() as installation,
+        new_worker(installation, Queue(queue), stopping=stop) as running,
+    ):
         if installation.settings.broker_url:
-            from newswinnow.pipeline.broker import consume
+            from newswinnow.jobs.broker import consume
 
-            consume(running, Queue(queue))
+            consume(running)
         else:
             drain(running, eager=True)
         stop.wait()

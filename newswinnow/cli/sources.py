@@ -160,8 +160,8 @@ def import_sources(
     list_name: ListName = None,
 ) -> None:
     """Add the sources in a file, and report on each row."""
-    from newswinnow.sources import importing
-    from newswinnow.sources.importing import Result
+    from newswinnow.sources.files import importing
+    from newswinnow.sources.files.importing import Result
 
     try:
         name, opened = ("The input", sys.stdin.buffer) if str(file) == "-" else (str(file), file.open("rb"))
@@ -185,6 +185,7 @@ def export(
     output: Annotated[Literal["csv", "xlsx", "opml", "text"], typer.Option("--format")] = "csv",
 ) -> None:
     """Print the sources, in a form that `import` reads."""
-    from newswinnow.sources import exporting, manage
+    from newswinnow.sources import manage
+    from newswinnow.sources.files import exporting
 
     sys.stdout.buffer.write(exporting.export(manage.every(open_database()), exporting.Format(output)))

@@ -27,7 +27,7 @@ def status(
 ) -> None:
     """Show what is stored, what waits, and whether work is going on."""
     from newswinnow.installation import Installation
-    from newswinnow.pipeline.status import holdings, progress
+    from newswinnow.reports.status import holdings, progress
 
     with Installation() as installation:
         held, work = holdings(installation.database), progress(installation.database)
@@ -62,7 +62,7 @@ def status(
 def list_dead() -> None:
     """Show the dead jobs, with their errors."""
     from newswinnow.installation import Installation
-    from newswinnow.storage.backlog import dead_jobs
+    from newswinnow.jobs.store.backlog import dead_jobs
 
     with Installation() as installation, installation.database.read() as connection:
         dead = dead_jobs(connection)
@@ -81,7 +81,7 @@ def replay(
 ) -> None:
     """Run dead jobs again."""
     from newswinnow.installation import Installation
-    from newswinnow.storage import backlog
+    from newswinnow.jobs.store import backlog
 
     with Installation() as installation, installation.database.write() as connection:
         out.print(f"Dead jobs queued again: {backlog.replay(connection, ids or None)}.")

@@ -1,1 +1,4 @@
-"""The jobs that move an article forward, and the processes that run them."""
+"""What happens when: which event causes which job, a thin task for each, and the schedule.
+
+`scan` and `rescore` run those tasks inside one command.
+"""

@@ -7,13 +7,13 @@ from datetime import timedelta
 
 from newswinnow.errors import NewswinnowError, Unavailable
 from newswinnow.installation import Installation
+from newswinnow.jobs.drain import IDLE_SECONDS, drain
+from newswinnow.jobs.roles import SCHEDULER, Queue
+from newswinnow.jobs.store import backlog, workers
 from newswinnow.moments import now
-from newswinnow.pipeline import scheduler
-from newswinnow.pipeline.drain import IDLE_SECONDS, drain
-from newswinnow.pipeline.queues import Queue
-from newswinnow.pipeline.worker import Worker
-from newswinnow.storage import backlog, workers
-from newswinnow.storage.jobs import Kind
+from newswinnow.pipeline import store
+from newswinnow.pipeline.events import JobKind
+from newswinnow.pipeline.queues import new_worker
 
 _PATIENCE = timedelta(seconds=10)  # a retry that is further off is left for the next run
 _COUNTING_SHARE = 0.02  # of a core, however long the backlog is
@@ -21,9 +21,9 @@ _COUNTING_SHARE = 0.02  # of a core, however long the backlog is
 
 def catch_up(
     installation: Installation,
-    kinds: Collection[Kind],
+    kinds: Collection[JobKind],
     source_ids: Collection[int] | None = None,
-) -> Iterator[dict[Kind, int]]:
+) -> Iterator[dict[JobKind, int]]:
     """Run jobs of `kinds` until none is left, yielding the number left as it goes.
 
     That includes what an interrupted run left behind. Beside a running scheduler there is always more, so
@@ -32,16 +32,15 @@ def catch_up(
     """
     started = now()
     with ExitStack() as stack:
-        crew = [stack.enter_context(Worker(installation, queue, kinds)) for queue in Queue]
+        crew = [stack.enter_context(new_worker(installation, queue, kinds)) for queue in Queue]
         for worker in crew:
             drain(worker, eager=False)
         while True:
             counting = time.thread_time()
             with installation.database.read() as connection:
-                monitored = any(each.role == scheduler.ROLE for each in workers.present(connection))
-                left = backlog.unfinished(
-                    connection, kinds, now() + _PATIENCE, source_ids if monitored else None
-                )
+                monitored = any(each.role == SCHEDULER for each in workers.present(connection))
+                by, awaited = now() + _PATIENCE, source_ids if monitored else None
+                left = {kind: store.unfinished(connection, kind, by, awaited) for kind in kinds}
             yield left
             held_up = {kind: problem for worker in crew for kind, problem in worker.held_up().items()}
             if not any(count for kind, count in left.items() if kind not in held_up):

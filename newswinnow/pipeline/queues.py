@@ -1,22 +1,37 @@
 """Which worker runs which jobs."""
 
-from enum import StrEnum
+import threading
+from collections.abc import Collection
 
-from newswinnow.pipeline.desk_tasks import Matching, Notifying, Previewing, StoryKeeping
-from newswinnow.pipeline.harvesting import Harvesting
-from newswinnow.pipeline.indexing import Indexing
-from newswinnow.pipeline.scoring import Scoring
-from newswinnow.pipeline.task import Task
-from newswinnow.pipeline.text_scoring import TextScoring
-
-
-class Queue(StrEnum):
-    HARVEST = "harvest"
-    DETECT = "detect"
-
+from newswinnow.installation import Installation
+from newswinnow.jobs.roles import Queue
+from newswinnow.jobs.worker import Worker
+from newswinnow.pipeline.engines import Engines
+from newswinnow.pipeline.events import JobKind
+from newswinnow.pipeline.tasks.base import PipelineTask
+from newswinnow.pipeline.tasks.harvest import Harvesting
+from newswinnow.pipeline.tasks.index import Indexing
+from newswinnow.pipeline.tasks.match import Matching
+from newswinnow.pipeline.tasks.notify import Notifying
+from newswinnow.pipeline.tasks.preview import Previewing
+from newswinnow.pipeline.tasks.score import Scoring
+from newswinnow.pipeline.tasks.score_texts import TextScoring
+from newswinnow.pipeline.tasks.story import StoryKeeping
 
 # Only scoring needs the model, so everything else goes on while that is missing or behind.
-TASKS: dict[Queue, tuple[type[Task], ...]] = {
+TASKS: dict[Queue, tuple[type[PipelineTask], ...]] = {
     Queue.HARVEST: (Harvesting, Indexing, StoryKeeping, Matching, Notifying, Previewing),
     Queue.DETECT: (Scoring, TextScoring),
 }
+
+
+def new_worker(
+    installation: Installation,
+    queue: Queue,
+    kinds: Collection[JobKind] = tuple(JobKind),
+    stopping: threading.Event | None = None,
+) -> Worker:
+    """Return a worker for those of a queue's jobs that are of the `kinds`."""
+    engines = Engines(installation)
+    tasks = [task(installation, engines) for task in TASKS[queue] if task.kind in kinds]
+    return Worker(installation.database, installation.settings, queue, tasks, stopping)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import exists, true
-
+from newswinnow.articles.store import articles
 from newswinnow.errors import NewswinnowError
 from newswinnow.installation import Installation
+from newswinnow.jobs.job import Priority
+from newswinnow.jobs.roles import Queue
+from newswinnow.jobs.store import workers
 from newswinnow.pipeline.catch_up import catch_up
-from newswinnow.pipeline.queues import Queue
-from newswinnow.storage import articles, jobs, tables, workers
-from newswinnow.storage.jobs import Kind, Priority
+from newswinnow.pipeline.events import Event, JobKind, announce
 
 
 class Rescoring:
@@ -28,14 +28,14 @@ class Rescoring:
                 f"A running detect worker has model {stale.pop()}, and would take these jobs too: "
                 f"restart it with model {self.model} first."
             )
-        current = exists().where(articles.is_current(tables.verdicts), tables.verdicts.c.model == self.model)
         self.total = 0
-        for ids in articles.id_batches(database, true() if every else ~current):
+        for ids in articles.id_batches(database, unless_scored_by=None if every else self.model):
             with database.write() as connection:
-                jobs.enqueue(connection, Kind.SCORE, ids, Priority.BACKGROUND)
+                announce(connection, Event.VERDICT_OUTDATED, ids, Priority.BACKGROUND)
             self.total += len(ids)
 
     def __iter__(self) -> Iterator[int]:
         return (
-            left[Kind.SCORE] for left in catch_up(self._installation, [Kind.SCORE, Kind.STORY, Kind.INDEX])
+            left[JobKind.SCORE]
+            for left in catch_up(self._installation, [JobKind.SCORE, JobKind.STORY, JobKind.INDEX])
         )

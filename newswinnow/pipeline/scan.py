@@ -4,23 +4,24 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
-
+from newswinnow.articles.store import articles
+from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.installation import Installation
 from newswinnow.moments import now
+from newswinnow.pipeline import store
 from newswinnow.pipeline.catch_up import catch_up
+from newswinnow.pipeline.events import JobKind
 from newswinnow.sources import manage
 from newswinnow.sources.spec import SourceSpec
-from newswinnow.storage import articles, links, sources, tables
-from newswinnow.storage.articles import StoredArticle
-from newswinnow.storage.jobs import Kind
-from newswinnow.storage.sources import Health
+from newswinnow.sources.store import links, sources
+from newswinnow.sources.store.sources import Health
+from newswinnow.storage import tables
 
-_KINDS = (Kind.HARVEST, Kind.SCORE, Kind.STORY, Kind.INDEX, Kind.MATCH, Kind.NOTIFY)
+_KINDS = (JobKind.HARVEST, JobKind.SCORE, JobKind.STORY, JobKind.INDEX, JobKind.MATCH, JobKind.NOTIFY)
 
 
 @dataclass(frozen=True, slots=True)
-class Headway:
+class ScanProgress:
     fetched: int
     to_fetch: int
     scored: int
@@ -28,7 +29,7 @@ class Headway:
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class ScanSummary:
     """What one scan did: links by outcome, verdicts by status, and a sentence for each source that failed."""
 
     outcomes: Counter[str]
@@ -49,39 +50,30 @@ class Scan:
             if not added.new and "backfill" in spec.model_fields_set:
                 manage.edit(self._database, added.id, backfill=spec.backfill)
         self._ids = list({added.id for added in answers})
-        self._judged = (
-            select(tables.articles.c.id)
-            .join(tables.verdicts, articles.is_current(tables.verdicts))
-            .where(tables.articles.c.source_id.in_(self._ids), tables.verdicts.c.scored_at >= self._started)
-        )
-        counted = select(func.count()).where(tables.links.c.source_id.in_(self._ids))
-        self._fetched = counted.where(tables.links.c.fetched_at >= self._started)
-        self._due = counted.where(tables.links.c.due_at.is_not(None))
 
-    def __iter__(self) -> Iterator[Headway]:
+    def __iter__(self) -> Iterator[ScanProgress]:
         manage.crawl_now(self._database, self._ids)
-        scored = self._judged.with_only_columns(func.count(tables.articles.c.id))
         for left in catch_up(self._installation, _KINDS, self._ids):
             with self._database.read() as connection:
-                counts = [
-                    connection.execute(query).scalar_one() for query in (self._fetched, self._due, scored)
-                ]
-            yield Headway(counts[0], counts[1], counts[2], left[Kind.SCORE])
+                fetched = store.links_fetched(connection, self._ids, self._started)
+                to_fetch = store.links_due(connection, self._ids)
+                scored = store.statuses(connection, self._ids, self._started).total()
+            yield ScanProgress(fetched, to_fetch, scored, left[JobKind.SCORE])
 
-    def summary(self) -> Summary:
-        verdict = tables.verdicts.c
+    def summary(self) -> ScanSummary:
         with self._database.read() as connection:
             outcomes: Counter[str] = Counter()
             for source_id in self._ids:
                 outcomes.update(links.outcomes(connection, source_id, self._started))
-            statuses = Counter(connection.scalars(self._judged.with_only_columns(verdict.status)))
-            flagged = connection.scalars(
-                self._judged.where(verdict.flagged).order_by(verdict.score.desc())
-            ).all()
             problems = [
                 f"{source.url}: {'This source is paused.' if source.paused else source.cause}"
                 for source in sources.find(connection, tables.sources.c.id.in_(self._ids))
                 if source.paused or source.health in (Health.FAILING, Health.BLOCKED)
             ]
-            to_retry = connection.execute(self._due).scalar_one()
-            return Summary(outcomes, statuses, to_retry, articles.load(connection, flagged), problems)
+            return ScanSummary(
+                outcomes,
+                store.statuses(connection, self._ids, self._started),
+                store.links_due(connection, self._ids),
+                articles.load(connection, store.flagged(connection, self._ids, self._started)),
+                problems,
+            )

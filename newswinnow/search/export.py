@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from newswinnow.articles.store.articles import JSON_KEYS, StoredArticle
 from newswinnow.spreadsheet import csv_lines
-from newswinnow.storage.articles import JSON_KEYS, StoredArticle
 
 
 def as_jsonl(articles: Iterable[StoredArticle]) -> Iterator[str]:

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from detector import Status
+from newswinnow.articles.store.articles import PENDING
 from newswinnow.errors import QueryError
 from newswinnow.labels import Label
 from newswinnow.search.query import TEXT_FIELDS, And, OneOf, Or, Phrase, Query, Range
 from newswinnow.search.ranges import moment_bounds, score_bounds
 from newswinnow.search.words import words
-from newswinnow.storage.articles import PENDING
 
 # The ids of the sources that a `source`, `list` or `tag` names, or of the articles at a `url`.
 Lookup = Callable[[str, str], tuple[int, ...]]

@@ -10,17 +10,17 @@ from itertools import islice
 
 from sqlalchemy import select
 
+from newswinnow.articles.store import articles
+from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import InvalidInput
+from newswinnow.inputs import MAX_PAGE
 from newswinnow.search.index import DAY, Hit, Index, Order
 from newswinnow.search.lookup import Names
 from newswinnow.search.parser import parse
 from newswinnow.search.query import Query
-from newswinnow.storage import articles
-from newswinnow.storage.articles import StoredArticle
 from newswinnow.storage.database import Database
 from newswinnow.storage.tables import sources
 
-MAX_PAGE = 1000
 FACETS = ("flagged", "status", "language", "domain", "type", "review", "source")
 _BATCH = 500
 

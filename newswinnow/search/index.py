@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
+from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.search.query import Query
 from newswinnow.search.words import words
-from newswinnow.storage.articles import StoredArticle
 
 DAY = 86_400
 TEXT_WEIGHTS = {"title": 3.0, "author": 1.0, "body": 1.0}  # for relevance

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, select
 
 from harvester.urls import host_of
+from newswinnow.articles.store import articles
 from newswinnow.errors import Conflict, InvalidInput, NotFound
 from newswinnow.moments import now
 from newswinnow.sources.spec import SourceSpec, validate
-from newswinnow.storage import articles, links, runs, sources, tables
+from newswinnow.sources.store import links, runs, sources
+from newswinnow.sources.store.sources import Health, StoredSource
+from newswinnow.storage import tables
 from newswinnow.storage.database import Database, upsert
 from newswinnow.storage.keys import source_key
-from newswinnow.storage.sources import Health, StoredSource
 
 # After a change to one of these, failed pages deserve another try.
 _READING = {"include", "exclude", "render", "body_selector"}
@@ -102,7 +104,7 @@ def edit(database: Database, source_id: int, **changes: Any) -> StoredSource:
             row["former_names"] = [*connection.execute(former).scalar_one(), old.name]
         sources.change(connection, [source_id], row)
     if row["name"] != old.name:  # the search server's documents carry the name
-        for ids in articles.id_batches(database, tables.articles.c.source_id == source_id):
+        for ids in articles.id_batches(database, source_id=source_id):
             with database.write() as connection:
                 articles.change(connection, ids)
     return get(database, source_id)

@@ -9,11 +9,9 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection, Table, delete, func, insert, select
 
 from newswinnow.errors import InvalidInput
-from newswinnow.storage import workers
-from newswinnow.storage.account_tables import users
+from newswinnow.jobs.store import workers
 from newswinnow.storage.database import Database
-from newswinnow.storage.schema import metadata
-from newswinnow.storage.tables import sources
+from newswinnow.storage.tables import metadata, sources, users
 
 Progress = Callable[[int, int], None]  # done, total
 

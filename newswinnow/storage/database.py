@@ -7,11 +7,11 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from typing import Any
 
+import sqlalchemy
 from sqlalchemy import (
     URL,
     Column,
     ColumnElement,
-    Connection,
     Engine,
     Executable,
     Table,
@@ -26,10 +26,13 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 
 from newswinnow.errors import InvalidInput, Unavailable, require_extra
+from newswinnow.settings import Settings
 
+DATABASE_FILE = "newswinnow.db"
 WAIT_SECONDS = 60  # for a connection, or for SQLite's one write lock
 _FORBIDDEN_OR_READ_ONLY = ("42501", "25006")  # PostgreSQL's error codes
 
+Connection = sqlalchemy.Connection  # rules name it from here, and so need no import of SQLAlchemy
 Upsert = sqlite.Insert | postgresql.Insert
 
 
@@ -57,7 +60,7 @@ class Database:
         return self._transaction(self._readers)
 
     def write(self) -> AbstractContextManager[Connection]:
-        """A transaction that commits at the end of its block. Never open one inside another."""
+        """Return a transaction that commits at the end of its block. Never open one inside another."""
         return self._transaction(self._writers)
 
     def close(self) -> None:
@@ -79,10 +82,21 @@ class Database:
             raise Unavailable(f"The database {self.url.database} cannot be used: {reason}.") from error
 
 
+def database_url(settings: Settings) -> str | URL:
+    """Return the configured database, or else the one in the data folder, which only its owner can enter."""
+    if settings.database_url:
+        return settings.database_url
+    try:
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InvalidInput(f"The data folder {settings.home} cannot be used: {error.strerror}.") from error
+    return URL.create("sqlite", database=str(settings.home / DATABASE_FILE))
+
+
 def upsert(
     connection: Connection, table: Table, on_conflict: Callable[[Upsert], Executable] | None = None
 ) -> Executable:
-    """An INSERT in the connection's dialect that skips conflicting rows, or does what `on_conflict` adds."""
+    """Return an INSERT that skips conflicting rows, or does with them what `on_conflict` adds."""
     return _upsert(connection.dialect.name, table, on_conflict)
 
 
@@ -93,7 +107,7 @@ def _upsert(dialect: str, table: Table, on_conflict: Callable[[Upsert], Executab
 
 
 def update_in_order(order: Column[Any], *conditions: ColumnElement[bool], wait: bool = True) -> Update:
-    """An UPDATE that locks its rows in one order, so that two on PostgreSQL cannot deadlock.
+    """Return an UPDATE that locks its rows in one order, so that two on PostgreSQL cannot deadlock.
 
     Unless it is to `wait`, it passes over the rows that another transaction holds.
     """

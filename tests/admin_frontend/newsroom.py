@@ -8,12 +8,17 @@ from sqlalchemy import update
 from detector import Passage, Status, Verdict
 from newswinnow.accounts import users
 from newswinnow.accounts.users import Role
-from newswinnow.desk import destinations, previews, reviews, searches
+from newswinnow.alerts import destinations, searches
+from newswinnow.jobs.job import JobState
+from newswinnow.jobs.store import workers
 from newswinnow.moments import now
-from newswinnow.pipeline.status import ROLES
+from newswinnow.pipeline.events import JobKind
+from newswinnow.reports.status import ROLES
+from newswinnow.reviews import actions
+from newswinnow.sources import previews
 from newswinnow.sources.spec import validate
-from newswinnow.storage import runs, tables, workers
-from newswinnow.storage.jobs import Kind, State
+from newswinnow.sources.store import runs
+from newswinnow.storage import tables
 from tests.support.browser import PASSWORD
 from tests.support.desk import backdate, edit, settle, write
 from tests.support.installation import add_article, add_source, load_article
@@ -80,9 +85,9 @@ def fill(installation, ordinary=30):
         backdate(installation, article, age)
     edit(installation, 2, body=load_article(installation, 2).body.replace("proves", "may suggest"))
     settle(installation)
-    reviews.record(database, leads[3], people[Role.ANALYST].id, "satire", "It says so on its About page.")
-    reviews.record(database, leads[4], people[Role.ANALYST].id, "misleading")
-    reviews.assign(database, leads[1], people[Role.ADMINISTRATOR].id, people[Role.ANALYST].id)
+    actions.record(database, leads[3], people[Role.ANALYST].id, "satire", "It says so on its About page.")
+    actions.record(database, leads[4], people[Role.ANALYST].id, "misleading")
+    actions.assign(database, leads[1], people[Role.ADMINISTRATOR].id, people[Role.ANALYST].id)
     chat = destinations.add(database, "Desk chat", "json://chat.example/hook", watches_sources=True)
     searches.save(installation, people[Role.ANALYST].id, "Water", "reservoir flagged:true", chat.id, "daily")
     previews.request(database, validate(url="https://lens.example/"))
@@ -146,6 +151,6 @@ def _add_history(installation, outlets):
             moment = now() - timedelta(hours=hours)
             runs.record(connection, runs.Run(outlets[0], moment, moment, hours, {"article": hours}, None))
     job = tables.jobs.c
-    scoring = update(tables.jobs).where(job.kind == Kind.SCORE).values(due_at=None, ended_at=now())
-    write(installation, scoring.values(state=State.DONE))
-    write(installation, scoring.where(job.subject == 2).values(state=State.DEAD, detail="The job hung."))
+    scoring = update(tables.jobs).where(job.kind == JobKind.SCORE).values(due_at=None, ended_at=now())
+    write(installation, scoring.values(state=JobState.DONE))
+    write(installation, scoring.where(job.subject == 2).values(state=JobState.DEAD, detail="The job hung."))

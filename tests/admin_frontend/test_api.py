@@ -6,11 +6,12 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 
 from admin_frontend import create_app
-from newswinnow.desk import sending
-from newswinnow.pipeline import text_scoring, tools
+from newswinnow.alerts import sending
+from newswinnow.articles import text_batches
+from newswinnow.pipeline import engines
+from newswinnow.pipeline.events import JobKind
 from newswinnow.search.index import Order
-from newswinnow.storage import account_tables
-from newswinnow.storage.jobs import Kind
+from newswinnow.storage import tables
 from tests.admin_frontend.newsroom import fill, report_workers
 from tests.admin_frontend.visitors import KeywordDetector, Program
 from tests.support.desk import settle
@@ -119,14 +120,14 @@ def test_errors_have_one_shape(app, api):
 
 
 def test_given_texts_are_scored_by_a_worker_and_not_kept(installation, monkeypatch):
-    monkeypatch.setattr(tools, "load_detector", lambda settings: KeywordDetector())
+    monkeypatch.setattr(engines, "load_detector", lambda settings: KeywordDetector())
     api = Program(create_app(installation, ""), "analyst")
     report_workers(installation)
     answered = threading.Event()
 
     def work():
         while not answered.wait(0.05):
-            work_off(installation, Kind.SCORE_TEXTS)
+            work_off(installation, JobKind.SCORE_TEXTS)
 
     (worker := threading.Thread(target=work)).start()
     try:
@@ -139,11 +140,11 @@ def test_given_texts_are_scored_by_a_worker_and_not_kept(installation, monkeypat
         (True, "keyword-model"),
     ]
 
-    monkeypatch.setattr(text_scoring, "PATIENCE", text_scoring.PATIENCE * 0)
+    monkeypatch.setattr(text_batches, "PATIENCE", text_batches.PATIENCE * 0)
     report_workers(installation)
     assert "answered within" in api("POST", "/score", 503, json={"texts": ["late"]})["error"]["message"]
     with installation.database.read() as connection:
-        assert connection.execute(account_tables.text_batches.select()).all() == []
+        assert connection.execute(tables.text_batches.select()).all() == []
 
 
 def test_the_documents_examples_are_accepted_and_their_answers_conform(app, newsroom, api):

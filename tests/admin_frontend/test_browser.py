@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 from newswinnow.accounts import setup
-from newswinnow.desk import reviews
-from newswinnow.pipeline import tools
-from newswinnow.storage.jobs import Kind
+from newswinnow.pipeline import engines
+from newswinnow.pipeline.events import JobKind
+from newswinnow.reviews import actions
 from tests.admin_frontend.newsroom import CLAIMS
 from tests.admin_frontend.visitors import KeywordDetector
 from tests.support.browser import accessibility_faults, create_administrator, serving, sign_in
@@ -25,7 +25,7 @@ def click(page, name, role="link"):
 
 
 def test_a_new_users_first_ten_minutes(one_machine, page, monkeypatch):
-    monkeypatch.setattr(tools, "load_detector", lambda settings: KeywordDetector())
+    monkeypatch.setattr(engines, "load_detector", lambda settings: KeywordDetector())
     with serving(one_machine) as address, Site() as site, Webhook() as hook:
         stories = site.publish(range(12))
         site.front_page(stories, feed=site.feed(stories))
@@ -39,7 +39,7 @@ def test_a_new_users_first_ten_minutes(one_machine, page, monkeypatch):
         page.get_by_label("Address", exact=True).fill(site.origin)
         page.keyboard.press("Enter")
         expect(page.get_by_role("progressbar")).to_be_visible()
-        work_off(one_machine, Kind.PREVIEW)
+        work_off(one_machine, JobKind.PREVIEW)
         expect(page.get_by_role("link", name=site.url("/feed.xml"))).to_be_visible()
         expect(page.locator(".sample")).to_contain_text("Test Author")
         arrive(page, "Preview")
@@ -47,7 +47,7 @@ def test_a_new_users_first_ten_minutes(one_machine, page, monkeypatch):
         expect(page.get_by_text("Its first crawl starts now")).to_be_visible()
         click(page, "Crawl now", "button")
         expect(page.get_by_text("Asked for a crawl of 1 source")).to_be_visible()
-        work_off(one_machine, Kind.HARVEST, Kind.SCORE, Kind.STORY, Kind.INDEX)
+        work_off(one_machine, JobKind.HARVEST, JobKind.SCORE, JobKind.STORY, JobKind.INDEX)
         expect(page.get_by_role("row", name="Stored as an article 12")).to_be_visible()  # with no reload
         page.get_by_role("link", name="Edit").focus()  # the report holds still while it has the focus
         arrive(page, "Runs")
@@ -119,7 +119,7 @@ def test_an_analysts_round_by_keyboard(newsroom, page):
         expect(page.get_by_text("2 of 3 reviewed flags marked misleading")).to_be_visible()
         arrive(page, "Dashboard")
 
-    done = [(each.kind, each.label, each.note, each.undone) for each in reviews.recent(newsroom.database, 4)]
+    done = [(each.kind, each.label, each.note, each.undone) for each in actions.recent(newsroom.database, 4)]
     assert done[::-1] == [
         ("review", "credible", "much cause, no source", True),
         ("undo", "credible", "", False),

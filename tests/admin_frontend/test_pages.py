@@ -14,13 +14,14 @@ from admin_frontend import charts, protection, wording
 from admin_frontend.access import role_for
 from detector import Status
 from harvester import Outcome
-from newswinnow.desk import destinations, lists, reviews, searches
+from newswinnow.alerts import destinations, searches
+from newswinnow.pipeline.events import JobKind
+from newswinnow.reviews import actions
 from newswinnow.search.narrowing import is_narrowed, term, toggled
 from newswinnow.search.parser import parse
 from newswinnow.search.query import And
-from newswinnow.sources import manage
+from newswinnow.sources import lists, manage
 from newswinnow.storage import tables
-from newswinnow.storage.jobs import Kind
 from tests.admin_frontend.visitors import Visitor, html, texts, user_in
 from tests.support.desk import Webhook, edit, settle, write
 from tests.support.installation import add_article, add_source
@@ -65,7 +66,7 @@ def test_every_link_works_and_text_from_outside_stays_text(app, one_machine, vis
     add_article(one_machine, source, score=0.9, url="javascript:alert(1)", **fields)
     edit(one_machine, add_article(one_machine, source, score=0.9), title=MARKUP, body=MARKUP)
     settle(one_machine)
-    reviews.record(database, 2, me.id, "unsure", MARKUP)
+    actions.record(database, 2, me.id, "unsure", MARKUP)
     searches.save(
         one_machine, me.id, MARKUP, "bridge", destinations.add(database, MARKUP, "json://a.example").id
     )
@@ -273,7 +274,7 @@ def test_a_review_says_what_it_is_of_and_a_reprint_can_leave_its_story(newsroom,
 
 
 def test_every_kind_of_job_and_every_outcome_has_its_words():
-    assert set(wording.JOBS) == set(Kind)
+    assert set(wording.JOBS) == set(JobKind)
     assert set(wording.OUTCOMES) >= set(Outcome)
     assert set(wording.STATUSES) >= set(Status)
 

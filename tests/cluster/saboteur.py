@@ -9,9 +9,10 @@ from datetime import timedelta
 
 from celery import Celery
 
+from newswinnow.articles.store import articles
 from newswinnow.cli import main
-from newswinnow.pipeline.scoring import Scoring
-from newswinnow.storage import articles, jobs, workers
+from newswinnow.jobs.store import leases, workers
+from newswinnow.pipeline.tasks.score import Scoring
 
 POISON = "This story kills its worker"
 
@@ -32,5 +33,5 @@ def _score_or_die(task, subjects):
 
 if __name__ == "__main__":
     Celery.send_task, Scoring.run = _send_twice, _score_or_die
-    jobs.LEASE, workers.HEARTBEAT = timedelta(seconds=8), timedelta(seconds=1)
+    leases.LEASE, workers.HEARTBEAT = timedelta(seconds=8), timedelta(seconds=1)
     main()

@@ -11,10 +11,11 @@ from itertools import pairwise
 
 import pytest
 
+from newswinnow.articles.store import articles
 from newswinnow.errors import Unavailable
-from newswinnow.pipeline.status import progress
+from newswinnow.jobs.store import backlog
+from newswinnow.reports.status import progress
 from newswinnow.search.query import And
-from newswinnow.storage import articles, backlog
 from tests.cluster.saboteur import POISON
 from tests.support.commands import eventually, free_port, start
 from tests.support.installation import add_source, environment

@@ -4,11 +4,11 @@ import pytest
 from sqlalchemy import select
 
 from newswinnow.accounts import users
-from newswinnow.desk import reviews
 from newswinnow.installation import Installation
+from newswinnow.pipeline.events import JobKind
+from newswinnow.reviews import actions
 from newswinnow.search.query import And
-from newswinnow.storage.jobs import Kind
-from newswinnow.storage.schema import metadata
+from newswinnow.storage.tables import metadata
 from tests.support.commands import run
 from tests.support.installation import add_article, add_source, environment, work_off
 
@@ -28,10 +28,10 @@ def test_one_command_moves_a_whole_installation(one_machine, on_servers):
     ids = [
         add_article(one_machine, source, score=number / 10, authors=("Tést Author",)) for number in range(10)
     ]
-    work_off(one_machine, Kind.STORY)
+    work_off(one_machine, JobKind.STORY)
     analyst = users.add(one_machine.database, "Test Analyst", "a long test password", users.Role.ANALYST)
-    reviews.record(one_machine.database, ids[-1], analyst.id, reviews.Label.MISLEADING, "A note.")
-    work_off(one_machine, Kind.STORY, Kind.INDEX)
+    actions.record(one_machine.database, ids[-1], analyst.id, actions.Label.MISLEADING, "A note.")
+    work_off(one_machine, JobKind.STORY, JobKind.INDEX)
 
     moved = run("move", env=environment(on_servers))
     assert moved.returncode == 0, moved.stderr
@@ -47,7 +47,7 @@ def test_one_command_moves_a_whole_installation(one_machine, on_servers):
 
 def test_a_dump_is_restored_as_the_manual_says(on_servers, postgres, tmp_path):
     add_article(on_servers, score=0.9)
-    work_off(on_servers, Kind.STORY, Kind.INDEX)
+    work_off(on_servers, JobKind.STORY, JobKind.INDEX)
     dump, dumped, found = tmp_path / "dump", rows(on_servers), list(on_servers.finder.every(And()))
     subprocess.run(
         ["pg_dump", "--format=custom", f"--file={dump}", on_servers.settings.database_url], check=True

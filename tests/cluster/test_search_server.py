@@ -16,10 +16,10 @@ from hypothesis import strategies as st
 
 from newswinnow.errors import QueryError, Unavailable
 from newswinnow.installation import Installation
+from newswinnow.jobs.store import backlog
 from newswinnow.search.elastic.server import Server
 from newswinnow.search.index import Order
 from newswinnow.search.query import And
-from newswinnow.storage import backlog
 from tests.support.installation import add_article, add_source, load_article, work_off
 
 pytestmark = pytest.mark.cluster

@@ -10,10 +10,10 @@ from prometheus_client.parser import text_string_to_metric_families
 from typer.main import get_command
 
 from newswinnow.cli import app
-from newswinnow.pipeline.metrics import exposition
+from newswinnow.pipeline.events import JobKind
+from newswinnow.reports.metrics import exposition
 from newswinnow.settings import PREFIX, Settings
-from newswinnow.storage.jobs import Kind
-from newswinnow.storage.sources import Health
+from newswinnow.sources.store.sources import Health
 
 ROOT = Path(__file__).parents[2]
 DOCKERFILE = (ROOT / "docker/Dockerfile").read_text()
@@ -104,6 +104,6 @@ def test_the_alerts_use_metrics_and_label_values_that_exist(one_machine):
     given = {family.name for family in text_string_to_metric_families(exposition(one_machine).decode())}
     rules = (ROOT / "deploy/prometheus/alerts.yml").read_text()
     assert set() < set(re.findall(r"newswinnow_\w+", rules)) <= given
-    for label, known in (("kind", {*Kind}), ("state", {*Health, "paused"})):
+    for label, known in (("kind", {*JobKind}), ("state", {*Health, "paused"})):
         used = "|".join(re.findall(rf'{label}[=!][=~]?"(.*?)"', rules))
         assert set(used.split("|")) <= known

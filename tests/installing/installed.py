@@ -23,7 +23,7 @@ ENVIRONMENT = Path(os.environ["TEST_ENVIRONMENT"])
 NEWSWINNOW, PYTHON = ENVIRONMENT / "bin/newswinnow", ENVIRONMENT / "bin/python"
 (LIBRARIES,) = ENVIRONMENT.glob("lib/*/site-packages")
 PACKAGES = ("admin_frontend", "detector", "harvester", "newswinnow", "userfiles")
-NEED_AN_EXTRA = ("harvester.rendering.", "newswinnow.pipeline.broker", "newswinnow.search.elastic.")
+NEED_AN_EXTRA = ("harvester.rendering.", "newswinnow.jobs.broker", "newswinnow.search.elastic.")
 
 
 def files(folder):

@@ -14,10 +14,10 @@ import openpyxl
 import pytest
 
 from newswinnow.accounts import users
-from newswinnow.desk import reviews
-from newswinnow.pipeline.drain import drain
-from newswinnow.pipeline.queues import Queue
-from newswinnow.pipeline.worker import Worker
+from newswinnow.jobs.drain import drain
+from newswinnow.jobs.roles import Queue
+from newswinnow.pipeline.queues import new_worker
+from newswinnow.reviews import actions
 from tests.support.browser import PASSWORD, serving
 from tests.support.desk import settle
 from tests.support.encoders import tiny_encoder
@@ -76,7 +76,7 @@ def reader(page, sites, encoders, small_model, one_machine, tmp_path, monkeypatc
             _fill_desk(one_machine)
         if page.name == "api.md":
             reader.front_end = running.enter_context(serving(one_machine))
-            drain(running.enter_context(Worker(one_machine, Queue.DETECT)), eager=True)
+            drain(running.enter_context(new_worker(one_machine, Queue.DETECT)), eager=True)
         yield reader
 
 
@@ -86,7 +86,7 @@ def _fill_desk(installation):
     ids = [add_article(installation, body=text, score=0.9) for text in texts]
     settle(installation)
     for seed, article_id in enumerate(ids):
-        reviews.record(installation.database, article_id, user.id, TONES[seed % 2])
+        actions.record(installation.database, article_id, user.id, TONES[seed % 2])
 
 
 def _write_files(source):

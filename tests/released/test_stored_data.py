@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from newswinnow.storage.jobs import Kind
+from newswinnow.pipeline.events import JobKind
 from tests.admin_frontend.visitors import Visitor
 from tests.released.conftest import command, unpacked
 from tests.support.commands import json_lines
@@ -97,13 +97,13 @@ def test_an_old_review_is_undone_to_the_one_before_it(released):
 
 def test_waiting_jobs_run_and_only_the_waiting_alert_is_sent(released):
     assert hits(released, "lighthouse OR windmill") == []
-    work_off(released.installation, Kind.STORY, Kind.INDEX)
+    work_off(released.installation, JobKind.STORY, JobKind.INDEX)
     assert len(hits(released, "lighthouse OR windmill")) == 2
     assert any("Lighthouse" in row["article"]["title"] for row in released.api("/queue")["items"])
     with Webhook() as hook:
         for destination in released.api("/destinations")["items"]:
             released.api(f"/destinations/{destination['id']}", "PATCH", json={"url": hook.url})
-        work_off(released.installation, Kind.MATCH, Kind.NOTIFY)
+        work_off(released.installation, JobKind.MATCH, JobKind.NOTIFY)
     told = str(hook.received)
     assert "Ferrymen hide a second river" in told
     assert "Ferrymen are paid" not in told

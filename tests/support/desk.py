@@ -11,10 +11,11 @@ from sqlalchemy import insert, update
 from detector import Status, Verdict
 from harvester import Article
 from harvester import Kind as PageKind
+from newswinnow.articles.store import articles, versions
 from newswinnow.moments import now
-from newswinnow.storage import articles, intake, tables
-from newswinnow.storage.account_tables import users
-from newswinnow.storage.jobs import Kind
+from newswinnow.pipeline.events import JobKind
+from newswinnow.storage import tables
+from newswinnow.storage.tables import users
 from tests.support.installation import add_article, load_article, work_off
 
 
@@ -47,7 +48,7 @@ def add_reprint(installation, seed, outlet, score=0.9, **fields):
 
 
 def settle(installation):
-    work_off(installation, Kind.STORY, Kind.INDEX)
+    work_off(installation, JobKind.STORY, JobKind.INDEX)
 
 
 def rescore(installation, article_id, score):
@@ -61,7 +62,7 @@ def edit(installation, article_id, **changes):
     stored = load_article(installation, article_id)
     same = Article(stored.url, PageKind.ARTICLE, stored.title, body=stored.body)
     with installation.database.write() as connection:
-        intake.revise(connection, stored, replace(same, **changes))
+        versions.revise(connection, stored, replace(same, **changes))
 
 
 def backdate(installation, article_id, age):

@@ -7,14 +7,16 @@ import pytest
 from detector import Status, Verdict
 from harvester import Article
 from harvester import Kind as PageKind
+from newswinnow.articles.store import articles, versions
 from newswinnow.installation import Installation
-from newswinnow.pipeline.queues import Queue
-from newswinnow.pipeline.worker import Worker
+from newswinnow.jobs.job import Priority
+from newswinnow.jobs.roles import Queue
+from newswinnow.jobs.store import leases
+from newswinnow.pipeline.events import JobKind
+from newswinnow.pipeline.queues import new_worker
 from newswinnow.settings import Settings
 from newswinnow.sources import manage
 from newswinnow.sources.spec import validate
-from newswinnow.storage import articles, intake, jobs
-from newswinnow.storage.jobs import Kind, Priority
 from newswinnow.storage.keys import address_key
 from tests.support.sites import story
 
@@ -78,7 +80,7 @@ def add_article(installation, source="https://gazette.example/", *, score=None, 
     if score is not None:
         verdict = Verdict(Status.SCORED, "test-model", score, score >= 0.5, "general", {"general": 1.0})
     with installation.database.write() as connection:
-        article_id = intake.add(connection, source_id, address_key(article.url), article, Priority.NEW)
+        article_id = versions.add(connection, source_id, address_key(article.url), article, Priority.NEW)
         if verdict:
             articles.save_verdicts(connection, [(articles.load(connection, [article_id])[0], verdict)])
     return article_id
@@ -91,10 +93,10 @@ def load_article(installation, article_id):
 
 def work_off(installation, *kinds):
     """Run the due jobs of `kinds` (by default, indexing) in this thread, until none is due."""
-    kinds = kinds or (Kind.INDEX,)
+    kinds = kinds or (JobKind.STORY, JobKind.INDEX)
     with (
-        Worker(installation, Queue.HARVEST, kinds) as harvest,
-        Worker(installation, Queue.DETECT, kinds) as detect,
+        new_worker(installation, Queue.HARVEST, kinds) as harvest,
+        new_worker(installation, Queue.DETECT, kinds) as detect,
     ):
         while sum(_run_due(worker, task) for worker in (harvest, detect) for task in worker.tasks.values()):
             pass
@@ -102,7 +104,7 @@ def work_off(installation, *kinds):
 
 def _run_due(worker, task):
     with worker.database.read() as connection:
-        due = jobs.due(connection, task.kind, task.batch, 1)
+        due = leases.due(connection, task.kind, task.batch, 1)
     if due:
         worker.prepare(task)
         for batch in worker.claim(due):

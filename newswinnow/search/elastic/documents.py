@@ -6,9 +6,9 @@ and `words`, which hold what the SQLite index holds.
 
 from typing import Any
 
+from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.search.index import attributes, text_fields
 from newswinnow.search.query import TEXT_FIELDS
-from newswinnow.storage.articles import StoredArticle
 
 
 def _each(definition: dict[str, Any], names: str) -> dict[str, Any]:

@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import Unavailable
 from newswinnow.search.elastic.documents import DEFINITION, document
 from newswinnow.search.elastic.queries import compiled, sort_keys
 from newswinnow.search.elastic.server import Refusal, Server, reason
 from newswinnow.search.index import Hit, Order
 from newswinnow.search.query import Query
-from newswinnow.storage.articles import StoredArticle
 
 _BULK_BYTES = 10_000_000
 _PAUSES = (0.2, 1, 4)  # before what a busy server turned away is sent again

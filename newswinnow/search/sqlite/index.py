@@ -9,12 +9,12 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.search.index import Hit, Order, attributes, text_fields
 from newswinnow.search.query import Query
 from newswinnow.search.sqlite.queries import condition, hits, listing
 from newswinnow.search.sqlite.tables import LABELS, NUMBERS, documents, label_sets, words
 from newswinnow.storage import tables
-from newswinnow.storage.articles import StoredArticle
 from newswinnow.storage.database import Database
 
 _STORED = select(documents.c.id, documents.c.version, documents.c.revision)

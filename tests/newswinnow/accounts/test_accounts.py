@@ -9,7 +9,7 @@ from newswinnow.accounts.attempts import TooManyAttempts
 from newswinnow.accounts.users import Role
 from newswinnow.errors import InvalidInput, NewswinnowError, NotFound
 from newswinnow.moments import now
-from newswinnow.storage import account_tables as tables
+from newswinnow.storage import tables
 from tests.support.commands import run
 from tests.support.desk import write
 from tests.support.installation import environment

@@ -1,6 +1,6 @@
 """`kill -9` on one machine. This waits for a real lease to run out."""
 
-from newswinnow.pipeline.status import progress
+from newswinnow.reports.status import progress
 from newswinnow.search.query import And
 from tests.support.commands import eventually, free_port, run, start
 from tests.support.installation import environment

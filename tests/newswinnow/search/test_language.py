@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from detector import Status, Verdict
 from newswinnow.moments import now
-from newswinnow.pipeline.indexing import refill_index, reindex
 from newswinnow.search.elastic.server import Server
 from newswinnow.search.index import Order
 from newswinnow.search.query import And
+from newswinnow.search.rebuilding import refill_index, reindex
 from newswinnow.sources import manage
 from tests.support.installation import add_article, add_source, load_article, work_off
 
@@ -219,10 +219,10 @@ def test_searches_and_writes_go_on_during_a_rebuild(installation):
             work_off(installation)
             assert found(installation, "tide") == [*during, first]
 
-    reindex(installation, meanwhile)
+    reindex(installation.database, installation.index, meanwhile)
     assert found(installation, "tide") == [*during, first]
     assert installation.finder.count(And()) == 2
-    reindex(installation)
+    reindex(installation.database, installation.index)
     assert installation.finder.count(And()) == 2
 
 
@@ -234,7 +234,7 @@ def test_an_index_that_lost_articles_is_refilled(installation):
     else:
         installation.index.remove(ids)
     assert found(installation, "") == []
-    refill_index(installation)
+    refill_index(installation.database, installation.index)
     work_off(installation)
     assert sorted(found(installation, "")) == ids
 

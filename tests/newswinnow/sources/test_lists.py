@@ -1,223 +1,117 @@
+"""Crawl lists, the table of sources and the dashboard."""
+
 from datetime import timedelta
-from io import BytesIO
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from openpyxl import Workbook
+from scipy.stats import binomtest
 
+from newswinnow.alerts import searches
 from newswinnow.errors import InvalidInput, NotFound
-from newswinnow.installation import Installation
-from newswinnow.moments import format_duration, parse_duration
-from newswinnow.search.query import And
-from newswinnow.sources import importing, manage
-from newswinnow.sources.exporting import Format, export
-from newswinnow.sources.spec import SourceSpec, validate
-from tests.support.installation import add_article, add_source, local_settings, work_off
-
-CLEAN = 'url,name,list,tags,interval\nhttps://gazette.example/,Gazette,Local,"a, b",15\nherald.example,,,,\n'
+from newswinnow.moments import now
+from newswinnow.reports import dashboard
+from newswinnow.reports.proportions import share
+from newswinnow.sources import bulk, lists, manage, overview
+from newswinnow.sources.store import sources
+from tests.support.desk import add_user, backdate, rescore, settle
+from tests.support.installation import add_article, add_source
 
 
-def imported(installation, content, list_name=None):
-    file = BytesIO(content if isinstance(content, bytes) else content.encode())
-    return importing.import_sources(installation.database, file, "sources", list_name)
+@pytest.fixture
+def outlets(installation):
+    """Their ids by name."""
+    states = {"Écho": "working", "bugle": "quiet", "Courier": "failing", "Daily": "failing"}
+    ids = {}
+    for number, (name, health) in enumerate(states.items()):
+        spec = {"name": name, "list_name": "Local" if number < 2 else None, "paused": name == "Daily"}
+        ids[name] = add_source(installation, f"https://outlet{number}.example/", **spec)
+        with installation.database.write() as connection:
+            sources.change(connection, [ids[name]], {"health": health})
+    return ids
 
 
-def workbook(**sheets):
-    book = Workbook(write_only=True)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(saved := BytesIO())
-    return saved.getvalue()
+def names(installation, **options):
+    return [entry.source.name for entry in overview.page(installation.database, **options).entries]
 
 
-def described(installation, fields=tuple(SourceSpec.model_fields)):
-    return [tuple(getattr(source, name) for name in fields) for source in manage.every(installation.database)]
+def test_a_list_is_not_renamed_from_under_a_saved_search(installation):
+    database = installation.database
+    made = lists.create(database, "World news")
+    search = searches.save(installation, add_user(installation), "Abroad", 'list:(Local OR "WORLD news")')
+    with pytest.raises(InvalidInput, match="saved search Abroad"):
+        lists.rename(database, made.id, "World")
+    assert lists.rename(database, made.id, "World News").name == "World News"
+    searches.edit(installation, search.id, query="list:world")
+    assert lists.rename(database, made.id, "World").name == "World"
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        CLEAN,
-        "\ufeff" + CLEAN.replace("\n", "\r\n"),
-        "Our outlets;;;;\n\nURL;Name;List;Tags;Interval\n;;;;\n"
-        " Gazette.example ;Gazette;Local;a|b;15 min\nherald.example;;;;\n",
-        "Name\tInterval\tWebsite\tTags\tList\nGazette\t0,25h\tgazette.example\ta; b\tLocal\n"
-        "\t\therald.example\n\t\twww.herald.example\n",
-    ],
-    ids=["clean", "windows", "titled", "reordered"],
-)
-def test_files_as_people_save_them_import_alike(one_machine, content):
-    assert "rejected" not in {row.result for row in imported(one_machine, content)}
-    assert described(one_machine, ("url", "name", "list_name", "tags", "interval")) == [
-        ("https://gazette.example/", "Gazette", "Local", ["a", "b"], timedelta(minutes=15)),
-        ("https://herald.example/", "herald.example", None, [], None),
-    ]
+def test_the_life_of_a_list(installation, outlets):
+    database = installation.database
+    made = lists.create(database, "  World\nnews ")
+    lists.move(database, [outlets["Courier"], outlets["bugle"], 2**70], made.id)
+    assert lists.rename(database, made.id, "World") == lists.CrawlList(made.id, "World", 2, 0, 2)
+    assert [(each.name, each.sources) for each in lists.every(database)] == [("Local", 1), ("World", 2)]
 
+    bulk.apply(database, bulk.BulkAction.CRAWL, lists.members(database, made.id))
+    assert [each.name for each in manage.every(database) if each.poll_wanted] == ["bugle", "Courier"]
+    bulk.apply(database, bulk.BulkAction.PAUSE, lists.members(database, made.id))
+    assert lists.get(database, made.id).paused == 2
 
-def test_a_bad_row_loses_no_good_one(installation):
-    rows = [
-        "url,interval",
-        "a.example,",
-        "not an address,",
-        "b.example,often",
-        "c.example,5,extra",
-        "http://A.example,",
-        "d.example,",
-    ]
-    reports = imported(installation, "\n".join(rows))
-    assert [(row.line, row.result) for row in reports] == list(
-        enumerate(["added", "rejected", "rejected", "rejected", "known", "added"], 2)
-    )
-    assert "'often' is not a duration" in reports[2].problem
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        "https://a.example/feed,One News\nb.example,Two\n",
-        "1. https://a.example/feed One News\n2. b.example (version 3.5)\n",
-        "name,website,feed\nOne,a.example,https://a.example/feed\nTwo,b.example,\n",
-        "website\nhttps://a.example/feed\n# c.example\nb.example\n",
-        workbook(Outlets=[["One", "https://a.example/feed"], [], ["Two", "b.example"]]),
-        '<opml><body><outline xmlUrl="https://a.example/feed"/><outline htmlUrl="b.example"/></body></opml>',
-    ],
-    ids=range(6),
-)
-def test_nothing_beside_an_address_is_taken_for_a_part_of_it(one_machine, content):
-    assert [row.url for row in imported(one_machine, content)] == [
-        "https://a.example/feed",
-        "https://b.example/",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("opening", "encoding"), [("", "utf-8"), ('<?xml version="1.0" encoding="latin1"?>', "latin1")]
-)
-def test_opml_keeps_its_accents(one_machine, opening, encoding):
-    imported(one_machine, f'{opening}<opml><outline text="Él" xmlUrl="a.example"/></opml>'.encode(encoding))
-    assert described(one_machine, ["name"]) == [("Él",)]
-
-
-def test_a_heading_among_addresses_is_no_header(one_machine):
-    reports = imported(one_machine, "a.example\nRSS\nb.example/feed\n")
-    assert [row.result for row in reports] == ["added", "rejected", "added"]
-
-
-def test_the_report_accounts_for_every_sheet(one_machine):
-    content = workbook(
-        Local=[["url"], ["a.example"]], Notes=[["Ask"]], World=[["Website"], ["b.example"], ["?"]]
-    )
-    assert [(row.place, row.result) for row in imported(one_machine, content)] == [
-        ('sheet "Local", line 2', "added"),
-        ('sheet "World", line 2', "added"),
-        ('sheet "World", line 3', "rejected"),
-        ('sheet "Notes", line 1', "skipped"),
-    ]
-
-
-def test_pasted_lines(one_machine):
-    text = (
-        "# outlets\n\na.example\n b.example, c.example;d.example\nhttps://e.example/?x=1,2  # ours\nMy list\n"
-    )
-    reports = imported(one_machine, text, "Pasted")
-    assert [row.result for row in reports] == ["added"] * 5 + ["rejected"]
-    assert described(one_machine, ("url", "list_name"))[-1] == ("https://e.example/?x=1,2", "Pasted")
-
-
-@pytest.mark.parametrize(
-    ("file_format", "fields"),
-    [
-        (Format.CSV, tuple(SourceSpec.model_fields)),
-        (Format.XLSX, tuple(SourceSpec.model_fields)),
-        (Format.OPML, ("url", "name", "list_name")),
-        (Format.TEXT, ("url",)),
-    ],
-)
-def test_an_export_imports_as_it_was(one_machine, tmp_path, file_format, fields):
-    add_source(
-        one_machine,
-        "https://a.example/feed?x=1&y=2",
-        name='=1+1 <"É">',
-        list_name="-A & B",
-        tags="x, y z",
-        interval="90s",
-    )
-    add_source(
-        one_machine,
-        "b.example",
-        include="*/a/* */b/*",
-        body_selector="div.a > p",
-        render="never",
-        backfill=0,
-        paused=True,
-    )
-    content = export(manage.every(one_machine.database), file_format)
-    with Installation(local_settings(tmp_path / "other")) as other:
-        imported(other, content)
-        assert described(other, fields) == described(one_machine, fields)
-    assert file_format is not Format.CSV or b"'=1+1" in content
-
-
-@pytest.mark.parametrize(
-    ("content", "said"),
-    [
-        ("a.example\n" * 50_001, "50,000 rows"),
-        (b"a" * 10_000_001, "10 MB"),
-        ("\n", "no address"),
-        ('<!DOCTYPE opml [<!ENTITY a "b">]><opml><body/></opml>', "entities"),
-    ],
-    ids=["rows", "bytes", "empty", "entities"],
-)
-def test_a_list_past_a_limit_is_refused_whole(one_machine, content, said):
-    with pytest.raises(InvalidInput, match=said):
-        imported(one_machine, content)
-    assert described(one_machine) == []
-
-
-def test_a_removed_source_keeps_its_articles_and_comes_back(installation):
-    source = add_source(installation)
-    add_article(installation, source)
-    manage.remove(installation.database, [source])
-    work_off(installation)
+    lists.delete(database, made.id)
+    assert names(installation, list_id=overview.NO_LIST) == ["bugle", "Courier", "Daily"]
     with pytest.raises(NotFound):
-        manage.named(installation.database, "gazette.example")
-    assert installation.finder.count(And()) == 1
-    assert (
-        add_source(installation, "www.gazette.example")
-        == manage.named(installation.database, "gazette.example").id
-        == source
-    )
+        lists.move(database, [outlets["bugle"]], made.id)
+    for name in ("LOCAL", " ", "x" * 201):
+        with pytest.raises(InvalidInput):
+            lists.create(database, name)
 
 
-def test_an_edit_changes_only_what_it_names(installation):
-    source = add_source(installation, name="Gazette", tags="a", interval="1h")
-    add_source(installation, "herald.example")
-    edited = manage.edit(installation.database, source, interval="", list_name="Local")
-    assert (edited.name, edited.tags, edited.interval, edited.list_name) == ("Gazette", ["a"], None, "Local")
-    with pytest.raises(InvalidInput, match="another source"):
-        manage.edit(installation.database, source, url="herald.example")
+def test_the_table_of_sources_filters_sorts_and_pages(installation, outlets):
+    database = installation.database
+    for name, score in (("Écho", 0.1), ("Écho", 0.1), ("Courier", 0.9)):
+        add_article(installation, outlets[name], score=score)
+    backdate(installation, add_article(installation, outlets["bugle"]), timedelta(days=9))
+    settle(installation)
+
+    assert names(installation, sort="health") == ["Courier", "bugle", "Écho", "Daily"]
+    assert names(installation, sort="yield") == ["Écho", "Courier", "bugle", "Daily"]
+    assert names(installation, sort="flagged", limit=1) == ["Courier"]
+    assert names(installation, sort="list", reverse=True) == ["Daily", "Courier", "Écho", "bugle"]
+    assert names(installation, text="éCHO") == names(installation, text="outlet0") == ["Écho"]
+    assert names(installation, yielding="none") == ["bugle", "Daily"]
+    assert overview.ids(database, state="failing") == [outlets["Courier"]]
+    first = overview.page(database, limit=3)
+    assert (first.total, first.states["paused"]) == (4, 1)
+    assert names(installation, cursor=first.cursor) == ["Écho"]
 
 
-@pytest.mark.parametrize(
-    "fault",
-    [
-        {"url": "ftp://a.example"},
-        {"body_selector": "p["},
-        {"backfill": -1},
-        {"render": "often"},
-        {"interval": "1s"},
-        {"backfill": "1.000"},
-    ],
-)
-def test_a_bad_value_is_refused_in_one_sentence(fault):
-    with pytest.raises(InvalidInput) as raised:
-        validate(**{"url": "a.example"} | fault)
-    assert "\n" not in str(raised.value)
+def test_the_dashboard_follows_arrivals_and_rescoring(installation, outlets):
+    database = installation.database
+    once = add_article(installation, outlets["bugle"], score=0.9)
+    backdate(installation, once, timedelta(days=2))
+    often = [add_article(installation, outlets["Courier"], score=0.9) for _ in range(5)]
+    add_article(installation, outlets["Courier"])
+    settle(installation)
+    rescore(installation, often[0], 0.1)
+    settle(installation)
+
+    days = dashboard.by_day(database, 5)
+    assert days[-1].day <= now().date() <= days[-1].day + timedelta(days=1)
+    assert [(day.articles, day.flagged) for day in days if day.articles] == [(1, 1), (6, 4)]
+    assert sum(day.articles for day in dashboard.by_day(database, 5, outlets["bugle"])) == 1
+    assert [(each.name, each.rate) for each in dashboard.flag_rates(database)] == [
+        ("Courier", 0.8),
+        ("bugle", 1),
+    ]
+    attention = dashboard.attention(database, limit=1)
+    assert ([source.name for source in attention.sources], attention.total) == (["Courier"], 2)
 
 
-@given(st.integers(1, 999_999))
-def test_durations_are_written_as_they_are_read(seconds):
-    assert parse_duration(format_duration(timedelta(seconds=seconds))) == timedelta(seconds=seconds)
+@given(st.integers(0, 500), st.integers(0, 500))
+def test_intervals_agree_with_scipy(hits, others):
+    if found := share(hits, hits + others):
+        expected = binomtest(hits, hits + others).proportion_ci(method="wilson")
+        assert (found.low, found.high) == pytest.approx(expected, abs=1e-4)
+    else:
+        assert hits == others == 0

@@ -8,13 +8,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from newswinnow import transfers
+from newswinnow.articles.store import articles, retention
 from newswinnow.errors import InvalidInput, Unavailable
-from newswinnow.installation import DATABASE_FILE, Installation
+from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.search.query import And
-from newswinnow.storage import articles, retention
-from newswinnow.storage.schema import metadata
+from newswinnow.storage import backups
+from newswinnow.storage.database import DATABASE_FILE
+from newswinnow.storage.tables import metadata
 from tests.support.commands import start
 from tests.support.installation import add_article, local_settings, work_off
 
@@ -75,7 +76,9 @@ def test_retention_removes_old_articles_but_never_reviewed_ones(installation):
         articles.change(connection, [reviewed], review="credible")
     work_off(installation)
     with installation.database.write() as connection:
-        assert retention.expire(connection, now() - timedelta(days=30)) == 1
+        expired = retention.expired(connection, now() - timedelta(days=30))
+        assert len(expired) == 1
+        retention.delete_articles(connection, expired)
     work_off(installation)
     assert installation.finder.count(And()) == 2
     assert {article.id for article in installation.finder.every(And())} == {reviewed, recent}
@@ -93,12 +96,12 @@ def test_a_backup_taken_during_writes_is_restored_whole(one_machine, tmp_path):
     writer = threading.Thread(target=keep_writing)
     writer.start()
     try:
-        transfers.back_up(one_machine.settings, tmp_path / "copy.db", no_progress)
+        backups.back_up(one_machine.settings, tmp_path / "copy.db", no_progress)
     finally:
         backed_up.set()
         writer.join()
     elsewhere = local_settings(tmp_path / "elsewhere")
-    transfers.restore(elsewhere, tmp_path / "copy.db", no_progress)
+    backups.restore(elsewhere, tmp_path / "copy.db", no_progress)
     with Installation(elsewhere) as restored:
         flagged = restored.finder.parse("flagged:true")
         assert list(restored.finder.every(flagged)) == list(one_machine.finder.every(flagged))
@@ -113,10 +116,10 @@ def test_backup_and_restore_replace_nothing(one_machine, tmp_path):
     file = tmp_path / "notes.txt"
     file.write_text("notes " * 100)
     with pytest.raises(InvalidInput, match="never replaced"):
-        transfers.back_up(one_machine.settings, file, no_progress)
+        backups.back_up(one_machine.settings, file, no_progress)
     with pytest.raises(InvalidInput, match="never replaced"):
-        transfers.restore(one_machine.settings, file, no_progress)
+        backups.restore(one_machine.settings, file, no_progress)
     empty = local_settings(tmp_path / "empty")
     with pytest.raises(InvalidInput, match="cannot be copied as a newswinnow database"):
-        transfers.restore(empty, file, no_progress)
+        backups.restore(empty, file, no_progress)
     assert list(empty.home.iterdir()) == []

@@ -1,0 +1,1 @@
+"""Saved searches, and the alerts and feeds that tell people of their new hits."""

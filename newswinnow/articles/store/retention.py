@@ -1,0 +1,36 @@
+"""Deleting old articles."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, exists, select
+
+from newswinnow.jobs.job import Priority
+from newswinnow.pipeline.events import Event, announce
+from newswinnow.storage.tables import articles, metadata
+
+_BATCH = 500
+
+# A reference with no rule for deletion, such as the history of reviews, is one that must keep its article.
+_KEEPERS = [
+    key.parent
+    for table in metadata.tables.values()
+    for key in table.foreign_keys
+    if key.column is articles.c.id and not key.ondelete
+]
+
+
+_UNKEPT = [articles.c.review.is_(None), *(~exists().where(keeper == articles.c.id) for keeper in _KEEPERS)]
+
+
+def expired(connection: Connection, before: datetime) -> Sequence[int]:
+    """Return a batch of the articles that were first seen before a moment, and that nothing keeps."""
+    return connection.scalars(
+        select(articles.c.id).where(articles.c.seen < before, *_UNKEPT).limit(_BATCH)
+    ).all()
+
+
+def delete_articles(connection: Connection, ids: Sequence[int]) -> None:
+    """Delete the articles, except any that a review has come to keep since they were chosen."""
+    connection.execute(delete(articles).where(articles.c.id.in_(ids), *_UNKEPT))
+    announce(connection, Event.ARTICLE_CHANGED, ids, Priority.BACKGROUND)

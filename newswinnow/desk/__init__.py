@@ -1,1 +1,0 @@
-"""What analysts work with: stories, the review queue, crawl lists, figures and alerts."""

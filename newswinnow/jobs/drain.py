@@ -1,0 +1,64 @@
+"""Feeding a worker straight from the job table, where there is no broker."""
+
+import threading
+from collections.abc import Sequence
+
+from newswinnow.errors import Unavailable
+from newswinnow.jobs.job import Job
+from newswinnow.jobs.store import leases
+from newswinnow.jobs.task import Task
+from newswinnow.jobs.worker import Worker
+
+IDLE_SECONDS = 0.25
+OUTAGE_SECONDS = 10
+
+
+def drain(worker: Worker, *, eager: bool) -> None:
+    """Start a thread for each of the worker's tasks. Unless `eager`, a task is prepared once it has work."""
+    for task in worker.tasks.values():
+        threading.Thread(
+            target=_Feeder(worker, task).feed, args=(eager,), name=task.kind, daemon=True
+        ).start()
+
+
+class _Feeder:
+    def __init__(self, worker: Worker, task: Task) -> None:
+        self.worker, self.task = worker, task
+        self.running: set[threading.Thread] = set()
+        self.slot_freed = threading.Event()
+
+    def feed(self, eager: bool) -> None:
+        try:
+            while not self.worker.stopping.is_set():
+                self.slot_freed.clear()
+                try:
+                    with self.worker.heartbeat.watching((self.task.kind, "claim")):
+                        self._fill_slots(eager)
+                except Unavailable:
+                    self.worker.stopping.wait(OUTAGE_SECONDS)
+                self.slot_freed.wait(IDLE_SECONDS)
+        finally:
+            self.worker.stopping.set()  # after a fault here, a worker that lived on would only look alive
+
+    def _fill_slots(self, eager: bool) -> None:
+        if eager:
+            self.worker.prepare(self.task)
+        free = self.task.slots(self.worker.settings) - len(self.running)
+        if not free:
+            return
+        with self.worker.database.read() as connection:
+            due = leases.due(connection, self.task.kind, self.task.batch, free)
+        if not due:
+            return
+        self.worker.prepare(self.task)
+        for batch in self.worker.claim(due):
+            thread = threading.Thread(target=self._run, args=(batch,), daemon=True)
+            self.running.add(thread)
+            thread.start()
+
+    def _run(self, batch: Sequence[Job]) -> None:
+        try:
+            self.worker.run(self.task, batch)
+        finally:
+            self.running.discard(threading.current_thread())
+            self.slot_freed.set()

@@ -1,0 +1,53 @@
+"""What the tasks of one worker share: one crawler and one detector, each loaded when first asked for."""
+
+import threading
+from typing import TYPE_CHECKING
+
+from harvester.errors import HarvesterError
+from newswinnow.articles.scoring import load_detector
+from newswinnow.errors import Unavailable
+from newswinnow.installation import Installation
+from newswinnow.sources.store.hosts import SharedLedger
+
+if TYPE_CHECKING:
+    from detector import Detector
+    from harvester import Harvester
+
+
+class Engines:
+    """Asking for an engine that cannot be loaded raises `Unavailable`, and the next asking tries again."""
+
+    def __init__(self, installation: Installation) -> None:
+        self._installation = installation
+        self._loading = threading.Lock()
+        self._harvester: Harvester | None = None
+        self._detector: Detector | None = None
+
+    @property
+    def harvester(self) -> "Harvester":
+        with self._loading:
+            if self._harvester is None:
+                from harvester import Harvester
+
+                settings, database = self._installation.settings, self._installation.database
+                try:
+                    self._harvester = Harvester(settings.harvester_options(), SharedLedger(database))
+                except HarvesterError as error:
+                    raise Unavailable(str(error)) from error
+            return self._harvester
+
+    @property
+    def detector(self) -> "Detector":
+        with self._loading:
+            self._detector = self._detector or load_detector(self._installation.settings)
+            return self._detector
+
+    @property
+    def model(self) -> str | None:
+        """The detector's version, once it is loaded."""
+        return self._detector.version if self._detector else None
+
+    def close(self) -> None:
+        """Cut short the requests in flight."""
+        if self._harvester:
+            self._harvester.close()

@@ -1,0 +1,59 @@
+"""Which event causes which job. The order of the stages is the table `JOBS`, read from the top."""
+
+from collections.abc import Collection, Mapping
+from enum import Enum, StrEnum, auto
+
+from newswinnow.jobs.job import Priority
+from newswinnow.jobs.store import leases
+from newswinnow.storage.database import Connection
+
+
+class JobKind(StrEnum):
+    HARVEST = "harvest"  # poll a source, and fetch its links
+    SCORE = "score"  # an article
+    SCORE_TEXTS = "score_texts"  # a batch sent to the API
+    INDEX = "index"  # an article
+    STORY = "story"  # group an article, and count its verdict
+    MATCH = "match"  # try the alerts on an article
+    NOTIFY = "notify"  # a destination
+    PREVIEW = "preview"  # a source that is not added yet
+
+
+class Event(Enum):
+    SOURCE_DUE = auto()
+    VERSION_STORED = auto()  # a new article, or an edit
+    VERDICT_STORED = auto()
+    ARTICLE_CHANGED = auto()  # in anything that a search can see, or deleted
+    ARTICLE_JUDGED = auto()  # its story has taken in its verdict or a review
+    ALERT_DUE = auto()
+    VERDICT_OUTDATED = auto()
+    INDEX_OUTDATED = auto()
+    TEXTS_SENT = auto()
+    PREVIEW_ASKED = auto()
+
+
+# The story job ends by changing its articles, so a version or a verdict is indexed once, with its story.
+JOBS: dict[Event, tuple[JobKind, ...]] = {
+    Event.SOURCE_DUE: (JobKind.HARVEST,),
+    Event.VERSION_STORED: (JobKind.SCORE, JobKind.STORY),
+    Event.VERDICT_STORED: (JobKind.STORY,),
+    Event.ARTICLE_CHANGED: (JobKind.INDEX,),
+    Event.ARTICLE_JUDGED: (JobKind.MATCH,),
+    Event.ALERT_DUE: (JobKind.NOTIFY,),
+    Event.VERDICT_OUTDATED: (JobKind.SCORE,),
+    Event.INDEX_OUTDATED: (JobKind.INDEX,),
+    Event.TEXTS_SENT: (JobKind.SCORE_TEXTS,),
+    Event.PREVIEW_ASKED: (JobKind.PREVIEW,),
+}
+
+
+def announce(
+    connection: Connection,
+    event: Event,
+    subjects: Collection[int],
+    priority: Priority = Priority.NEW,
+    lanes: Mapping[int, str] | None = None,
+) -> None:
+    """Ask for the jobs that an event causes, in the transaction in which it happens."""
+    for kind in JOBS[event]:
+        leases.enqueue(connection, kind, subjects, priority, lanes)

@@ -1,0 +1,79 @@
+"""What the passing of time causes, and how often each step runs."""
+
+import threading
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+
+from newswinnow.alerts import delivery
+from newswinnow.articles import text_batches
+from newswinnow.articles.store import retention
+from newswinnow.installation import Installation
+from newswinnow.jobs.scheduler import Step, repeat_steps
+from newswinnow.jobs.store import backlog
+from newswinnow.moments import now
+from newswinnow.pipeline.queues import TASKS
+from newswinnow.search.rebuilding import refill_index
+from newswinnow.sources import previews
+from newswinnow.sources.store import links, sources
+from newswinnow.storage import tables
+from newswinnow.stories import upkeep
+
+_JOBS_KEPT = timedelta(days=1)
+_DISPATCH_SECONDS = 0.2
+
+
+def queue_due_sources(installation: Installation) -> None:
+    with installation.database.write() as connection:
+        sources.request_polls(connection, tables.sources.c.next_poll_at <= now())
+    with installation.database.write() as connection:
+        sources.request_fetches(connection, links.start_rereads(connection))
+
+
+def expire_articles(installation: Installation) -> None:
+    """Delete a batch of old articles. Their links stay, so that none is fetched again."""
+    if kept := installation.settings.retention:
+        with installation.database.write() as connection:
+            expired = retention.expired(connection, now() - kept)
+            links.stop_rereading(connection, expired)
+            retention.delete_articles(connection, expired)
+
+
+def refill_lost_index(installation: Installation) -> None:
+    refill_index(installation.database, installation.index)
+
+
+def tidy_stories(installation: Installation) -> None:
+    upkeep.tidy(installation.database)
+
+
+def queue_due_alerts(installation: Installation) -> None:
+    with installation.database.write() as connection:
+        delivery.note_troubles(connection)
+        delivery.queue_due(connection)
+
+
+def forget_finished_work(installation: Installation) -> None:
+    with installation.database.write() as connection:
+        backlog.forget(connection, now() - _JOBS_KEPT)
+        previews.forget_old(connection)
+    text_batches.forget_abandoned_texts(installation.database)
+
+
+STEPS: dict[Callable[[Installation], None], float] = {
+    queue_due_sources: 1,
+    expire_articles: 2,
+    tidy_stories: 30,
+    queue_due_alerts: 30,
+    forget_finished_work: 60,
+    refill_lost_index: 300,
+}  # seconds between runs
+
+
+def schedule(installation: Installation, stopping: threading.Event) -> None:
+    steps: dict[Step, float] = {partial(step, installation): seconds for step, seconds in STEPS.items()}
+    if installation.settings.broker_url:
+        from newswinnow.jobs.broker import Dispatcher
+
+        steps[Dispatcher(installation.database, installation.settings, TASKS)] = _DISPATCH_SECONDS
+    repeat_steps(installation.database, steps, stopping)

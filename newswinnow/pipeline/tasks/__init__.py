@@ -1,0 +1,1 @@
+"""A thin task for each kind of job."""

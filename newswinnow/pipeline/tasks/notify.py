@@ -1,0 +1,21 @@
+"""Sending a destination what is due to it."""
+
+from collections.abc import Mapping, Sequence
+
+from newswinnow.alerts import delivery
+from newswinnow.jobs.job import Ending
+from newswinnow.pipeline.events import JobKind
+from newswinnow.pipeline.tasks.base import PipelineTask
+from newswinnow.settings import Settings
+
+
+class Notifying(PipelineTask):
+    kind = JobKind.NOTIFY
+
+    @classmethod
+    def slots(cls, settings: Settings) -> int:
+        return 4  # so that a destination which hangs holds up no other
+
+    def run(self, subjects: Sequence[int]) -> Mapping[int, Ending]:
+        delivery.deliver(self.installation, subjects[0])
+        return {}

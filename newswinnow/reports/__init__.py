@@ -1,0 +1,1 @@
+"""Figures on the desk and the installation: the dashboard, status and metrics."""

@@ -1,0 +1,1 @@
+"""What analysts say of stories, and the queue of those that wait for them."""

@@ -1,0 +1,1 @@
+"""Lists of sources as files, read and written."""

@@ -1,0 +1,1 @@
+"""The SQL of sources, their lists, and the crawl of each."""

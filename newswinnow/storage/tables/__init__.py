@@ -1,0 +1,49 @@
+"""Every table. A subject's tables have a module here, and only that subject's store writes to them.
+
+A change to a table needs a migration.
+"""
+
+from newswinnow.storage.tables.account_tables import (
+    api_tokens,
+    generated_secrets,
+    sessions,
+    sign_in_attempts,
+    users,
+)
+from newswinnow.storage.tables.alert_tables import destinations, matches, searches, troubles
+from newswinnow.storage.tables.article_tables import articles, text_batches, verdicts, versions
+from newswinnow.storage.tables.columns import metadata
+from newswinnow.storage.tables.job_tables import jobs, workers
+from newswinnow.storage.tables.report_tables import source_days
+from newswinnow.storage.tables.review_tables import actions
+from newswinnow.storage.tables.source_tables import hosts, links, lists, previews, runs, sources
+from newswinnow.storage.tables.story_tables import bands, stories
+
+__all__ = [
+    "actions",
+    "api_tokens",
+    "articles",
+    "bands",
+    "destinations",
+    "generated_secrets",
+    "hosts",
+    "jobs",
+    "links",
+    "lists",
+    "matches",
+    "metadata",
+    "previews",
+    "runs",
+    "searches",
+    "sessions",
+    "sign_in_attempts",
+    "source_days",
+    "sources",
+    "stories",
+    "text_batches",
+    "troubles",
+    "users",
+    "verdicts",
+    "versions",
+    "workers",
+]

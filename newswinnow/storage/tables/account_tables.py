@@ -1,0 +1,53 @@
+"""The tables of users, and their credentials."""
+
+from sqlalchemy import Boolean, Column, ForeignKey, Table, Text
+
+from newswinnow.storage.tables.columns import Id, Moment, metadata, required
+
+users = Table(
+    "users",
+    metadata,
+    Column("id", Id, primary_key=True),
+    required("key", Text, unique=True),  # the name without its letter case
+    required("name", Text),
+    required("role", Text),
+    required("password_hash", Text),
+    required("disabled", Boolean, default=False),  # the row stays, for what the user did
+    required("created_at", Moment),
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    required("user_id", ForeignKey("users.id"), index=True),
+    required("expires_at", Moment),
+)
+
+api_tokens = Table(
+    "api_tokens",
+    metadata,
+    Column("id", Id, primary_key=True),
+    required("digest", Text, unique=True),
+    required("user_id", ForeignKey("users.id"), index=True),
+    required("name", Text),
+    required("created_at", Moment),
+    Column("used_at", Moment),
+    sqlite_autoincrement=True,
+)
+
+sign_in_attempts = Table(
+    "sign_in_attempts",
+    metadata,
+    Column("id", Id, primary_key=True),
+    required("account", Text, index=True),  # a digest, since people type their password as the name
+    required("client", Text, index=True),
+    required("at", Moment),
+)
+
+generated_secrets = Table(
+    "generated_secrets",
+    metadata,
+    Column("name", Text, primary_key=True),
+    required("value", Text),
+)

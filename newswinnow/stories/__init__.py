@@ -1,0 +1,1 @@
+"""Stories, each an article with its reprints: finding them, and summing them up."""

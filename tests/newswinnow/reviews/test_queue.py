@@ -1,0 +1,133 @@
+from datetime import timedelta
+
+import pytest
+
+from newswinnow.errors import InvalidInput
+from newswinnow.reports import quality
+from newswinnow.reviews import actions, queue
+from tests.support.desk import add_reprint, add_story, add_user, backdate, edit, rescore, settle
+
+
+def listed(installation, **filters):
+    return [row.article.id for row in queue.page(installation.database, **filters).rows]
+
+
+def walk(database, **filters):
+    rows, cursor = [], None
+    while True:
+        page = queue.page(database, cursor=cursor, **filters)
+        rows += page.rows
+        if not (cursor := page.cursor):
+            return rows
+
+
+def test_one_row_for_each_flagged_story_with_its_highest_score_first(installation):
+    add_story(installation, 1, 0.2)
+    reprint = add_reprint(installation, 1, "herald", 0.7)
+    highest = add_story(installation, 2, 0.9)
+    unflagged, _unscored = add_story(installation, 3, 0.1), add_story(installation, 4, None)
+    settle(installation)
+
+    rows = queue.page(installation.database).rows
+    assert [(row.article.id, row.articles) for row in rows] == [(highest, 1), (reprint, 2)]
+    assert rows[1].first_source == "gazette.example"
+
+    rescore(installation, highest, 0.1)
+    rescore(installation, unflagged, 0.6)
+    settle(installation)
+    assert listed(installation) == [reprint, unflagged]
+
+    edit(installation, unflagged, title="Not scored again yet")
+    settle(installation)
+    assert listed(installation) == [reprint, unflagged]
+
+
+def test_filters_by_age_assignee_and_state(installation):
+    database, user = installation.database, add_user(installation)
+    old, new, unflagged = (add_story(installation, score, score) for score in (0.9, 0.8, 0.1))
+    backdate(installation, old, timedelta(days=3))
+    settle(installation)
+    for article in (new, unflagged):
+        actions.assign(database, article, user, user)
+
+    assert listed(installation, age=timedelta(days=1)) == [new, unflagged]
+    assert listed(installation, assignee_id=user) == [new, unflagged]
+    assert listed(installation, assignee_id=0) == [old]
+    assert queue.page(database, assignee_id=user).rows[0].assignee.name == "Test Analyst"
+
+    actions.assign(database, unflagged, user, None)
+    actions.record(database, new, user, "credible")
+    actions.record(database, old, user, "satire")
+    assert listed(installation) == []
+    assert [row.review for row in walk(database, state="reviewed", limit=1)] == ["satire", "credible"]
+
+
+def test_pages_hold_each_story_once_with_a_stable_sample_mixed_in(installation):
+    database = installation.database
+    flagged = [add_story(installation, number, 0.9) for number in range(12)]
+    unflagged = [add_story(installation, -number - 100, 0.1) for number in range(10)]
+    settle(installation)
+
+    assert [row.article.id for row in walk(database, limit=5)] == flagged[::-1]
+    mixed = walk(database, limit=5, sample=True)
+    assert [row.sampled for row in mixed] == [False, False, False, False, True] * 3
+    drawn = {row.article.id for row in mixed if row.sampled}
+    assert len(drawn) == 3
+    assert drawn < set(unflagged)
+    assert walk(database, limit=5, sample=True) == mixed
+    for cursor in ("x", "1_2", "nan_1_0", "1_99999999999999999999_0"):
+        with pytest.raises(InvalidInput):
+            queue.page(database, cursor=cursor)
+
+
+def test_a_round_by_keyboard_meets_every_story_and_the_sample(installation):
+    database, user = installation.database, add_user(installation)
+    flagged = [add_story(installation, number, 0.99 - number / 100) for number in range(9)]
+    for number in range(5):
+        add_story(installation, 100 + number, 0.1)
+    settle(installation)
+    assert queue.following(database, flagged[0]) == flagged[1]  # skipped
+    assert queue.following(database, flagged[-1]) is None
+
+    met, article = [], flagged[0]
+    while article:
+        met.append(article)
+        actions.record(database, article, user, "credible")
+        article = queue.following(database, article, sample=True)
+
+    assert [each in flagged for each in met] == [*[True] * 4, False, *[True] * 4, False, True]
+    assert quality.measure(database).miss_rate.total == 2
+
+
+def test_with_nothing_flagged_a_round_goes_on_through_the_sample(installation):
+    database, user = installation.database, add_user(installation)
+    for number in range(3):
+        add_story(installation, number, 0.1)
+    settle(installation)
+    first, skipped, last = listed(installation, sample=True)
+    actions.record(database, first, user, "credible")
+
+    met = [queue.following(database, each, sample=True) for each in (first, skipped, last)]
+    assert met == [skipped, last, None]
+
+
+def test_precision_and_an_estimate_of_misses_from_the_sample_alone(installation):
+    database, user = installation.database, add_user(installation)
+    assert quality.measure(database).precision is quality.measure(database).missed is None
+    flagged = [add_story(installation, number, 0.9) for number in range(5)]
+    unflagged = [add_story(installation, 100 + number, 0.1) for number in range(25)]
+    settle(installation)
+    for article, label in zip(flagged, ["misleading"] * 3 + ["satire", "unsure"], strict=True):
+        actions.record(database, article, user, label)
+    actions.record(database, unflagged[0], user, "misleading")  # sought out, not drawn
+    drawn = listed(installation, sample=True, limit=20)
+    for article, label in zip(drawn, ["misleading"] + ["credible"] * 3, strict=True):
+        actions.record(database, article, user, label)
+    rescore(installation, flagged[0], 0.1)
+    settle(installation)
+
+    measured = quality.measure(database)
+    assert (measured.precision.hits, measured.precision.total) == (3, 4)
+    assert (measured.miss_rate.hits, measured.miss_rate.total, measured.unflagged) == (1, 4, 25)
+    assert measured.missed == quality.Estimate(2 + 5, 2 + 1, 2 + 14)
+    assert measured.reviews == {"misleading": 5, "credible": 3, "satire": 1, "unsure": 1}
