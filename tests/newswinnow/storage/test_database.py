@@ -71,6 +71,7 @@ def test_only_its_owner_can_read_the_database(one_machine):
 
 def test_retention_removes_old_articles_but_never_reviewed_ones(installation):
     old, reviewed, recent = (add_article(installation, score=0.9) for _ in range(3))
+    work_off(installation)
     with installation.database.write() as connection:
         articles.change(connection, [old, reviewed], seen=now() - timedelta(days=40))
         articles.change(connection, [reviewed], review="credible")
