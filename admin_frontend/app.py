@@ -14,13 +14,14 @@ from werkzeug.routing import IntegerConverter
 
 from admin_frontend import access, api, errors, pages, protection, wording
 from newswinnow.accounts import setup
+from newswinnow.inputs import ID_PATTERN
 from newswinnow.installation import Installation
 
 logger = logging.getLogger(__name__)
 
 
 class _Id(IntegerConverter):
-    regex = "[0-9]{1,15}"  # a longer number is no record's, and would overflow the database's integers
+    regex = ID_PATTERN
 
 
 def create_app(installation: Installation, address: str) -> Flask:

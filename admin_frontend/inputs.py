@@ -7,13 +7,13 @@ from flask import request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from newswinnow.errors import InvalidInput
+from newswinnow.inputs import MAX_ID
 from newswinnow.moments import parse_duration
 from newswinnow.search.index import Order
 from newswinnow.search.parser import MAX_LENGTH
 from newswinnow.sources import overview
 
 EXAMPLE_QUERY = "vaccin* flagged:true seen:7d"
-MAX_ID = 10**15 - 1
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 IdOrNone = Annotated[int, Field(ge=0, le=MAX_ID)]  # 0 stands for none
 Switch = Literal["true", "false"]

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from admin_frontend import files
 from admin_frontend.api.document import file_answer
-from admin_frontend.api.schemas import ID, RANK, Article, Paging, answer, cursor_field, like, many, page_of
+from admin_frontend.api.schemas import Article, Paging, answer, cursor_field, like, many, page_of
 from admin_frontend.current import database, installation
 from admin_frontend.inputs import Input, Search, Text
 from detector import Verdict
@@ -20,7 +20,7 @@ api = APIBlueprint("api_articles", __name__, tag="Articles")
 
 
 class ArticleSearch(Search, Paging):
-    cursor: str | None = cursor_field(f"-?{RANK}_{ID}")
+    cursor: str | None = cursor_field(float, int)
 
 
 class Texts(Input):

@@ -9,7 +9,7 @@ from apiflask import APIFlask
 from admin_frontend.access import role_for
 from admin_frontend.errors import CODES
 from admin_frontend.files import MEDIA_TYPES
-from admin_frontend.inputs import MAX_ID
+from newswinnow.inputs import MAX_ID
 
 _ERROR = {
     "type": "object",

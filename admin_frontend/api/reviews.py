@@ -8,7 +8,7 @@ from pydantic import Field
 
 from admin_frontend import files
 from admin_frontend.api.document import file_answer
-from admin_frontend.api.schemas import ID, RANK, Article, Number, Paging, cursor_field, like, page_of
+from admin_frontend.api.schemas import Article, Number, Paging, cursor_field, like, page_of
 from admin_frontend.current import database, user
 from admin_frontend.inputs import Input, QueueFilter, Text
 from newswinnow.labels import Label
@@ -22,11 +22,11 @@ Action = like(reviews.Action)
 
 class QueueSearch(QueueFilter, Paging):
     state: queue.State = queue.State.OPEN
-    cursor: str | None = cursor_field(f"{RANK}_{ID}_{RANK}")
+    cursor: str | None = cursor_field(float, int, float)
 
 
 class ActionPaging(Paging):
-    cursor: str | None = cursor_field(ID)
+    cursor: str | None = cursor_field(int)
 
 
 class Review(Input):

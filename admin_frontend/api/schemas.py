@@ -16,7 +16,7 @@ from pydantic import (
 
 from admin_frontend.inputs import Id, Input, Text
 from newswinnow.articles.store.articles import StoredArticle
-from newswinnow.inputs import MAX_NAME, MAX_PAGE
+from newswinnow.inputs import MAX_NAME, MAX_PAGE, cursor_pattern
 from newswinnow.sources.store.sources import StoredSource
 
 
@@ -35,17 +35,14 @@ Name = Annotated[
     Label,  # the platform refuses a blank name itself, in plainer words than a pattern's
     WithJsonSchema({"type": "string", "maxLength": MAX_NAME, "pattern": rf"^[^\x00]*{_VISIBLE}[^\x00]*$"}),
 ]
-# The parts of cursors.
-ID = "[1-9][0-9]{0,14}"
-RANK = r"[0-9]{1,15}(\.[0-9]{1,20})?(e-[0-9]{2,3})?"
 
 
 class Paging(Input):
     limit: int = Field(50, ge=1, le=MAX_PAGE)
 
 
-def cursor_field(shape: str) -> Any:
-    return Field(None, pattern=f"^({shape})?$", description="From the page before.")
+def cursor_field(*parts: type) -> Any:
+    return Field(None, pattern=f"^({cursor_pattern(*parts)})?$", description="From the page before.")
 
 
 class _Answer(BaseModel):

@@ -62,7 +62,7 @@ class NewSource(Input):
 
 
 class SourceSearch(SourceView, Paging):
-    cursor: str | None = cursor_field("[0-9]{1,9}")
+    cursor: str | None = cursor_field(int)
 
 
 class Bulk(Input):

@@ -6,9 +6,10 @@ from flask.typing import ResponseReturnValue
 from admin_frontend import files
 from admin_frontend.current import database
 from admin_frontend.errors import render
-from admin_frontend.inputs import MAX_ID, Id, Input, SourceFilter, SourceView, read
+from admin_frontend.inputs import Id, Input, SourceFilter, SourceView, read
 from admin_frontend.pages.navigation import done
 from admin_frontend.wording import counted
+from newswinnow.inputs import is_id
 from newswinnow.sources import bulk, lists, overview
 from newswinnow.sources.bulk import BulkAction
 
@@ -42,7 +43,7 @@ def act() -> ResponseReturnValue:
     if given.all_matching:
         ids = overview.ids(database, **dict(read(SourceFilter)))
     else:
-        ids = [each for each in request.form.getlist("id", int) if 0 < each <= MAX_ID]
+        ids = list(filter(is_id, request.form.getlist("id", int)))
     if not ids:
         return done("Select some sources first.", url_for(".show"))
     bulk.apply(database, given.action, ids, given.to_list)

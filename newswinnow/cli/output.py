@@ -1,7 +1,6 @@
 """Results go to standard output; progress bars and messages to standard error."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
@@ -10,8 +9,9 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
+from newswinnow.inputs import printable
+
 _T = TypeVar("_T")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FOLDED_ROWS = 300  # fitting a table to the terminal takes half a millisecond a row
 _UNWRAPPED = 100_000  # a width for pipes, where a folded line would defeat grep
 
@@ -21,8 +21,8 @@ err = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap
 
 
 def plain(text: object) -> str:
-    """`text` without the control characters that would drive a terminal."""
-    return _CONTROL.sub("", str(text))
+    """Return `text` without the control characters that would drive a terminal."""
+    return printable(str(text))
 
 
 def say(message: object) -> None:

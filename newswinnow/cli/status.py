@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from newswinnow.cli.output import out, plain, print_json, print_table, say
+from newswinnow.inputs import MAX_ID
 
 jobs = typer.Typer(help="See and replay the jobs that failed for good.", no_args_is_help=True)
 
@@ -76,7 +77,7 @@ def list_dead() -> None:
 @jobs.command()
 def replay(
     ids: Annotated[
-        list[int] | None, typer.Argument(metavar="[ID]...", max=2**62, help="[default: all]")
+        list[int] | None, typer.Argument(metavar="[ID]...", max=MAX_ID, help="[default: all]")
     ] = None,
 ) -> None:
     """Run dead jobs again."""

@@ -7,6 +7,7 @@ import typer
 
 from newswinnow.cli.database import open_database
 from newswinnow.cli.output import out, print_table, say
+from newswinnow.inputs import MAX_ID
 
 app = typer.Typer(help="Manage who may sign in, and their API tokens.", no_args_is_help=True)
 
@@ -103,7 +104,7 @@ def list_tokens(name: Name) -> None:
 
 
 @app.command()
-def revoke(name: Name, token_id: Annotated[int, typer.Argument(metavar="ID", min=1, max=2**62)]) -> None:
+def revoke(name: Name, token_id: Annotated[int, typer.Argument(metavar="ID", min=1, max=MAX_ID)]) -> None:
     """Revoke one of a user's API tokens."""
     from newswinnow.accounts import tokens, users
 

@@ -117,8 +117,6 @@ def separate(database: Database, article_id: int, user_id: int) -> Action:
 
 def recent(database: Database, limit: int = 50, before: int | None = None) -> list[Action]:
     """What the whole desk did, newest first. `before` is the id of an action."""
-    if before is not None and not inputs.is_id(before):
-        raise InvalidInput("That cursor did not come from a page of reviews.")
     with database.read() as connection:
         return find(connection, *([actions.c.id < before] if before else []), limit=inputs.page_size(limit))
 

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from enum import StrEnum
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, select, text, tuple_, update
 
 from newswinnow import inputs
 from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
-from newswinnow.errors import InvalidInput
 from newswinnow.moments import now
 from newswinnow.reviews.actions import Person
 from newswinnow.storage import tables
@@ -55,17 +54,6 @@ class _Place(NamedTuple):
     id: int
     lot: float
 
-    @classmethod
-    def read(cls, cursor: str) -> Self:
-        try:
-            rank, story_id, lot = cursor.split("_")
-            place = cls(float(rank), int(story_id), float(lot))
-            if 0 <= place.rank < 2**53 and inputs.is_id(place.id) and place.lot >= 0:
-                return place
-        except ValueError:
-            pass
-        raise InvalidInput("That cursor did not come from a page of the queue.")
-
 
 # False from an article's deletion until `tidy`. Counts leave it out, or SQLite would take the wrong index.
 _READABLE = stories.c.article_id.is_not(None)
@@ -87,7 +75,7 @@ def page(
     Reviewed stories come in the order of their reviews.
     """
     is_open = inputs.choice(State, state) is State.OPEN
-    place = _Place.read(cursor) if cursor else None
+    place = _Place(*inputs.read_cursor(cursor, float, int, float)) if cursor else None
     wanted = inputs.page_size(limit) // SAMPLE_EVERY if sample and is_open and not assignee_id else 0
     drawn = _draw(database, age, wanted, place.lot if place else 0)
     room = limit - len(drawn)
@@ -106,7 +94,7 @@ def page(
     if len(found) <= room:
         return Page(rows, total, None)
     last, lot = found[room - 1], drawn[-1].lot if drawn else place.lot if place else 0
-    return Page(rows, total, f"{getattr(last, rank.name)!r}_{last.id}_{lot!r}")
+    return Page(rows, total, inputs.write_cursor(getattr(last, rank.name), last.id, lot))
 
 
 def following(

@@ -1,6 +1,5 @@
 """Searching, as the pages, the API, the command line and alerts all do it."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +12,7 @@ from sqlalchemy import select
 from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import InvalidInput
-from newswinnow.inputs import MAX_PAGE
+from newswinnow.inputs import MAX_PAGE, read_cursor, write_cursor
 from newswinnow.search.index import DAY, Hit, Index, Order
 from newswinnow.search.lookup import Names
 from newswinnow.search.parser import parse
@@ -55,9 +54,11 @@ class Finder:
     ) -> Results:
         if not 1 <= limit <= MAX_PAGE:
             raise InvalidInput(f"A page holds from 1 to {MAX_PAGE} articles.")
-        hits = self.index.find(query, order, limit + 1, _hit(cursor) if cursor else None)
+        hits = self.index.find(
+            query, order, limit + 1, Hit(*read_cursor(cursor, float, int)) if cursor else None
+        )
         last = hits[limit - 1] if len(hits) > limit else None
-        return Results(self._load([hit.id for hit in hits[:limit]]), last and f"{last.rank!r}_{last.id}")
+        return Results(self._load([hit.id for hit in hits[:limit]]), last and write_cursor(*last))
 
     def page_with_overview(self, query: Query, order: Order, cursor: str | None) -> tuple[Results, Overview]:
         """Both at once, since each is a wait for the index."""
@@ -102,14 +103,3 @@ class Finder:
     def _load(self, ids: Sequence[int]) -> list[StoredArticle]:
         with self.database.read() as connection:
             return articles.load(connection, ids)
-
-
-def _hit(cursor: str) -> Hit:
-    rank, _, article_id = cursor.partition("_")
-    try:
-        hit = Hit(float(rank), int(article_id))
-        if math.isfinite(hit.rank) and abs(hit.rank) < 2**53 and 0 < hit.id < 2**53:
-            return hit
-    except ValueError:
-        pass
-    raise InvalidInput("That cursor did not come from a page of results.")

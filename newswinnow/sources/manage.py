@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 from harvester.urls import host_of
 from newswinnow.articles.store import articles
 from newswinnow.errors import Conflict, InvalidInput, NotFound
+from newswinnow.inputs import is_id
 from newswinnow.moments import now
 from newswinnow.sources.spec import SourceSpec, validate
 from newswinnow.sources.store import links, runs, sources
@@ -152,7 +153,7 @@ def report(database: Database, source_id: int) -> Report:
 
 
 def require(connection: Connection, source_id: int) -> StoredSource:
-    source = sources.get(connection, source_id) if 0 < source_id < 2**63 else None
+    source = sources.get(connection, source_id) if is_id(source_id) else None
     if source is None:
         raise NotFound(f"There is no source {source_id}.")
     return source

@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import Connection, case, func, select
 
 from newswinnow import inputs
-from newswinnow.errors import InvalidInput
 from newswinnow.reports import daily_counts
 from newswinnow.sources.store.sources import Health, StoredSource, find
 from newswinnow.storage.database import Database
@@ -78,9 +77,7 @@ def page(
     cursor: str | None = None,
 ) -> Roster:
     """The worst health, the highest counts and the latest article come first. A cursor is an offset."""
-    if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
-        raise InvalidInput("That cursor did not come from a page of sources.")
-    start = int(cursor or 0)
+    [start] = inputs.read_cursor(cursor or "0", int)
     end = start + inputs.page_size(limit)
     key = _KEYS[inputs.choice(Sort, sort)]
     with database.read() as connection:
