@@ -8,8 +8,8 @@ class Kind(StrEnum):
     """What a page turned out to be."""
 
     ARTICLE = "article"
-    PARTIAL = "partial"  # the opening of a story behind a paywall
-    LISTING = "listing"  # a front or section page, or any other page without a story
+    PARTIAL = "partial"  # known to be incomplete, as the opening before a paywall is
+    LISTING = "listing"  # a front or section page, or any other page without an article
     BLOCKED = "blocked"  # a consent wall or a bot check in place of the page
 
 
@@ -32,3 +32,5 @@ class Article:
     body: str = ""  # paragraphs, separated by a blank line
     language: str | None = None
     image: str | None = None
+    links: tuple[str, ...] = ()  # the web addresses that the body links to
+    next_page: str | None = None  # where a partial article goes on

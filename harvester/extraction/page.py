@@ -1,19 +1,21 @@
 """One page in, one article out."""
 
+from dataclasses import replace
 from datetime import datetime
-from itertools import dropwhile, groupby
+from itertools import dropwhile
 
 from selectolax.lexbor import LexborHTMLParser
 
-from harvester.article import Article
+from harvester.article import Article, Kind
 from harvester.extraction.body.container import ProseWeights
+from harvester.extraction.body.content import BodyContent, within_limit
 from harvester.extraction.body.notices import set_notices_aside
 from harvester.extraction.body.selection import find_body
 from harvester.extraction.body.teasers import set_teasers_aside
 from harvester.extraction.dates.publication import DATELINE, find_dates
 from harvester.extraction.kinds.decision import kind_of
 from harvester.extraction.kinds.signs import ParsedPage
-from harvester.extraction.markup.blocks import Block, Box, lay_out
+from harvester.extraction.markup.blocks import Block, lay_out
 from harvester.extraction.markup.parsing import drop_site_footer, parse, select
 from harvester.extraction.markup.text import storable
 from harvester.extraction.metadata.address import lead_image, own_address
@@ -22,6 +24,11 @@ from harvester.extraction.metadata.credits import Credits
 from harvester.extraction.metadata.declared import Declared, read_declared
 from harvester.extraction.metadata.language import language_of
 from harvester.extraction.metadata.title import find_headline
+from harvester.extraction.pagination import find_next_page
+from harvester.urls import clean_url, web_url
+
+_LONGEST_CREDIT_LINE = 80
+_ENOUGH_FOR_LANGUAGE = 200
 
 
 def extract(
@@ -32,7 +39,7 @@ def extract(
     body_selector: str | None = None,
     fetched: datetime | None = None,
 ) -> Article:
-    """Read one page.
+    """Return the article on one page.
 
     Args:
         html: The page. Bytes are decoded as a browser would decode them.
@@ -45,36 +52,24 @@ def extract(
         PageTooLarge, PageTooDeep: The page is past a limit.
     """
     url = storable(url)
-    tree = parse(html, content_type)
-    declared = read_declared(tree, url)
-    drop_site_footer(tree)
-    root = tree.css("html")[0]
-    layout = lay_out(tree.body or root)
-    headline = find_headline(layout, declared)
-    has_notice = set_notices_aside(layout, headline.at, declared)
-    set_teasers_aside(layout, headline, declared)
+    page = _read(parse(html, content_type), url, body_selector)
+    declared, content = page.declared, page.content
+    body, title = within_limit(content.text), storable(page.headline.text or "")
+    language = language_of(body if page.size > _ENOUGH_FOR_LANGUAGE else f"{title} {body}", declared.language)
 
-    if body_selector and (blocks := _selected(tree, body_selector)):
-        texts = {block.text for block in blocks}
-        indexes = [index for index, block in enumerate(layout.blocks) if block.text in texts]
-    else:
-        indexes = find_body(ProseWeights(layout, headline.at))
-        blocks = list(dropwhile(_is_credit_line, (layout.blocks[index] for index in indexes)))
-        if sum(block.size for block in blocks) < 200 and (embedded := _embedded(declared)):
-            indexes, blocks = [], embedded
-    body = _paragraphs(blocks)
-    size = sum(block.size for block in blocks)
-    title = storable(headline.text or "")
-    language = language_of(body if size > 200 else f"{title} {body}", root.attrs.get("lang") or "")
-
-    credits = Credits(layout, headline.at, indexes)
-    published, modified = find_dates(tree, declared, credits, url, language, fetched)
+    credits = Credits(page.layout, page.headline.at, page.body)
+    languages = (language, declared.language)
+    published, modified = find_dates(page.tree, declared, credits, url, languages, fetched)
     authors = find_authors(declared, credits)
-    has_author = not all(map(declared.is_site, authors))
-    page = ParsedPage(url, tree, declared, layout, headline, indexes, size, bool(published.value), has_author)
+    page = replace(page, is_dated=bool(published.value), has_author=not all(map(declared.is_site, authors)))
+
+    kind = kind_of(page)
+    address = clean_url(url or declared.canonical)
+    base = web_url(declared.base, address) or address
+    next_page = find_next_page(page.tree, address, base) if kind is Kind.ARTICLE else None
     return Article(
         url=own_address(url, declared),
-        kind=kind_of(page, has_notice=has_notice),
+        kind=Kind.PARTIAL if kind is Kind.ARTICLE and (next_page or body != content.text) else kind,
         title=title or None,
         authors=authors,
         published=published.value,
@@ -84,7 +79,29 @@ def extract(
         body=body,
         language=language,
         image=lead_image(url, declared),
+        links=content.links(base),
+        next_page=next_page,
     )
+
+
+def _read(tree: LexborHTMLParser, url: str, body_selector: str | None) -> ParsedPage:
+    """Return the page with its headline and its body."""
+    declared = read_declared(tree, url)
+    drop_site_footer(tree)
+    layout = lay_out(tree.body or tree.css("html")[0])
+    headline = find_headline(layout, declared)
+    has_notice = set_notices_aside(layout, headline.at, declared)
+    set_teasers_aside(layout, headline, declared)
+
+    if body_selector and (blocks := _selected(tree, body_selector)):
+        texts = {block.text for block in blocks}
+        body = [index for index, block in enumerate(layout.blocks) if block.text in texts]
+    else:
+        body = find_body(ProseWeights(layout, headline.at))
+        blocks = list(dropwhile(_is_credit_line, (layout.blocks[index] for index in body)))
+        if sum(block.size for block in blocks) < 200 and (embedded := _embedded(declared)):
+            body, blocks = [], embedded
+    return ParsedPage(url, tree, declared, layout, headline, body, BodyContent(blocks), has_notice)
 
 
 def _selected(tree: LexborHTMLParser, selector: str) -> list[Block]:
@@ -92,9 +109,10 @@ def _selected(tree: LexborHTMLParser, selector: str) -> list[Block]:
 
 
 def _is_credit_line(block: Block) -> bool:
-    """A plain page sets its byline and date as it does its paragraphs."""
+    """Return whether a paragraph is a byline or a date, which a plain page sets as it does its text."""
     text = block.text
-    return block.size < 80 and not text.endswith(".") and (is_byline(text) or bool(DATELINE.match(text)))
+    is_line = block.size < _LONGEST_CREDIT_LINE and not text.endswith(".")
+    return is_line and (is_byline(text) or bool(DATELINE.match(text)))
 
 
 def _embedded(declared: Declared) -> list[Block]:
@@ -102,16 +120,4 @@ def _embedded(declared: Declared) -> list[Block]:
     text = declared.linked("articleBody")
     if not isinstance(text, str) or len(text) < 400 or declared.is_paid:
         return []
-    tree = parse(text.replace("\n", "<br>"), None)
-    return lay_out(tree.css("html")[0]).blocks
-
-
-def _paragraphs(blocks: list[Block]) -> str:
-    """A paragraph for each block, except that the cells of a table's row share one."""
-    paragraphs = (" | ".join([block.text for block in group]) for _, group in groupby(blocks, _row))
-    return storable("\n\n".join(paragraphs))
-
-
-def _row(block: Block) -> Box | Block | None:
-    box = block.box
-    return box.parent if box.tag in ("td", "th") and box.end - box.start == 1 and block.size < 200 else block
+    return BodyContent.of_markup(text.replace("\n", "<br>")).blocks

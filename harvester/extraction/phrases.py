@@ -53,6 +53,27 @@ READ_ON = _any(
     after=r"\W*$",
 )
 
+# The labels of a pager's links. "Next" alone may also lead to the next article.
+NEXT = _any(
+    r"""
+    next|continued?|continue reading|weiter|suivante?|siguiente|pr[óo]xim[ao]|avanti|volgende|nästa|dalej
+    sonraki|selanjutnya|далее|вперёд|التالي|次へ|다음|[>›»→]
+    """,
+    before=r"\W*?",
+    after=r"\W*$",
+)
+NEXT_PAGE = _any(r"""
+    next (?:page|slide)|continued? on page|nächste seite|page suivante|página siguiente|siguiente página
+    próxima página|pagina successiva|volgende pagina|nästa sida|następna strona|sonraki sayfa
+    halaman (?:selanjutnya|berikutnya)|следующая страница|الصفحة التالية|下一[页頁]|次のページ|다음 페이지
+""")
+
+# What blogging tools add to each item of a feed.
+FEED_FOOTER = _any(r"""
+    the post .{1,300} (?:appeared first|first appeared) on |der beitrag .{1,300} erschien zuerst auf
+    l['’]article .{1,300} est apparu en premier sur |la entrada .{1,300} (?:se publicó|aparece) primero en
+""")
+
 PHOTO_CREDIT = _any(
     "photo|photograph|foto|bild|image|picture|credit|фото",
     before=r"(?:^|[.(|] ?)",

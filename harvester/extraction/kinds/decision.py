@@ -17,7 +17,7 @@ _FEW_HEADLINES = 3
 _BINARY_SAMPLE, _BINARY_NULLS = 1024, 4
 
 
-def kind_of(page: ParsedPage, *, has_notice: bool) -> Kind:
+def kind_of(page: ParsedPage) -> Kind:
     """Return the page's kind. Any but `article` loses an article if it is wrong, so it needs two signs."""
     markup = page.tree.raw_html
     if markup.startswith(b"%PDF") or markup.count(b"\0", 0, _BINARY_SAMPLE) > _BINARY_NULLS:
@@ -28,7 +28,7 @@ def kind_of(page: ParsedPage, *, has_notice: bool) -> Kind:
         return Kind.LISTING
     if page.size < BRIEF and any(map(phrases.NEEDS_SCRIPT.search, page.opening_lines())):
         return Kind.LISTING
-    if has_notice and _is_behind_notice(page):
+    if page.has_notice and _is_behind_notice(page):
         return Kind.BLOCKED
     if page.size < SENTENCE:
         return Kind.PARTIAL if page.declared.claims_article and is_cut_short(page) else Kind.LISTING

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
 
+from harvester.extraction.body.content import BodyContent
 from harvester.extraction.body.teasers import is_headline_link
 from harvester.extraction.markup.blocks import Layout
 from harvester.extraction.metadata.declared import Declared
@@ -19,7 +20,7 @@ _OPENING_LINES = 3
 
 @dataclass(frozen=True)
 class ParsedPage:
-    """`body` holds indexes into the layout's blocks, and `size` is the length of the body."""
+    """`body` holds the indexes of the blocks that show the body, and `content` is the body itself."""
 
     url: str
     tree: LexborHTMLParser
@@ -27,9 +28,14 @@ class ParsedPage:
     layout: Layout
     headline: Headline
     body: list[int]
-    size: int
-    is_dated: bool
-    has_author: bool
+    content: BodyContent
+    has_notice: bool
+    is_dated: bool = False
+    has_author: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.content.size
 
     @property
     def is_titled(self) -> bool:

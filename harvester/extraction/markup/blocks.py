@@ -93,6 +93,7 @@ class Block:
     size: int
     linked: float
     aside: float
+    anchors: tuple[LexborNode, ...]
 
 
 @dataclass(slots=True)
@@ -118,6 +119,7 @@ def lay_out(root: LexborNode) -> Layout:
     blocks: list[Block] = []
     boxes: list[Box] = []
     pieces: list[str] = []
+    anchors: list[LexborNode] = []
     linked = aside = links_open = 0
     aside_from: tuple[int, int] | None = None  # the block and the piece at which the open aside began
     box = Box(root, None, 0, tag="body")
@@ -129,8 +131,9 @@ def lay_out(root: LexborNode) -> Layout:
         if text := " ".join("".join(pieces).split()):
             length = len(text)
             size = length if text.isascii() else size_of(text)
-            blocks.append(Block(text, box, size, linked / length, aside / length))
+            blocks.append(Block(text, box, size, linked / length, aside / length, tuple(anchors)))
         pieces.clear()
+        anchors.clear()
         linked = aside = 0
 
     node = root.first_child
@@ -152,6 +155,8 @@ def lay_out(root: LexborNode) -> Layout:
                     boxes.append(inner)
             elif how == _LINK:
                 links_open -= 1
+                if pieces:
+                    anchors.append(node)
             elif how == _SPAN:
                 if aside_from and aside_from[0] == len(blocks):
                     length = len("".join(pieces[aside_from[1] :]).strip())

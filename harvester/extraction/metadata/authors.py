@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-from harvester.extraction.dates.timestamps import before_date
+from harvester.extraction.dates.timestamps import read_timestamp
 from harvester.extraction.markup.blocks import Block, Box
 from harvester.extraction.markup.text import tidy
 from harvester.extraction.metadata.credits import SMALL_BOX, Credits
@@ -41,6 +41,7 @@ _AUTHOR_MARKS = (
     ' a[href*="/author"], a[href*="/autor"], a[href*="/auteur"]'
 )
 _PARTICLE = re.compile("al|bin|das?|de|del|della|den|der|di|dos?|du|el|la|le|ten|ter|van|von|y|zu")
+_MONTH_AND_DAY = re.compile(r"\b[^\W\d]{3,9}\.? \d\d?(?:st|nd|rd|th)?[ ,]+\d{4}")
 _MOST_NAMES = 50
 _LONGEST_NAME, _MOST_NAME_WORDS = 80, 5
 _LARGEST_AUTHOR_BOX = 6  # blocks
@@ -118,13 +119,19 @@ def _names(byline: str) -> list[str]:
     ]
 
 
+def _before_date(byline: str) -> str:
+    """Return the byline up to a date that begins with its month. Other dates end a name by their digits."""
+    found = _MONTH_AND_DAY.search(byline)
+    return byline[: found.start()] if found and read_timestamp(byline[found.start() :]) else byline
+
+
 def _people(byline: str, *, alone: bool = False) -> list[str]:
     """Return the names of people in a text that may be no byline at all, as "By the time help came" is.
 
     With `alone`, the first name may be a single word, as an agency's is.
     """
     people: list[str] = []
-    for name in _names(before_date(byline)):
+    for name in _names(_before_date(byline)):
         words = [word for word in name.split() if not _PARTICLE.fullmatch(word)]
         is_name = all(word[0].isalpha() and not word[0].islower() for word in words)
         if not is_name or ":" in name or _JOB.search(name) or (len(words) < 2 and (people or not alone)):

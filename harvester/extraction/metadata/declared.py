@@ -13,6 +13,7 @@ _ARTICLE_TYPE = re.compile(r"article|(?<!job)posting|report|review$|recipe", re.
 _PAGE_TYPE = re.compile(r"page$", re.I)
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\ud800-\udfff\ufeff]")
 _MOST_DESCRIPTIONS = 3  # plugins each add their own of one article
+_LANGUAGE_META = ("content-language", "og:locale")
 _HOST = re.compile(r"https?://(?:www\d?\.)?([^/:]+)")
 _NOT_LETTERS = re.compile(r"\W+")
 _LONGEST_VALUE = 2000
@@ -50,6 +51,8 @@ class Declared:
 
     meta: dict[str, list[str]] = field(default_factory=dict)
     canonical: str = ""
+    base: str = ""
+    language: str = ""
     page_title: str = ""
     things: list[dict[str, Any]] = field(default_factory=list)
     articles: list[dict[str, Any]] = field(default_factory=list)
@@ -93,7 +96,7 @@ class Declared:
 def read_declared(tree: LexborHTMLParser, url: str) -> Declared:
     """Return the declarations of the page served at `url`."""
     declared = Declared()
-    for node in tree.css('meta, link[rel~="canonical" i], script[type*="ld+json" i], title'):
+    for node in tree.css('meta, base[href], link[rel~="canonical" i], script[type*="ld+json" i], title'):
         if node.tag == "meta":
             attributes = node.attributes
             if content := attributes.get("content"):
@@ -102,6 +105,8 @@ def read_declared(tree: LexborHTMLParser, url: str) -> Declared:
                         declared.meta.setdefault(name.lower(), []).append(content)
         elif node.tag == "link":
             declared.canonical = declared.canonical or (node.attrs.get("href") or "").strip()
+        elif node.tag == "base":
+            declared.base = declared.base or node.attrs.get("href") or ""
         elif node.tag == "title":
             if not declared.page_title and node.parent and node.parent.tag in ("head", "body"):
                 declared.page_title = tidy(node.text())
@@ -112,6 +117,7 @@ def read_declared(tree: LexborHTMLParser, url: str) -> Declared:
             declared.articles.append(thing)
         elif any(map(_PAGE_TYPE.search, types_of(thing))):
             declared.pages.append(thing)
+    declared.language = (tree.root and tree.root.attrs.get("lang")) or declared.first(*_LANGUAGE_META)
     declared.site_names = _site_names(declared, url or declared.canonical)
     return declared
 
