@@ -7,13 +7,13 @@ import newswinnow.pipeline.tools
 
 import harvester.fetching.pages
 from detector import Status, Verdict
-from harvester import Article, Kind
+from harvester import Article, PageKind
 from newswinnow.cli import main
 
 
 def _paragraphs(html: bytes, url: str, **_: object) -> Article:
     body = "\n\n".join(re.findall("<p>(.*?)</p>", html.decode()))
-    return Article(url, Kind.ARTICLE, title=url, body=body, language="en")
+    return Article(url, PageKind.ARTICLE, title=url, body=body, language="en")
 
 
 class _Detector:

@@ -23,7 +23,7 @@ from benchmarks import synthetic
 from benchmarks.analyst import Analyst
 from benchmarks.newsfeed import as_story, read_texts
 from benchmarks.stopwatch import Reading, Server, command_line, python, running
-from harvester import Article, Kind
+from harvester import Article, PageKind
 from newswinnow.articles.store import versions
 from newswinnow.installation import Installation
 from newswinnow.jobs.job import Priority
@@ -158,7 +158,7 @@ class Features:
             with installation.database.write() as connection:
                 for number in range(self._size.grouped):
                     body = reprinted(prose(number - 1, 600), "B") if number % 10 == 0 else prose(number, 600)
-                    article = Article(f"https://gazette.example/{number}", Kind.ARTICLE, body=body)
+                    article = Article(f"https://gazette.example/{number}", PageKind.ARTICLE, body=body)
                     versions.add(connection, source, str(number), article, Priority.NEW)
             yield "group stories", WORKER, python("-c", GROUP, env=environment(installation))
 

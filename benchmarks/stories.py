@@ -21,7 +21,7 @@ from newswinnow.pipeline.desk_tasks import StoryKeeping
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sqlalchemy import select
 
-from harvester import Article, Kind
+from harvester import Article, PageKind
 from newswinnow.articles.store import versions
 from newswinnow.cli.output import print_table
 from newswinnow.installation import Installation
@@ -111,7 +111,11 @@ def group(texts: Sequence[str], publishers: Sequence[str]) -> tuple[list[int], f
         with database.write() as connection:
             ids = [
                 versions.add(
-                    connection, sources[publisher], str(n), Article("", Kind.ARTICLE, body=text), Priority.NEW
+                    connection,
+                    sources[publisher],
+                    str(n),
+                    Article("", PageKind.ARTICLE, body=text),
+                    Priority.NEW,
                 )
                 for n, (text, publisher) in enumerate(zip(texts, publishers, strict=True))
             ]

@@ -6,7 +6,7 @@ Scrapy loads when a `Harvester` is first named, and the HTML parser when `extrac
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from harvester.article import Article, Kind
+from harvester.article import Article, PageKind
 from harvester.errors import Closed, HarvesterError
 from harvester.fetching.ledger import HostLedger, MemoryLedger
 from harvester.options import Options, Render, Source
@@ -24,11 +24,11 @@ __all__ = [
     "Harvester",
     "HarvesterError",
     "HostLedger",
-    "Kind",
     "Link",
     "MemoryLedger",
     "Options",
     "Outcome",
+    "PageKind",
     "Problem",
     "Render",
     "ServedResponse",

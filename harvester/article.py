@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Kind(StrEnum):
+class PageKind(StrEnum):
     """What a page turned out to be."""
 
     ARTICLE = "article"
@@ -22,7 +22,7 @@ class Article:
     """
 
     url: str
-    kind: Kind
+    kind: PageKind
     title: str | None = None
     authors: tuple[str, ...] = ()
     published: str | None = None

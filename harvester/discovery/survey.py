@@ -7,7 +7,7 @@ from itertools import islice
 from urllib.parse import urljoin, urlsplit
 
 from harvester import limits
-from harvester.article import Kind
+from harvester.article import PageKind
 from harvester.discovery.feeds import FeedEntry, read_feed
 from harvester.discovery.links import PageLinks
 from harvester.discovery.poll import Poll, is_under
@@ -82,7 +82,7 @@ def _survey_site(poll: Poll, home: Reply) -> None:
     _find_channels(poll, home.url, found)
     if not poll.has_news:
         _walk_sections(poll, home, found)
-    if not poll.memory.channels and extract_reply(home).kind is Kind.BLOCKED:
+    if not poll.memory.channels and extract_reply(home).kind is PageKind.BLOCKED:
         poll.failures[poll.source.url] = blocked(home.url)
 
 
@@ -153,11 +153,11 @@ def _survey_inner_page(poll: Poll, page: Reply) -> None:
     kind = extract_reply(page).kind
     found = poll.links_of(page)
     poll.memory.name = found.name or poll.memory.name
-    if kind in (Kind.ARTICLE, Kind.PARTIAL):
+    if kind in (PageKind.ARTICLE, PageKind.PARTIAL):
         poll.memory.article = page.url
         poll.add([FeedEntry(page.url, None)])
         return
-    if kind is Kind.BLOCKED and not found.articles:
+    if kind is PageKind.BLOCKED and not found.articles:
         raise blocked(page.url)
     poll.memory.section = page.url
     name = url_key(page.url).rpartition("/")[2].partition(".")[0].lower()

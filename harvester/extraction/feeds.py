@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from harvester.article import Article, Kind
+from harvester.article import Article, PageKind
 from harvester.extraction import phrases
 from harvester.extraction.body.content import BodyContent, within_limit
 from harvester.extraction.body.insets import is_body_text
@@ -54,7 +54,7 @@ def extract_feed_item(
     dated = first_believable(iter([(tidy(published), "feed")]), (language, found), fetched)
     return Article(
         url=clean_url(storable(url)),
-        kind=Kind.LISTING if not body else Kind.ARTICLE if is_whole else Kind.PARTIAL,
+        kind=PageKind.LISTING if not body else PageKind.ARTICLE if is_whole else PageKind.PARTIAL,
         title=title or None,
         authors=tuple(filter(None, map(tidy, authors))),
         published=dated.value,
@@ -68,7 +68,7 @@ def extract_feed_item(
 def fill_from_feed(article: Article, item: Article) -> Article:
     """Return a page's article, with its feed item's date, title, authors and text where it has none."""
     if _has_better_text(item, article):
-        is_readable = article.kind in (Kind.ARTICLE, Kind.PARTIAL)
+        is_readable = article.kind in (PageKind.ARTICLE, PageKind.PARTIAL)
         article = replace(
             article,
             kind=item.kind,
@@ -85,12 +85,12 @@ def fill_from_feed(article: Article, item: Article) -> Article:
 
 def _has_better_text(item: Article, page: Article) -> bool:
     """Return whether the feed has the whole text, and the page has none of it or only its opening."""
-    if item.kind is not Kind.ARTICLE:
+    if item.kind is not PageKind.ARTICLE:
         return False
-    if page.kind is Kind.PARTIAL:
+    if page.kind is PageKind.PARTIAL:
         return len(item.body) > (_MUCH_LONGER if page.next_page else 1) * len(page.body)
-    if page.kind is Kind.ARTICLE:  # a shell may show a standfirst
+    if page.kind is PageKind.ARTICLE:  # a shell may show a standfirst
         return len(page.body) < BRIEF and len(item.body) > max(_MUCH_LONGER * len(page.body), BRIEF)
     # A section that a feed links to stays one, whatever the feed says of it.
-    is_empty = page.kind is Kind.BLOCKED or len(letters(page.body)) < BRIEF
+    is_empty = page.kind is PageKind.BLOCKED or len(letters(page.body)) < BRIEF
     return is_empty and len(item.body) > BRIEF / _MUCH_LONGER

@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from selectolax.lexbor import LexborHTMLParser
 
-from harvester.article import Article, Kind
+from harvester.article import Article, PageKind
 from harvester.extraction.body.container import ProseWeights
 from harvester.extraction.body.content import BodyContent, within_limit
 from harvester.extraction.body.notices import set_notices_aside
@@ -66,10 +66,10 @@ def extract(
     kind = kind_of(page)
     address = clean_url(url or declared.canonical)
     base = web_url(declared.base, address) or address
-    next_page = find_next_page(page.tree, address, base) if kind is Kind.ARTICLE else None
+    next_page = find_next_page(page.tree, address, base) if kind is PageKind.ARTICLE else None
     return Article(
         url=own_address(url, declared),
-        kind=Kind.PARTIAL if kind is Kind.ARTICLE and (next_page or body != content.text) else kind,
+        kind=PageKind.PARTIAL if kind is PageKind.ARTICLE and (next_page or body != content.text) else kind,
         title=title or None,
         authors=authors,
         published=published.value,

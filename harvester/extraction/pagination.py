@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from harvester.article import Article, Kind
+from harvester.article import Article, PageKind
 from harvester.extraction import phrases
 from harvester.extraction.body.content import MAX_LINKS, PARAGRAPH_BREAK, within_limit
 from harvester.extraction.markup.roles import FOREIGN, role_of
@@ -66,18 +66,18 @@ def find_next_page(tree: LexborHTMLParser, url: str, base: str) -> str | None:
 def join_pages(article: Article, following: Article) -> Article:
     """Return the article with the text of its next page. It stays `partial` while any page is missing."""
     is_same = SequenceMatcher(None, letters(article.title or ""), letters(following.title or "")).ratio()
-    if following.kind is Kind.BLOCKED or (following.kind is Kind.LISTING and is_same < _SAME_TITLE):
-        return replace(article, kind=Kind.PARTIAL, next_page=None)
+    if following.kind is PageKind.BLOCKED or (following.kind is PageKind.LISTING and is_same < _SAME_TITLE):
+        return replace(article, kind=PageKind.PARTIAL, next_page=None)
     known = set(article.body.split(PARAGRAPH_BREAK))
     new = [paragraph for paragraph in following.body.split(PARAGRAPH_BREAK) if paragraph not in known]
     if not new:  # the pages are those of the comments, or the server ignores their number
-        return replace(article, kind=Kind.ARTICLE, next_page=None)
+        return replace(article, kind=PageKind.ARTICLE, next_page=None)
     whole = PARAGRAPH_BREAK.join([article.body, *new]).strip()
     body = within_limit(whole)
-    is_whole = body == whole and bool(following.body) and following.kind is not Kind.PARTIAL
+    is_whole = body == whole and bool(following.body) and following.kind is not PageKind.PARTIAL
     return replace(
         article,
-        kind=Kind.ARTICLE if is_whole and not following.next_page else Kind.PARTIAL,
+        kind=PageKind.ARTICLE if is_whole and not following.next_page else PageKind.PARTIAL,
         body=body,
         links=tuple(dict.fromkeys(article.links + following.links))[:MAX_LINKS],
         next_page=following.next_page if body == whole else None,

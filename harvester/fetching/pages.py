@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from harvester.article import Article, Kind
+from harvester.article import Article, PageKind
 from harvester.discovery.links import read_links
 from harvester.discovery.scope import is_wanted, matches, ruled_out
 from harvester.extraction import PageTooDeep, PageTooLarge, extract
@@ -16,7 +16,7 @@ from harvester.options import Render, Source
 from harvester.results import FetchedPage, Link, Outcome, Problem, ServedResponse
 from harvester.urls import clean_url, host_of, site_of
 
-_WITH_TEXT = (Kind.ARTICLE, Kind.PARTIAL)
+_WITH_TEXT = (PageKind.ARTICLE, PageKind.PARTIAL)
 _STANDFIRST = 300  # characters
 
 
@@ -76,7 +76,7 @@ def _read(client: Client, reply: Reply, source: Source) -> FetchedPage:
             article = rendered
     if article.kind in _WITH_TEXT:
         return FetchedPage(served, article)
-    if article.kind is Kind.BLOCKED:
+    if article.kind is PageKind.BLOCKED:
         raise blocked(served)
     sites = {site_of(served)}
     links = tuple(Link(url, ruled_out=ruled_out(url, source, sites)) for url in read_links(reply).articles)
@@ -86,7 +86,7 @@ def _read(client: Client, reply: Reply, source: Source) -> FetchedPage:
 def _may_be_shell(article: Article, reply: Reply) -> bool:
     """A page that scripts fill often comes with its headline and a standfirst or a caption."""
     is_thin = len(article.body) < _STANDFIRST and b"<script" in reply.body
-    return article.kind not in _WITH_TEXT or (article.kind is Kind.ARTICLE and is_thin)
+    return article.kind not in _WITH_TEXT or (article.kind is PageKind.ARTICLE and is_thin)
 
 
 def _check_destination(asked: str, served: str, source: Source) -> None:

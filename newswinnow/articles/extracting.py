@@ -49,7 +49,7 @@ def _fetched(crawler: "harvester.Harvester", url: str) -> Article:
         return page.article
     assert page.problem
     if page.problem.outcome in (harvester.Outcome.LISTING, harvester.Outcome.BLOCKED):
-        return Article(page.url, harvester.Kind(page.problem.outcome))
+        return Article(page.url, harvester.PageKind(page.problem.outcome))
     raise HarvesterError(explain(page.problem))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from harvester.article import Article, Kind
+from harvester.article import Article, PageKind
 from harvester.urls import clean_url
 from newswinnow.articles.identity import is_same_article, is_same_page
 from newswinnow.articles.store import articles, versions
@@ -60,6 +60,6 @@ def ingest(connection: Connection, document: Document) -> Ingested:
 
 def _keep_edit(connection: Connection, stored: StoredArticle, article: Article) -> None:
     changed = (stored.title, stored.body) != (article.title, article.body)
-    newly_paywalled = article.kind is Kind.PARTIAL and stored.kind == Kind.ARTICLE
+    newly_paywalled = article.kind is PageKind.PARTIAL and stored.kind == PageKind.ARTICLE
     if changed and not newly_paywalled:
         versions.revise(connection, stored, article)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from harvester.article import Article, Kind
+from harvester.article import Article, PageKind
 from harvester.options import Render, Source
 from newswinnow.moments import now
 from newswinnow.pipeline.events import Event, announce
@@ -55,7 +55,7 @@ def get(database: Database, preview_id: int) -> Preview:
         problem = "No harvest worker has answered; the dashboard shows whether one runs." if late else None
         return Preview(row.id, row.source["url"], done=late, problem=problem)
     article = (read := row.findings.get("article")) and Article(
-        **read | {"kind": Kind(read["kind"]), "authors": tuple(read["authors"])}
+        **read | {"kind": PageKind(read["kind"]), "authors": tuple(read["authors"])}
     )
     return Preview(row.id, row.source["url"], done=True, **row.findings | {"article": article})
 

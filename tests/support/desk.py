@@ -9,8 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from sqlalchemy import insert, update
 
 from detector import Status, Verdict
-from harvester import Article
-from harvester import Kind as PageKind
+from harvester import Article, PageKind
 from newswinnow.articles.store import articles, versions
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind

@@ -5,8 +5,7 @@ import itertools
 import pytest
 
 from detector import Status, Verdict
-from harvester import Article
-from harvester import Kind as PageKind
+from harvester import Article, PageKind
 from newswinnow.articles.store import articles, versions
 from newswinnow.installation import Installation
 from newswinnow.jobs.job import Priority

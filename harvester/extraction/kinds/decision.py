@@ -2,7 +2,7 @@
 
 import re
 
-from harvester.article import Kind
+from harvester.article import PageKind
 from harvester.extraction import phrases
 from harvester.extraction.kinds.listings import is_listing
 from harvester.extraction.kinds.paywalls import is_cut_short
@@ -17,24 +17,24 @@ _FEW_HEADLINES = 3
 _BINARY_SAMPLE, _BINARY_NULLS = 1024, 4
 
 
-def kind_of(page: ParsedPage) -> Kind:
+def kind_of(page: ParsedPage) -> PageKind:
     """Return the page's kind. Any but `article` loses an article if it is wrong, so it needs two signs."""
     markup = page.tree.raw_html
     if markup.startswith(b"%PDF") or markup.count(b"\0", 0, _BINARY_SAMPLE) > _BINARY_NULLS:
-        return Kind.LISTING
+        return PageKind.LISTING
     if page.size < _LONGEST_ERROR and _says(page, phrases.CHALLENGE) and page.headline_links < MANY_HEADLINES:
-        return Kind.BLOCKED
+        return PageKind.BLOCKED
     if _says(page, phrases.ERROR):
-        return Kind.LISTING
+        return PageKind.LISTING
     if page.size < BRIEF and any(map(phrases.NEEDS_SCRIPT.search, page.opening_lines())):
-        return Kind.LISTING
+        return PageKind.LISTING
     if page.has_notice and _is_behind_notice(page):
-        return Kind.BLOCKED
+        return PageKind.BLOCKED
     if page.size < SENTENCE:
-        return Kind.PARTIAL if page.declared.claims_article and is_cut_short(page) else Kind.LISTING
+        return PageKind.PARTIAL if page.declared.claims_article and is_cut_short(page) else PageKind.LISTING
     if has_other_purpose(page) or is_listing(page) or speaks_of_the_site(page):
-        return Kind.LISTING
-    return Kind.PARTIAL if is_cut_short(page) else Kind.ARTICLE
+        return PageKind.LISTING
+    return PageKind.PARTIAL if is_cut_short(page) else PageKind.ARTICLE
 
 
 def _says(page: ParsedPage, phrase: re.Pattern[str]) -> bool:

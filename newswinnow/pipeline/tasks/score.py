@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from detector import Status, Verdict
-from harvester.article import Kind as PageKind
+from harvester.article import PageKind
 from newswinnow.articles.store import articles
 from newswinnow.jobs.job import Ending, JobState
 from newswinnow.pipeline.events import JobKind
