@@ -13,7 +13,7 @@ from werkzeug.exceptions import BadRequest, BadRequestKeyError, HTTPException, R
 
 from admin_frontend.access import for_programs
 from newswinnow.accounts.attempts import WINDOW, TooManyAttempts
-from newswinnow.errors import Conflict, InvalidInput, NewswinnowError, NotFound, QueryError
+from newswinnow.errors import Conflict, InvalidInput, NewswinnowError, NotFound, QueryError, StaleWrite
 from newswinnow.sources.files.importing import MAX_BYTES
 
 CODES = {
@@ -67,8 +67,13 @@ def _of_platform(error: NewswinnowError) -> ResponseReturnValue:
     status = _status(error)
     if status == 503 and not g.get("user"):  # the reason can name hosts and paths
         return _answer(status, "newswinnow cannot reach its database. Try again in a moment.", {})
-    more = {"position": error.position} if isinstance(error, QueryError) else {}
-    return _answer(status, str(error), _headers(error), **more)
+    return _answer(status, str(error), _headers(error), **_details(error))
+
+
+def _details(error: NewswinnowError) -> dict[str, Any]:
+    if isinstance(error, QueryError):
+        return {"position": error.position}
+    return {"current": error.current} if isinstance(error, StaleWrite) else {}
 
 
 def _of_schema(error: HTTPError) -> ResponseReturnValue:
@@ -83,7 +88,7 @@ def _of_http(error: HTTPException) -> ResponseReturnValue:
     return _answer(error.code or 500, _PLAINER.get(type(error), error.description or ""), headers)
 
 
-def _answer(status: int, message: str, headers: dict[str, str], **more: int) -> ResponseReturnValue:
+def _answer(status: int, message: str, headers: dict[str, str], **more: Any) -> ResponseReturnValue:
     if for_programs():
         return {"error": {"code": CODES.get(status, "failed"), "message": message, **more}}, status, headers
     return render_template("error.html", heading=HTTPStatus(status).phrase, message=message), status, headers

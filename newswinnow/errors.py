@@ -1,6 +1,7 @@
 """The platform's exceptions. Each message is one sentence fit to show to a person."""
 
 from importlib.util import find_spec
+from typing import Any
 
 
 class NewswinnowError(Exception):
@@ -13,6 +14,18 @@ class InvalidInput(NewswinnowError):
 
 class Conflict(InvalidInput):
     """A request that is sound in itself, and that the records as they stand rule out."""
+
+
+class StaleWrite(Conflict):
+    """A write that was based on values which have changed since. `current` has them as they are now."""
+
+    def __init__(self, who_did_what: str, current: dict[str, Any]) -> None:
+        super().__init__(who_did_what)
+        self.current = current
+
+
+class InUse(Conflict):
+    """A removal that something else depends on. It goes ahead when it is sent again with `force`."""
 
 
 class NotFound(NewswinnowError):

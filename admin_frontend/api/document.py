@@ -22,6 +22,7 @@ _ERROR = {
                 "code": {"enum": [*CODES.values(), "failed"]},
                 "message": {"type": "string", "description": "One sentence for a person."},
                 "position": {"type": "integer", "description": "For a bad query, the offset of the fault."},
+                "current": {"type": "object", "description": "The values that are no longer as `seen`."},
             },
         }
     },

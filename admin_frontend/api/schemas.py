@@ -14,7 +14,9 @@ from pydantic import (
     model_validator,
 )
 
+from admin_frontend.current import user
 from admin_frontend.inputs import Id, Input, Text
+from newswinnow.accounts.edits import Author
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.inputs import MAX_NAME, MAX_PAGE, cursor_pattern
 from newswinnow.sources.store.sources import StoredSource
@@ -39,6 +41,22 @@ Name = Annotated[
 
 class Paging(Input):
     limit: int = Field(50, ge=1, le=MAX_PAGE)
+
+
+class Write(Input):
+    """The body of a request that changes a record."""
+
+    seen: dict[str, Any] = Field(
+        default_factory=dict,
+        description="Fields as you last read them. If one that you change differs by now, the answer is 409.",
+    )
+
+    def author(self) -> Author:
+        return Author(user.id, self.seen)
+
+    def wanted(self) -> dict[str, Any]:
+        """Return the fields that were sent, without `seen`."""
+        return self.model_dump(exclude_unset=True, exclude={"seen"})
 
 
 def cursor_field(*parts: type) -> Any:

@@ -1,11 +1,9 @@
 """Where a browser goes once a form is done."""
 
-import re
-
 from flask import flash, redirect, request
 from werkzeug import Response
 
-_LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
+from admin_frontend.forms import is_local
 
 
 def done(message: str | None, otherwise: str) -> Response:
@@ -13,4 +11,4 @@ def done(message: str | None, otherwise: str) -> Response:
     if message:
         flash(message)
     wanted = request.values.get("next", "")
-    return redirect(wanted if _LOCAL_PATH.fullmatch(wanted) else otherwise, 303)
+    return redirect(wanted if is_local(wanted) else otherwise, 303)

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from admin_frontend.access import requires
 from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
+from admin_frontend.forms import author
 from admin_frontend.inputs import Input, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts import users
@@ -36,6 +37,6 @@ def edit(user_id: int) -> ResponseReturnValue:
     account = users.get(database, user_id)
     if request.method == "POST":
         with form_errors():
-            users.change(database, user_id, **dict(read(_Account)))
+            users.change(database, user_id, author(), **dict(read(_Account)))
             return done(f"Saved {account.name}.", url_for(".show"))
     return render("user.html", account=account)

@@ -8,7 +8,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, select, update
 
-from newswinnow.accounts import passwords
+from newswinnow.accounts import edits, passwords
+from newswinnow.accounts.edits import OPERATOR, Author
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.moments import now
 from newswinnow.storage.database import Database, upsert
@@ -101,6 +102,7 @@ def insert(connection: Connection, name: str, password_hash: str, role: Role) ->
 def change(
     database: Database,
     user_id: int,
+    author: Author = OPERATOR,
     *,
     role: Role | None = None,
     disabled: bool | None = None,
@@ -113,10 +115,15 @@ def change(
     administrators = select(users.c.id).where(IS_ADMINISTRATOR).order_by(users.c.id).with_for_update()
     with database.write() as connection:
         before = connection.scalars(administrators).all()
-        if values:
+        current = connection.execute(
+            select(users.c.role, users.c.disabled).where(users.c.id == user_id)
+        ).first()
+        if current and (
+            values := edits.accept(connection, f"user {user_id}", current._asdict(), values, author)
+        ):
             connection.execute(update(users).where(users.c.id == user_id), values)
         if before and not connection.scalars(administrators).all():
             raise InvalidInput("That would leave no administrator; appoint another one first.")
-        if password_hash or disabled:
+        if password_hash or values.get("disabled"):
             connection.execute(delete(sessions).where(sessions.c.user_id == user_id))
     return get(database, user_id)

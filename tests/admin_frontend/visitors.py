@@ -40,6 +40,28 @@ class Visitor:
     def post(self, path, /, follow=False, **form):
         return self.client.post(path, data={"csrf_token": self.csrf_token(), **form}, follow_redirects=follow)
 
+    def submit(self, page, selector, /, follow=False, **typed):
+        """Send a form of a page that was loaded earlier, as a browser would. None unticks a box."""
+        form = html(page).css_first(selector)
+        fields = {name: value for name, value in (_filled_in(form) | typed).items() if value is not None}
+        action = form.attributes.get("action") or page.request.full_path
+        return self.client.post(action, data=fields, follow_redirects=follow)
+
+
+def _filled_in(form):
+    fields = {}
+    for node in form.css("input[name], select[name], textarea[name]"):
+        name, attributes = node.attributes["name"], node.attributes
+        if node.tag == "select":
+            fields[name] = (node.css_first("[selected]") or node.css_first("option")).attributes[
+                "value"
+            ] or ""
+        elif node.tag == "textarea":
+            fields[name] = node.text()
+        elif attributes.get("type") not in ("checkbox", "radio") or "checked" in attributes:
+            fields[name] = attributes.get("value") or ""
+    return fields
+
 
 class Program:
     def __init__(self, app, role):

@@ -6,6 +6,7 @@ A change to a table needs a migration.
 from newswinnow.storage.tables.account_tables import (
     api_tokens,
     generated_secrets,
+    last_edits,
     sessions,
     sign_in_attempts,
     users,
@@ -28,6 +29,7 @@ __all__ = [
     "generated_secrets",
     "hosts",
     "jobs",
+    "last_edits",
     "links",
     "lists",
     "matches",

@@ -1,6 +1,6 @@
 """The tables of users, and their credentials."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Table, Text
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Table, Text
 
 from newswinnow.storage.tables.columns import Id, Moment, metadata, required
 
@@ -50,4 +50,14 @@ generated_secrets = Table(
     metadata,
     Column("name", Text, primary_key=True),
     required("value", Text),
+)
+
+last_edits = Table(
+    "last_edits",
+    metadata,
+    Column("record", Text, primary_key=True),  # a kind and an id, as in `source 7`
+    Column("field", Text, primary_key=True),
+    required("value", JSON),
+    required("user_id", ForeignKey("users.id")),
+    required("at", Moment),
 )

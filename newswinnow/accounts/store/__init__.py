@@ -1,0 +1,1 @@
+"""The SQL of users, their credentials, and who last edited what."""
