@@ -44,7 +44,7 @@ def _address(article_id: int) -> str:
 def show(article_id: int) -> ResponseReturnValue:
     return render(
         "article.html",
-        dossier=dossier.get(database, article_id),
+        details=dossier.get(database, article_id),
         reviewers=users.reviewers(database),
         round=_round(),
         labels=Label,
@@ -55,7 +55,7 @@ def show(article_id: int) -> ResponseReturnValue:
 @page.get("/versions/<int:version>")
 def changes(article_id: int, version: int) -> ResponseReturnValue:
     diff = dossier.diff(database, article_id, version)
-    return render("changes.html", dossier=dossier.get(database, article_id), diff=diff)
+    return render("changes.html", details=dossier.get(database, article_id), diff=diff)
 
 
 @page.get("/next")
