@@ -26,11 +26,11 @@ class Installation(AbstractContextManager["Installation"]):
 
     def _open_index(self) -> Index:
         if self.settings.search_url:
-            require_extra("cluster", "elastic_transport", "A search server")
+            require_extra("cluster", "elasticsearch", "A search server")
             from newswinnow.search.elastic.index import ElasticIndex
             from newswinnow.search.elastic.server import Server
 
-            return ElasticIndex(Server(self.settings), self.settings.search_index)
+            return ElasticIndex(self.database, Server(self.settings), self.settings.search_index)
         if not self.database.is_sqlite:
             raise InvalidInput(
                 "PostgreSQL needs a search server, since the built-in index is a part of SQLite: "

@@ -1,8 +1,9 @@
 """Moments and durations, as people write them."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
+DAY = 86_400  # seconds
 _UNITS = {
     "w": ("weeks", "week", "w"),
     "d": ("days", "day", "d"),
@@ -16,6 +17,11 @@ _DURATION = re.compile(r"(\d{1,6}(?:\.\d+)?) *([a-z]+)", re.ASCII)
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def date_of(day: int) -> date:
+    """Return the date of a day that is counted from 1970, in UTC."""
+    return date(1970, 1, 1) + timedelta(days=day)
 
 
 def in_utc(iso: str) -> datetime:

@@ -15,6 +15,7 @@ from admin_frontend.inputs import Input, Search, Text
 from detector import Verdict
 from newswinnow.articles.text_batches import MAX_CHARACTERS, MAX_TEXTS, score_texts
 from newswinnow.reviews import dossier
+from newswinnow.search.hints import unknown_names
 
 api = APIBlueprint("api_articles", __name__, tag="Articles")
 
@@ -29,13 +30,17 @@ class Texts(Input):
 
 @api.get("/articles")
 @api.input(ArticleSearch, "query", "wanted")
-@api.output(page_of("Articles", Article, total=int))
+@api.output(page_of("Articles", Article, total=int, hints=list[str]))
 def search_articles(wanted: ArticleSearch) -> Any:
-    """Search the articles"""
+    """Search the articles
+
+    `hints` names each list, source or tag of the query that does not exist.
+    """
     finder = installation().finder
     query = finder.parse(wanted.q)
     results = finder.page(query, wanted.sort, wanted.limit, wanted.cursor)
-    return {"items": results.articles, "cursor": results.cursor, "total": finder.count(query)}
+    hints = [str(each) for each in unknown_names(database, wanted.q)]
+    return {"items": results.articles, "cursor": results.cursor, "total": finder.count(query), "hints": hints}
 
 
 @api.get("/articles/facets")

@@ -27,13 +27,17 @@ def search(
     """Find stored articles."""
     from newswinnow.installation import Installation
     from newswinnow.search.export import as_csv, as_jsonl
+    from newswinnow.search.hints import unknown_names
     from newswinnow.search.index import Order
 
     if unknown := next((word for word in query or [] if word.startswith("--")), None):
         raise typer.BadParameter(f"there is no option {unknown}.")
     with Installation() as installation:
         finder = installation.finder
-        parsed = finder.parse(" ".join(query or []))
+        text = " ".join(query or [])
+        parsed = finder.parse(text)
+        for hint in unknown_names(installation.database, text):
+            say(hint)
         if output != "table":
             hits = track(finder.every(parsed, Order(sort), limit), "Exporting", limit or finder.count(parsed))
             sys.stdout.buffer.writelines(

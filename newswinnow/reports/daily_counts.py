@@ -6,8 +6,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import Connection, Integer, Select, bindparam, func, select
 
 from newswinnow.articles.store.articles import StoredArticle, is_current
-from newswinnow.moments import now
-from newswinnow.search.index import DAY
+from newswinnow.moments import DAY, now
 from newswinnow.storage.database import Upsert, upsert
 from newswinnow.storage.tables import articles, source_days, verdicts
 from newswinnow.storage.tables.columns import Id

@@ -1,26 +1,23 @@
 """Searching, as the pages, the API, the command line and alerts all do it."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 from itertools import islice
-
-from sqlalchemy import select
 
 from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
-from newswinnow.errors import InvalidInput
-from newswinnow.inputs import MAX_PAGE, read_cursor, write_cursor
-from newswinnow.search.index import DAY, Hit, Index, Order
-from newswinnow.search.lookup import Names
+from newswinnow.inputs import MAX_PAGE, page_size, read_cursor, write_cursor
+from newswinnow.moments import date_of
+from newswinnow.search.fields import FACETS
+from newswinnow.search.index import Hit, Index, Order
+from newswinnow.search.lookup import NameLookup
 from newswinnow.search.parser import parse
 from newswinnow.search.query import Query
 from newswinnow.storage.database import Database
-from newswinnow.storage.tables import sources
 
-FACETS = ("flagged", "status", "language", "domain", "type", "review", "source")
 _BATCH = 500
 
 
@@ -34,7 +31,7 @@ class Results:
 
 @dataclass(frozen=True, slots=True)
 class Overview:
-    """All the hits, counted. A facet maps each value, as a query spells it, to its count, largest first."""
+    """All the hits, counted. A facet maps each value, as a query spells it, to its count."""
 
     total: int
     facets: dict[str, dict[str, int]]
@@ -47,23 +44,20 @@ class Finder:
     index: Index
 
     def parse(self, text: str) -> Query:
-        return parse(text, Names(self.database))
+        return parse(text, NameLookup(self.database))
 
     def page(
         self, query: Query, order: Order = Order.NEWEST, limit: int = 25, cursor: str | None = None
     ) -> Results:
-        if not 1 <= limit <= MAX_PAGE:
-            raise InvalidInput(f"A page holds from 1 to {MAX_PAGE} articles.")
-        hits = self.index.find(
-            query, order, limit + 1, Hit(*read_cursor(cursor, float, int)) if cursor else None
-        )
-        last = hits[limit - 1] if len(hits) > limit else None
-        return Results(self._load([hit.id for hit in hits[:limit]]), last and write_cursor(*last))
+        after = Hit(*read_cursor(cursor, float, int)) if cursor else None
+        hits = self.index.find(query, order, page_size(limit) + 1, after)
+        following = write_cursor(*hits[limit - 1]) if len(hits) > limit else None
+        return Results(self._load([hit.id for hit in hits[:limit]]), following)
 
     def page_with_overview(self, query: Query, order: Order, cursor: str | None) -> tuple[Results, Overview]:
-        """Both at once, since each is a wait for the index."""
+        """Return a page of hits and the counts of them all, which the index works out side by side."""
         with ThreadPoolExecutor(1) as pool:
-            overview = pool.submit(self.overview, query)
+            overview = pool.submit(copy_context().run, self.overview, query)  # under the same deadline
             return self.page(query, order, cursor=cursor), overview.result()
 
     def every(
@@ -82,22 +76,15 @@ class Finder:
         return self.index.count(query)
 
     def overview(self, query: Query) -> Overview:
-        tallies = self.index.tally(query, [*FACETS[:-1], "source_id", "day"])
-        with self.database.read() as connection:
-            names = {row.id: row.name for row in connection.execute(select(sources.c.id, sources.c.name))}
-        by_source: Counter[str] = Counter()
-        for source_id, count in tallies["source_id"].items():
-            by_source[names[source_id]] += count
-        tallies["source"] = by_source
-        tallies["flagged"] = {
-            "true" if flagged else "false": count for flagged, count in tallies["flagged"].items()
-        }
+        tallies = self.index.tally(query, {"day", *(field.indexed_as for field in FACETS.values())})
+        total, lookup = sum(tallies["day"].values()), NameLookup(self.database)
         return Overview(
-            total=sum(tallies["flagged"].values()),
-            facets={field: dict(Counter(tallies[field]).most_common()) for field in FACETS},
-            days={
-                datetime.fromtimestamp(day * DAY, UTC).date(): n for day, n in sorted(tallies["day"].items())
+            total,
+            facets={
+                name: field.counts(tallies[field.indexed_as], lookup.names(name), total)
+                for name, field in FACETS.items()
             },
+            days={date_of(day): count for day, count in sorted(tallies["day"].items())},
         )
 
     def _load(self, ids: Sequence[int]) -> list[StoredArticle]:

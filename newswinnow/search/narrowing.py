@@ -3,34 +3,52 @@
 import re
 from functools import lru_cache
 
+from newswinnow.search.field_kinds import MomentField
+from newswinnow.search.fields import FIELDS
 from newswinnow.search.parser import outer_tokens
 
 
 def term(field: str, value: str) -> str:
-    """The query language has no escape for a quotation mark; without it a name still matches by its words."""
+    """Return `field:value` as a query spells it."""
+    # The language has no escape for a quotation mark, and without it a name still matches by its words.
     value = re.sub('["“”„]', " ", value).strip()
     is_word = re.fullmatch(r"\w[\w.-]*", value) and value not in ("AND", "OR", "NOT")
     return f"{field}:{value}" if is_word else f'{field}:"{value}"'
 
 
+def filters(query: str) -> list[str]:
+    """Return each `field:value` that narrows the whole query."""
+    return list(_filters(query) or {})
+
+
 def is_narrowed(query: str, by: str) -> bool:
-    return by in (_filters(query) or {})
+    return by in filters(query)
 
 
 def toggled(query: str, by: str) -> str:
-    """`query` narrowed by a `term`, or without the term if it is narrowed by it already."""
-    filters = _filters(query)
-    if filters is None:
+    """Return the query with a `term` added, or taken out if it is there.
+
+    A period takes the place of the one that its field had.
+    """
+    if _filters(query) is None:
         return f"({query}) {by}"
-    if by not in filters:
-        return f"{query} {by}".strip()
-    start = filters[by]
+    if is_narrowed(query, by):
+        return _without(query, by)
+    field = by.partition(":")[0]
+    if isinstance(FIELDS[field], MomentField):
+        while other := next((each for each in filters(query) if each.lower().startswith(f"{field}:")), None):
+            query = _without(query, other)
+    return f"{query} {by}".strip()
+
+
+def _without(query: str, by: str) -> str:
+    start = (_filters(query) or {})[by]
     return f"{query[:start].rstrip()} {query[start + len(by) :].lstrip()}".strip()
 
 
 @lru_cache(maxsize=32)  # a page asks once for each facet and bar
 def _filters(query: str) -> dict[str, int] | None:
-    """Where each `field:value` that stands on its own starts. None if the query has alternatives."""
+    """Return where each `field:value` that stands on its own starts, or None for a query with OR."""
     tokens = outer_tokens(query)
     kinds = [None, *(token.type for token in tokens), None]
     if "_OR" in kinds:
@@ -38,5 +56,8 @@ def _filters(query: str) -> dict[str, int] | None:
     return {
         query[field.start_pos : value.end_pos]: field.start_pos or 0
         for before, field, value, after in zip(kinds, tokens, tokens[1:], kinds[3:], strict=False)
-        if field.type == "FIELD" and before not in ("NOT", "_AND") and after != "_AND"
+        if field.type == "FIELD"
+        and value.type != "_OPEN"
+        and before not in ("NOT", "_AND")
+        and after != "_AND"
     }

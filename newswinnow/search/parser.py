@@ -1,5 +1,6 @@
 """The query language's grammar. What each field means is in `fields`."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import cast
@@ -7,14 +8,16 @@ from typing import cast
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from newswinnow.errors import QueryError
-from newswinnow.search.fields import FIELDS, Lookup, Term, clause
-from newswinnow.search.query import And, Not, Or, Query
+from newswinnow.search.field_kinds import Lookup
+from newswinnow.search.fields import FIELDS
+from newswinnow.search.query import TEXT_FIELDS, And, Not, OneOf, Or, Query
+from newswinnow.search.terms import Term
 
 MAX_LENGTH = 4000
 MAX_TERMS = 200
 MAX_DEPTH = 12
 
-_GRAMMAR = rf"""
+_GRAMMAR = r"""
     ?either: both (_OR both)*
     ?both: unit (_AND? unit)*
     ?unit: NOT unit -> negated
@@ -25,7 +28,7 @@ _GRAMMAR = rf"""
     _OR.3: /OR(?![^\s("])/
     _AND.3: /AND(?![^\s("])/
     NOT.3: /NOT(?![^\s("])|-(?=[^\s)-])/
-    FIELD.2: /(?i:{"|".join(FIELDS)}):/
+    FIELD.2: /(?i:{fields}):/
     BETWEEN.1: /\[ *[^\s\]]+ +(?i:TO) +[^\s\]]+ *\]/
     QUOTED: /"[^"]*"\*?/
     WORD: /[^\s()"]+/
@@ -34,16 +37,17 @@ _GRAMMAR = rf"""
     %ignore /\s+/
 """
 _TYPOGRAPHIC_QUOTES = str.maketrans("“”„", '"""')
+_UNKNOWN_FIELD = re.compile(r"([A-Za-z]{3,}):[^\s/]")
 _Node = Tree[Token] | Token
 
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, start="either", parser="lalr", lexer="basic")
+    return Lark(_GRAMMAR.format(fields="|".join(FIELDS)), start="either", parser="lalr", lexer="basic")
 
 
 def parse(text: str, lookup: Lookup) -> Query:
-    """Raises `QueryError`, which points at the fault. An empty query matches every article."""
+    """Return the query's tree; an empty one matches every article. `QueryError` points at a fault."""
     if not text.strip():
         return And()
     if len(text) > MAX_LENGTH:
@@ -63,7 +67,8 @@ def parse(text: str, lookup: Lookup) -> Query:
 
     def term(field: str | None, token: Token) -> Query | None:
         nonlocal terms
-        found = clause(field, Term.of(token, token.start_pos or 0), lookup)
+        clause = FIELDS[field].clause if field else _anywhere
+        found = clause(Term.of(token, token.start_pos or 0), lookup)
         terms += 2 if isinstance(found, And | Or) else 1  # a search server counts the parts
         if terms > MAX_TERMS:
             raise QueryError(f"A query can have at most {MAX_TERMS} terms", token.start_pos or 0)
@@ -76,7 +81,7 @@ def parse(text: str, lookup: Lookup) -> Query:
 
 
 def outer_tokens(text: str) -> list[Token]:
-    """The tokens that stand outside all brackets, with the outermost brackets themselves."""
+    """Return the tokens that stand outside all brackets, with the outermost brackets themselves."""
     outer: list[Token] = []
     opened: list[int] = []
     for token in _parser().lex(text.translate(_TYPOGRAPHIC_QUOTES)):
@@ -91,10 +96,21 @@ def outer_tokens(text: str) -> list[Token]:
     return outer
 
 
+def _anywhere(term: Term, lookup: Lookup) -> Query | None:
+    if not term.quoted and (unknown := _UNKNOWN_FIELD.match(term.text)):
+        raise term.fault(
+            f"There is no field {unknown[1]}; put this in quotation marks to search for it as text"
+        )
+    phrase = term.phrase(TEXT_FIELDS)
+    if phrase and term.text.lower().startswith(("http://", "https://")):
+        return Or((OneOf("id", lookup("url", term.text)), phrase))
+    return phrase
+
+
 def _build(
     node: _Node, field: str | None, depth: int, term: Callable[[str | None, Token], Query | None]
 ) -> Query | None:
-    """None for a part that holds only punctuation."""
+    """Return the query for a part of the tree, or None if the part holds only punctuation."""
     if isinstance(node, Token):
         return term(field, node)
     if depth > MAX_DEPTH:

@@ -32,7 +32,7 @@ class Range:
 
 @dataclass(frozen=True, slots=True)
 class And:
-    """With no parts, it matches every article."""
+    """Matches what all its parts match, and so every article if it has none."""
 
     parts: tuple["Query", ...] = ()
 
@@ -44,7 +44,7 @@ class Or:
 
 @dataclass(frozen=True, slots=True)
 class Not:
-    """Also matches the articles that lack the field."""
+    """Matches every article that `part` does not, including those that lack its field."""
 
     part: "Query"
 
@@ -53,7 +53,7 @@ Query = Phrase | OneOf | Range | And | Or | Not
 
 
 def sought_phrases(query: Query) -> Iterator[Phrase]:
-    """The phrases that a hit may be there for: those not under a NOT."""
+    """Yield the phrases that the query asks for, and not those that it excludes."""
     match query:
         case Phrase():
             yield query

@@ -16,14 +16,14 @@ _CALENDAR = re.compile(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?")
 
 
 def moment_bounds(text: str) -> Bounds:
-    """An age alone means since then; a year, month or day alone means during it. Raises ValueError."""
+    """Return a period's bounds. An age means since then, and a date during it. Raises ValueError."""
     if parse_duration(text) is not None:
         text = f">={text}"
     return _bounds(text, _moment) or _moment(text)
 
 
 def score_bounds(text: str) -> Bounds:
-    """A score alone means at least that. Raises ValueError."""
+    """Return the bounds of a range of scores. One score means at least that. Raises ValueError."""
     return _bounds(text, _score) or (_score(text)[0], None)
 
 
@@ -48,7 +48,7 @@ def _bounds(text: str, stretch: Stretch) -> Bounds | None:
 
 
 def _moment(text: str) -> tuple[float, float]:
-    """The seconds that a date, a time or an age covers."""
+    """Return the seconds that a date, a time or an age covers."""
     try:
         if calendar := _CALENDAR.fullmatch(text):
             year, month, day = calendar.groups()

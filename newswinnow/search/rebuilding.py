@@ -9,6 +9,7 @@ from newswinnow.jobs.job import Priority
 from newswinnow.jobs.store import backlog
 from newswinnow.moments import now
 from newswinnow.pipeline.events import Event, JobKind, announce
+from newswinnow.search.documents import lacking_new_fields
 from newswinnow.search.index import Index
 from newswinnow.search.query import And
 from newswinnow.storage.database import Database
@@ -47,7 +48,10 @@ def reindex(database: Database, index: Index, advance: Callable[[int], None] = l
 
 
 def refill_index(database: Database, index: Index) -> None:
-    """Queue every article when the index lacks some that no job accounts for: it is new, or was lost."""
+    """Queue the articles that lack a new field, and every article if the index is new or was lost."""
+    for lacking in lacking_new_fields(database):
+        with database.write() as connection:
+            announce(connection, Event.INDEX_OUTDATED, lacking, Priority.BACKGROUND)
     with database.read() as connection:
         on_their_way = sum(backlog.not_done(connection, kind) for kind in (JobKind.STORY, JobKind.INDEX))
         expected = articles.count(connection) - on_their_way

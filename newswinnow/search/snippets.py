@@ -18,12 +18,12 @@ class Piece(NamedTuple):
 
 
 def highlight(text: str, query: Query, field: str) -> list[Piece]:
-    """The whole text, in pieces."""
+    """Return the whole text in pieces, with those marked that the query matches in that field."""
     return _pieces(text, _matches(text, query, field), 0, len(text))
 
 
 def snippet(body: str, query: Query) -> list[Piece]:
-    """The words around the first match, or the opening where there is none."""
+    """Return the words around the first match, or the opening where there is none."""
     spans = _first_matches(body[:_SEARCHED], query)
     start = max(spans[0][0] - _LEAD_IN, 0) if spans else 0
     if start:
@@ -36,7 +36,7 @@ def snippet(body: str, query: Query) -> list[Piece]:
 
 
 def _first_matches(body: str, query: Query) -> list[tuple[int, int]]:
-    """Those of the first paragraph that has any. Placing words is slow, so the others are only glanced at."""
+    """Return the matches in the first paragraph that has any. Placing words is slow, so only that is done."""
     sought = [f" {' '.join(phrase.words)}{'' if phrase.prefix else ' '}" for phrase in sought_phrases(query)]
     for paragraph in re.finditer(".+", body) if sought else ():
         folded = f" {' '.join(words(paragraph[0]))} "

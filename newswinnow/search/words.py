@@ -43,7 +43,7 @@ def words(text: str) -> list[str]:
 
 
 def located_words(text: str) -> Iterator[tuple[str, int, int]]:
-    """`words(text)`, each with the start and end of the characters that it came from."""
+    """Yield `words(text)`, each with the start and end of the characters that it came from."""
     pieces = [_FOLDING[ord(character)] for character in text]
     origins = [offset for offset, piece in enumerate(pieces) for _ in piece]
     for run in _RUN.finditer("".join(pieces)):

@@ -110,14 +110,16 @@ def test_both_indexes_give_the_same_hits(twins, text):
 
 
 @contextmanager
-def gateway(search_server, tls=None, turn_away=lambda article_id: False):
-    """A proxy before the real server. It can add TLS, and answer 429 for bulk items as a busy server does."""
+def gateway(search_server, tls=None, turn_away=lambda article_id: False, forbidden=None):
+    """A proxy before the real server. It can add TLS, turn bulk items away, and refuse a forbidden text."""
     credentials = []
 
     class Handler(BaseHTTPRequestHandler):
         def forward(self):
             credentials.append(self.headers["Authorization"])
             body = self.rfile.read(int(self.headers["Content-Length"] or 0))
+            if forbidden and forbidden in body:
+                return self.send_error(400)
             busy = {}
             if "_bulk" in self.path:
                 lines = body.splitlines(keepends=True)
@@ -142,7 +144,7 @@ def gateway(search_server, tls=None, turn_away=lambda article_id: False):
             self.send_response(reply.status)
             self.send_header("Content-Type", "application/json")
             self.end_headers()
-            self.wfile.write(json.dumps(answer).encode())
+            return self.wfile.write(json.dumps(answer).encode())
 
         do_GET = do_POST = do_PUT = forward
 
@@ -183,7 +185,7 @@ def test_an_article_that_the_server_refuses_is_a_dead_job_with_the_reason(on_ser
     add_article(on_servers)
     bad = add_article(on_servers, authors=({"not": "a name"},))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("newswinnow.search.elastic.documents.text_fields", lambda article: {})
+        patch.setattr("newswinnow.search.documents._words", lambda article, values: {})
         work_off(on_servers)
     with on_servers.database.read() as connection:
         (dead,) = backlog.dead_jobs(connection)
@@ -198,14 +200,36 @@ def test_an_export_passes_the_window_of_ten_thousand(on_servers):
 
 
 def test_the_document_is_the_whole_article_under_a_strict_mapping(on_servers):
-    article = load_article(
-        on_servers, add_article(on_servers, add_source(on_servers), score=0.9, published="2024-03-01")
-    )
+    article_id = add_article(on_servers, add_source(on_servers), score=0.9, published="2024-03-01")
     work_off(on_servers)
+    article = load_article(on_servers, article_id)
     server, alias = Server(on_servers.settings), on_servers.settings.search_index
     assert server.ask("GET", f"/{alias}/_doc/{article.id}")["_source"].items() >= article.to_json().items()
+    assert "_source" not in server.ask("GET", f"/{alias}/_mapping")[f"{alias}-0"]["mappings"]
     with pytest.raises(Unavailable, match="strict_dynamic_mapping_exception"):
         server.ask("PUT", f"/{alias}/_doc/9", {"surprise": 1})
+
+
+def test_the_servers_own_reindex_keeps_the_words(on_servers, search_server):
+    add_article(on_servers, body="tide")
+    work_off(on_servers)
+    server, alias = Server(on_servers.settings), on_servers.settings.search_index
+    with (
+        search_server.alias() as other,
+        Installation(on_servers.settings.model_copy(update={"search_index": other})) as copy,
+    ):
+        assert copy.index.count(And()) == 0
+        # This is what `_reindex` does; the build under test lacks that module.
+        for hit in server.ask("GET", f"/{alias}/_search")["hits"]["hits"]:
+            server.ask("PUT", f"/{other}/_doc/{hit['_id']}?refresh", hit["_source"])
+        assert copy.finder.count(copy.finder.parse("tide")) == 1
+
+
+def test_an_index_is_made_where_the_settings_of_replicas_are_refused(on_servers, search_server):
+    with gateway(search_server, forbidden=b"auto_expand_replicas") as (address, _):
+        proxied = Installation(on_servers.settings.model_copy(update={"search_url": f"http://{address}"}))
+        assert proxied.index.put(copies(on_servers, 2)) == {}
+    assert on_servers.index.count(And()) == 2
 
 
 def test_passwords_keys_and_a_private_authority(on_servers, search_server, tmp_path):
@@ -218,7 +242,7 @@ def test_passwords_keys_and_a_private_authority(on_servers, search_server, tmp_p
             return installation.index.count(And())
 
     with gateway(search_server, tls) as (address, credentials):
-        with pytest.raises(Unavailable, match="certificate"):
+        with pytest.raises(Unavailable, match=r"certificate is not trusted \(unable to get local issuer"):
             count(search_url=f"https://user:p%40ss@{address}")
         assert count(search_url=f"https://user:p%40ss@{address}", search_ca_file=tmp_path / "ca.pem") == 0
         assert (

@@ -9,11 +9,13 @@ from contextlib import closing
 import pytest
 
 from newswinnow.pipeline.events import JobKind
+from newswinnow.search.rebuilding import refill_index
 from tests.admin_frontend.visitors import Visitor
 from tests.released.conftest import command, unpacked
 from tests.support.commands import json_lines
 from tests.support.desk import Webhook
 from tests.support.installation import work_off
+from tests.support.searching import found, later_release
 
 
 def assert_holds(now, then, where):
@@ -69,9 +71,9 @@ def test_the_old_index_answers_as_it_did_and_can_be_rebuilt(released):
     then, settings = released.then["hits"], released.installation.settings
     assert {query: hits(released, query) for query in then} == then
     command(settings, "reindex")
-    found = json_lines(command(settings, "search", "--format", "jsonl"))
-    assert len([article for article in found if article["id"] not in then[""]]) == 2  # those that waited
-    assert [article["id"] for article in found if article["id"] in then[""]] == then[""]
+    rebuilt = json_lines(command(settings, "search", "--format", "jsonl"))
+    assert len([article for article in rebuilt if article["id"] not in then[""]]) == 2  # those that waited
+    assert [article["id"] for article in rebuilt if article["id"] in then[""]] == then[""]
 
 
 def test_the_old_cookie_password_and_feed_open_the_pages(released):
@@ -108,3 +110,11 @@ def test_waiting_jobs_run_and_only_the_waiting_alert_is_sent(released):
     assert "Ferrymen hide a second river" in told
     assert "Ferrymen are paid" not in told
     assert released.api("/jobs/replay", "POST", json={})["replayed"] == 1
+
+
+def test_the_old_index_gains_new_fields_by_itself(released):
+    [edited] = released.then["hits"]["title:visits"]
+    with later_release(released.installation, {edited: ["north"]}) as later:
+        refill_index(later.database, later.index)
+        work_off(later)
+        assert found(later, "coast:north coastal:true") == found(later, '"track where you sleep"') == [edited]

@@ -1,44 +1,58 @@
-"""Queries and orders in Elasticsearch's language."""
+"""Queries and orders in Elasticsearch's DSL."""
 
 from typing import Any
 
+from elasticsearch.dsl import Search
+from elasticsearch.dsl import query as dsl
+
+from newswinnow.search.documents import NUMBERS, keyword
 from newswinnow.search.index import TEXT_WEIGHTS, Order
 from newswinnow.search.query import And, Not, OneOf, Or, Phrase, Query, Range, sought_phrases
 
 
-def compiled(query: Query) -> dict[str, Any]:
-    match query:
-        case Phrase(fields):
-            return _any([_phrase(query, field) for field in fields])
-        case OneOf(field, values):
-            return {"bool": {"filter": {"terms": {f"find.{field}": list(values)}}}}
-        case Range(field, low, high):
-            bounds = {name: bound for name, bound in (("gte", low), ("lt", high)) if bound is not None}
-            test = {"range": {f"find.{field}": bounds}} if bounds else {"exists": {"field": f"find.{field}"}}
-            return {"bool": {"filter": test}}
-        case And(parts):
-            return {"bool": {"must": [compiled(part) for part in parts]}} if parts else {"match_all": {}}
-        case Or(parts):
-            return _any([compiled(part) for part in parts])
-        case Not(part):
-            return {"bool": {"must_not": compiled(part)}}
+def matching(query: Query) -> Search[Any]:
+    """Return a search that brings back no hits, for counting and for aggregations."""
+    return Search().query(compiled(query)).extra(size=0)
 
 
-def sort_keys(query: Query, order: Order) -> list[dict[str, Any]]:
-    """The id comes last: without a unique key, paging drops hits."""
+def hits(query: Query, order: Order, size: int) -> Search[Any]:
+    """Return a search for the places of the hits. The id sorts last: without it, paging drops hits."""
     direction = "asc" if order is Order.OLDEST else "desc"
     first: dict[str, Any] = {"find.seen" if order is Order.SEEN else "find.date": direction}
     if order is Order.SCORE:
         first = {"find.score": {"order": "desc", "missing": -1}}
     elif order is Order.RELEVANCE and any(sought_phrases(query)):
         first = {"_score": "desc"}
-    return [first, {"find.id": direction}]
+    keys: list[Any] = [first, {"find.id": direction}]
+    return matching(query).sort(*keys).source(False).extra(size=size)
 
 
-def _phrase(phrase: Phrase, field: str) -> dict[str, Any]:
-    kind, key = ("prefix", "value") if phrase.prefix else ("match_phrase", "query")
-    return {kind: {f"words.{field}": {key: " ".join(phrase.words), "boost": TEXT_WEIGHTS[field]}}}
+def compiled(query: Query) -> dsl.Query:
+    match query:
+        case Phrase(fields):
+            return _any([_phrase(query, field) for field in fields])
+        case OneOf(field, values):
+            held = list(values if field in NUMBERS else map(keyword, values))
+            return dsl.Bool(filter=[dsl.Terms(f"find.{field}", held)])
+        case Range(field, low, high):
+            bounds = {name: bound for name, bound in (("gte", low), ("lt", high)) if bound is not None}
+            return dsl.Bool(
+                filter=[dsl.Range(f"find.{field}", bounds) if bounds else dsl.Exists(field=f"find.{field}")]
+            )
+        case And(parts):
+            return dsl.Bool(must=[compiled(part) for part in parts]) if parts else dsl.MatchAll()
+        case Or(parts):
+            return _any([compiled(part) for part in parts])
+        case Not(part):
+            return dsl.Bool(must_not=[compiled(part)])
 
 
-def _any(clauses: list[dict[str, Any]]) -> dict[str, Any]:
-    return {"bool": {"should": clauses, "minimum_should_match": 1}}
+def _phrase(phrase: Phrase, field: str) -> dsl.Query:
+    words, boost = " ".join(phrase.words), TEXT_WEIGHTS[field]
+    if phrase.prefix:
+        return dsl.Prefix(f"words.{field}", {"value": words, "boost": boost})
+    return dsl.MatchPhrase(f"words.{field}", {"query": words, "boost": boost})
+
+
+def _any(clauses: list[dsl.Query]) -> dsl.Query:
+    return dsl.Bool(should=clauses, minimum_should_match=1)

@@ -1,6 +1,7 @@
 """HTTP to the search server, over Elastic's transport: its high-level client refuses OpenSearch."""
 
 import logging
+import re
 from typing import Any
 
 from elastic_transport import TlsError, Transport, TransportError
@@ -10,6 +11,8 @@ from newswinnow.errors import InvalidInput, Unavailable
 from newswinnow.settings import Settings
 
 TIMEOUT_SECONDS = 60
+PAUSES = (0.2, 1, 4)  # before what a busy server turned away is sent again
+MISSING_INDEX = "index_not_found_exception"
 
 logging.getLogger("elastic_transport").setLevel(logging.ERROR)  # it logs a traceback for each retry
 
@@ -53,14 +56,22 @@ class Server:
             raise InvalidInput(f"The search server's settings cannot be used: {error}.") from None
 
     def ask(self, method: str, target: str, body: Any = None) -> Any:
-        """A list as the body is sent as lines, for `_bulk`."""
+        """Return the server's answer. A list as the body is sent as lines, for `_bulk`."""
         media_type = "application/x-ndjson" if isinstance(body, list) else "application/json"
         headers = {"accept": "application/json", "content-type": media_type}
         try:
             meta, answer = self._transport.perform_request(method, target, body=body, headers=headers)
         except TransportError as error:
-            cause = "its certificate is not trusted" if isinstance(error, TlsError) else "it does not answer"
-            raise Unavailable(f"The search server cannot be used: {cause}.") from error
+            raise Unavailable(f"The search server cannot be used: {_cause(error)}.") from error
         if meta.status >= 300:
             raise Refusal(meta.status, answer)
         return answer
+
+
+def _cause(error: TransportError) -> str:
+    if not isinstance(error, TlsError):
+        return "it does not answer"
+    # The transport keeps OpenSSL's reason only as text, as in `certificate verify failed: ... (_ssl.c:1006)`.
+    if refused := re.search(r"certificate verify failed: (.+?)\.? \(", str(error.errors)):
+        return f"its certificate is not trusted ({refused[1]})"
+    return "the TLS handshake failed"

@@ -1,23 +1,29 @@
 """The `Index` inside the SQLite database."""
 
 import json
+import time
 from array import array
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, Result, delete, func, insert, select
 
 from newswinnow.articles.store.articles import StoredArticle
-from newswinnow.search.index import Hit, Order, attributes, text_fields
+from newswinnow.errors import Conflict
+from newswinnow.search.deadline import within_deadline
+from newswinnow.search.documents import NUMBERS, Document, documents_of
+from newswinnow.search.index import Hit, Order
 from newswinnow.search.query import Query
-from newswinnow.search.sqlite.queries import condition, hits, listing
-from newswinnow.search.sqlite.tables import LABELS, NUMBERS, documents, label_sets, words
+from newswinnow.search.sqlite.full_text import FullText, forget_deleted_bodies
+from newswinnow.search.sqlite.queries import condition, hits, keyword_counts, of_hits
+from newswinnow.search.sqlite.tables import documents, keywords, label_fields, label_sets
 from newswinnow.storage import tables
 from newswinnow.storage.database import Database
+from newswinnow.storage.records import Selection
 
-_STORED = select(documents.c.id, documents.c.version, documents.c.revision)
+_REVISIONS = select(documents.c.id, documents.c.revision)
 
 
 class SqliteIndex:
@@ -25,82 +31,125 @@ class SqliteIndex:
         self._database = database
 
     def put(self, articles: Sequence[StoredArticle]) -> dict[int, str]:
-        texts = {article.id: text_fields(article) for article in articles}  # before taking the write lock
+        given = documents_of(self._database, articles)  # before taking the write lock
         with self._database.write() as connection:
-            known = {row.id: row for row in connection.execute(_STORED.where(documents.c.id.in_(texts)))}
-            newer = [
-                each for each in articles if each.id not in known or known[each.id].revision < each.revision
-            ]
-            edited = [
-                each for each in newer if each.id not in known or known[each.id].version != each.version
-            ]
-            if newer:
-                connection.execute(insert(documents).prefix_with("OR REPLACE"), _rows(connection, newer))
-            if edited:
-                rows = [{"rowid": each.id, **texts[each.id]} for each in edited]
-                connection.execute(insert(words).prefix_with("OR REPLACE"), rows)
+            held = dict(
+                connection.execute(_REVISIONS.where(documents.c.id.in_([each.id for each in articles]))).all()
+            )
+            if current := [each for each in given if each.article.revision >= held.get(each.article.id, 0)]:
+                _put_documents(connection, current)
+                _put_keywords(connection, current)
+                for full_text in FullText.every(connection):
+                    full_text.put(current)
         return {}
 
     def remove(self, ids: Collection[int]) -> None:
         with self._database.write() as connection:
-            connection.execute(delete(words).where(words.c.rowid.in_(ids)))
-            connection.execute(delete(documents).where(documents.c.id.in_(ids)))
+            for full_text in FullText.every(connection):
+                full_text.remove(ids)
+            forget_deleted_bodies(connection, ids)
+            for table in (documents, keywords):
+                connection.execute(delete(table).where(table.c.id.in_(ids)))
 
     @contextmanager
     def rebuilding(self) -> Iterator["SqliteIndex"]:
-        """In place: every document is marked stale, and those of articles that are gone are dropped."""
+        """Documents are rewritten in place. Every write also goes to new tables of words, which take over."""
+        suffix = f"_{time.time_ns()}"
         with self._database.write() as connection:
-            connection.execute(update(documents).values(version=0, revision=0))
-            gone = select(documents.c.id).where(documents.c.id.not_in(select(tables.articles.c.id)))
-            connection.execute(delete(words).where(words.c.rowid.in_(gone)))
-            connection.execute(delete(documents).where(documents.c.id.in_(gone)))
-        yield self
+            for interrupted in FullText.every(connection):
+                if interrupted.suffix:
+                    interrupted.drop()
+            FullText(connection, suffix).create()
+            for table in (documents, keywords):
+                connection.execute(delete(table).where(table.c.id.not_in(select(tables.articles.c.id))))
+        try:
+            yield self
+            with self._database.write() as connection:
+                if suffix not in (each.suffix for each in FullText.every(connection)):
+                    raise Conflict("Another rebuild of the index has started, and takes this one's place.")
+                FullText(connection, suffix).replace_searched()
+        finally:
+            with self._database.write() as connection:
+                FullText(connection, suffix).drop()
 
     def find(self, query: Query, order: Order, limit: int, after: Hit | None = None) -> list[Hit]:
-        with self._database.read() as connection:
-            return [Hit(*row) for row in connection.execute(hits(query, order, after).limit(limit))]
+        return self._ask(hits(query, order, after).limit(limit), lambda rows: [Hit(*row) for row in rows])
 
     def every_id(self, query: Query, order: Order) -> Iterator[int]:
         # Eight bytes a hit, in exchange for no transaction held open while a slow reader takes an export.
-        with self._database.read() as connection:
-            return iter(array("q", connection.execute(hits(query, order)).scalars(1)))
+        return self._ask(hits(query, order), lambda rows: iter(array("q", rows.scalars(1))))
 
     def count(self, query: Query) -> int:
+        return self._ask(
+            select(func.count()).select_from(documents).where(condition(query)), Result.scalar_one
+        )
+
+    def tally(self, query: Query, fields: Collection[str]) -> dict[str, dict[Any, int]]:
+        # GROUP BY would sort the hits once for each field. Joining them into text is ten times as fast.
+        columns = ["label_set", *(field for field in fields if field in NUMBERS)]
+        joined = of_hits(query, (func.group_concat(documents.c[name]) for name in columns))
+        tallies = dict(zip(columns, self._ask(joined, _count_each), strict=True))
+        tallies |= _tally_labels(self._ask(select(label_sets), Result.all), tallies["label_set"])
+        for field in set(fields) - tallies.keys():
+            tallies[field] = dict(self._ask(keyword_counts(query, field), Result.all))
+        return {field: tallies[field] for field in fields}
+
+    def tally_days(self, query: Query, parts: Sequence[Query]) -> list[dict[int, int]]:
+        days = (func.group_concat(documents.c.day).filter(condition(part)) for part in parts)
+        return self._ask(of_hits(query, days), _count_each)
+
+    def _ask(self, statement: Selection, read: Callable[[Any], Any]) -> Any:
         with self._database.read() as connection:
-            counting = select(func.count()).select_from(documents).where(condition(query))
-            return connection.execute(counting).scalar_one()
-
-    def tally(self, query: Query, fields: Sequence[str]) -> dict[str, dict[Any, int]]:
-        # GROUP BY would sort the hits once for each field. Listing them in one pass is ten times as fast.
-        columns = ["label_set", *(field for field in fields if field not in LABELS)]
-        listed = listing(query, (func.group_concat(documents.c[name]) for name in columns))
-        with self._database.read() as connection:
-            tallies = dict(zip(columns, map(_counted, connection.execute(listed).one()), strict=True))
-            labels = dict(connection.execute(select(label_sets.c.id, label_sets.c.labels)).all())
-        by_label: dict[str, Counter[Any]] = {name: Counter() for name in LABELS}
-        for label_set, count in tallies["label_set"].items():
-            for name, value in zip(LABELS, json.loads(labels[label_set]), strict=True):
-                if value is not None:
-                    by_label[name][value] += count
-        return {field: dict(by_label[field]) if field in LABELS else tallies[field] for field in fields}
+            interrupt = connection.connection.interrupt
+            return within_deadline(lambda: read(connection.execute(statement)), interrupt)
 
 
-def _rows(connection: Connection, articles: Sequence[StoredArticle]) -> list[dict[str, Any]]:
-    records = [attributes(each) | {"version": each.version, "revision": each.revision} for each in articles]
-    labels = [json.dumps([record[name] for name in LABELS]) for record in records]
+def _put_documents(connection: Connection, given: Sequence[Document]) -> None:
+    labels = [
+        json.dumps(
+            sorted(f"{name}:{value}" for name in label_fields() for value in each.keywords[name]),
+            separators=(",", ":"),
+        )
+        for each in given
+    ]
     connection.execute(
         insert(label_sets).prefix_with("OR IGNORE"), [{"labels": each} for each in set(labels)]
     )
     numbered = select(label_sets.c.labels, label_sets.c.id).where(label_sets.c.labels.in_(set(labels)))
     numbers = dict(connection.execute(numbered).all())
-    return [
-        {name: record[name] for name in NUMBERS} | {"label_set": numbers[each]}
-        for record, each in zip(records, labels, strict=True)
+    rows = [
+        document.numbers | {"revision": document.article.revision, "label_set": numbers[each]}
+        for document, each in zip(given, labels, strict=True)
     ]
+    connection.execute(insert(documents).prefix_with("OR REPLACE"), rows)
 
 
-def _counted(listed: str | None) -> dict[int, int]:
+def _put_keywords(connection: Connection, given: Sequence[Document]) -> None:
+    connection.execute(delete(keywords).where(keywords.c.id.in_([each.article.id for each in given])))
+    rows = [
+        {"field": name, "value": value, "id": each.article.id}
+        for each in given
+        for name in each.keywords.keys() - label_fields()
+        for value in each.keywords[name]
+    ]
+    if rows:
+        connection.execute(insert(keywords), rows)
+
+
+def _tally_labels(label_sets: Iterable[tuple[int, str]], counts: dict[int, int]) -> dict[str, Counter[str]]:
+    tallies = defaultdict(Counter, {name: Counter[str]() for name in label_fields()})
+    for number, labels in label_sets:
+        for label in json.loads(labels) if number in counts else ():
+            name, _, value = label.partition(":")
+            tallies[name][value] += counts[number]
+    return tallies
+
+
+def _count_each(rows: Result[Any]) -> list[dict[int, int]]:
+    """Return how often each number occurs in each column of one row of `group_concat`."""
     import numpy as np
 
-    values, counts = np.unique(np.fromstring(listed or "", np.int64, sep=","), return_counts=True)
-    return dict(zip(values.tolist(), counts.tolist(), strict=True))
+    counted = (
+        np.unique(np.fromstring(text or "", np.int64, sep=","), return_counts=True) for text in rows.one()
+    )
+    return [dict(zip(values.tolist(), counts.tolist(), strict=True)) for values, counts in counted]

@@ -5,9 +5,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, func, or_, select, true, tuple_
 
+from newswinnow.search.documents import NUMBERS, keyword
 from newswinnow.search.index import TEXT_WEIGHTS, Hit, Order
 from newswinnow.search.query import TEXT_FIELDS, And, Not, OneOf, Or, Phrase, Query, Range
-from newswinnow.search.sqlite.tables import LABELS, documents, label_sets, words
+from newswinnow.search.sqlite.tables import documents, keywords, label_fields, label_sets, words
 
 _JOINED = documents.c.id == words.c.rowid + 0  # `+ 0` keeps the planner from matching once for each document
 
@@ -28,17 +29,29 @@ def hits(query: Query, order: Order, after: Hit | None = None) -> Select[float, 
     return select(*place).where(*conditions).order_by(*(each if ascending else each.desc() for each in place))
 
 
-def listing(query: Query, columns: Iterable[ColumnElement[Any]]) -> Select[*tuple[Any, ...]]:
-    """Those columns of the documents that match, in any order."""
+def of_hits(query: Query, columns: Iterable[ColumnElement[Any]]) -> Select[*tuple[Any, ...]]:
+    """Return a selection of those columns of the documents that match, in any order."""
     if _is_text(query):  # joining spares SQLite a copy of the ids
         return select(*columns).where(_matches(query), _JOINED)
     return select(*columns).where(condition(query))
 
 
+def keyword_counts(query: Query, field: str) -> Select[str, int]:
+    """Return a selection of the number of hits for each value of a keyword field that is no label."""
+    # Adding "" to the field keeps the planner from walking its values in all of the archive.
+    of_field = keywords.c.id.in_(of_hits(query, [documents.c.id])), keywords.c.field.concat("") == field
+    return select(keywords.c.value, func.count()).where(*of_field).group_by(keywords.c.value)
+
+
 def condition(query: Query) -> ColumnElement[bool]:
     match query:
-        case OneOf(field, values) if field in LABELS:
-            return documents.c.label_set.in_(select(label_sets.c.id).where(label_sets.c[field].in_(values)))
+        case OneOf(field, values) if field in label_fields():
+            label = func.json_each(label_sets.c.labels).table_valued("value", joins_implicitly=True)
+            wanted = label.c.value.in_([f"{field}:{keyword(value)}" for value in values])
+            return documents.c.label_set.in_(select(label_sets.c.id).where(wanted))
+        case OneOf(field, values) if field not in NUMBERS:
+            wanted = keywords.c.value.in_([keyword(value) for value in values])
+            return documents.c.id.in_(select(keywords.c.id).where(keywords.c.field == field, wanted))
         case OneOf(field, values):
             # Source ids are written into the statement: they can outnumber the parameters that SQLite takes.
             inline = field == "source_id"
@@ -58,7 +71,7 @@ def condition(query: Query) -> ColumnElement[bool]:
 
 
 def _split(parts: tuple[Query, ...]) -> tuple[tuple[Query, ...], list[Query]]:
-    """The parts that FTS5 can answer alone, in one match, and the others."""
+    """Return the parts that FTS5 can answer alone, in one match, and the others."""
     return tuple(filter(_is_text, parts)), [part for part in parts if not _is_text(part)]
 
 

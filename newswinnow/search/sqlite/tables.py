@@ -1,14 +1,30 @@
-"""The index's tables, which the first migration creates."""
+"""The index's tables, which the migrations create."""
 
-from sqlalchemy import column, table
+from sqlalchemy import TableClause, column, table
 
+from newswinnow.search.documents import NUMBERS
+from newswinnow.search.fields import KEYWORD_FIELDS
 from newswinnow.search.query import TEXT_FIELDS
 
-LABELS = ("flagged", "status", "language", "domain", "type", "review")
-NUMBERS = ("id", "version", "revision", "source_id", "story_id", "published", "seen", "date", "day", "score")
+# `priority` is the score, or -1 without one.
+documents = table("search_documents", *map(column, [*NUMBERS, "revision", "priority", "label_set"]))
+label_sets = table("search_label_sets", *map(column, ["id", "labels"]))  # a JSON list of `field:value`
+keywords = table("search_keywords", *map(column, ["field", "value", "id"]))  # those that are no labels
 
-# `priority` is the score, or -1 without one. Labels come in few combinations, so a document holds only the
-# number of its `label_set`: rows stay narrow, and one count of numbers gives the facets of every label.
-documents = table("search_documents", *map(column, [*NUMBERS, "priority", "label_set"]))
-label_sets = table("search_label_sets", *map(column, ["id", "labels", *LABELS]))
-words = table("search_words", *map(column, ["rowid", "search_words", *TEXT_FIELDS]))
+
+def label_fields() -> set[str]:
+    """Return the keyword fields that have a facet.
+
+    Their values come in few combinations, so a document holds only the number of its `label_set`: rows stay
+    narrow, and one count of those numbers gives every facet.
+    """
+    return {name for name, field in KEYWORD_FIELDS.items() if field.facet}
+
+
+def words_table(suffix: str = "") -> TableClause:
+    """Return the FTS5 table. It has a column of its own name, for matches and commands."""
+    name = f"search_words{suffix}"
+    return table(name, *map(column, ["rowid", name, *TEXT_FIELDS]))
+
+
+words = words_table()

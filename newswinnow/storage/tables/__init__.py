@@ -17,6 +17,7 @@ from newswinnow.storage.tables.columns import metadata
 from newswinnow.storage.tables.job_tables import jobs, workers
 from newswinnow.storage.tables.report_tables import source_days
 from newswinnow.storage.tables.review_tables import actions
+from newswinnow.storage.tables.search_tables import indexed_fields
 from newswinnow.storage.tables.source_tables import hosts, links, lists, previews, runs, sources
 from newswinnow.storage.tables.story_tables import bands, stories
 
@@ -28,6 +29,7 @@ __all__ = [
     "destinations",
     "generated_secrets",
     "hosts",
+    "indexed_fields",
     "jobs",
     "last_edits",
     "links",

@@ -15,10 +15,7 @@ from newswinnow.search.query import And
 from newswinnow.search.rebuilding import refill_index, reindex
 from newswinnow.sources import manage
 from tests.support.installation import add_article, add_source, load_article, work_off
-
-
-def found(installation, text, order=Order.NEWEST):
-    return [article.id for article in installation.finder.every(installation.finder.parse(text), order)]
+from tests.support.searching import found
 
 
 def test_each_kind_of_term_finds_what_it_should(installation):

@@ -1,0 +1,57 @@
+"""The SQL behind the search fields: their values for the index, and the names that a query may give."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, select, union
+
+from newswinnow.storage.database import upsert
+from newswinnow.storage.tables import articles, indexed_fields, links, lists, sources, versions
+
+# Returns (article id, value) for each value of those articles. None and False are no values.
+ValueReader = Callable[[Connection, Sequence[int]], Iterable[Sequence[Any]]]
+# Returns (id, name) for each name that a query may give.
+NameReader = Callable[[Connection], Iterable[Sequence[Any]]]
+Rows = Iterable[Sequence[Any]]
+
+
+def former_titles(connection: Connection, ids: Sequence[int]) -> Rows:
+    """Return the headlines of the articles' earlier versions, oldest first."""
+    earlier = (versions.c.article_id == articles.c.id) & (versions.c.version < articles.c.version)
+    query = select(articles.c.id, versions.c.title).join(versions, earlier).where(articles.c.id.in_(ids))
+    return connection.execute(query.order_by(versions.c.version))
+
+
+def source_names(connection: Connection) -> Rows:
+    return connection.execute(select(sources.c.id, sources.c.name))
+
+
+def list_names(connection: Connection) -> Rows:
+    """Return each source's list. A list without sources has the id None."""
+    return connection.execute(select(sources.c.id, lists.c.name).outerjoin_from(lists, sources))
+
+
+def tag_names(connection: Connection) -> Rows:
+    return [(row.id, tag) for row in connection.execute(select(*sources.c["id", "tags"])) for tag in row.tags]
+
+
+def source_aliases(connection: Connection) -> Sequence[Any]:
+    """Return the id, name, address, host and former names of each source."""
+    return connection.execute(select(*sources.c["id", "name", "url", "host", "former_names"])).all()
+
+
+def articles_at(connection: Connection, key: str) -> tuple[int, ...]:
+    """Return the ids of the articles that are stored under an address's key, or that it led to."""
+    ids = union(
+        select(articles.c.id).where(articles.c.key == key),
+        select(links.c.article_id).where(links.c.key == key),
+    )
+    return tuple(filter(None, connection.scalars(ids)))
+
+
+def fields_indexed(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(indexed_fields.c.name)))
+
+
+def record_fields_indexed(connection: Connection, names: Iterable[str]) -> None:
+    connection.execute(upsert(connection, indexed_fields), [{"name": name} for name in names])
