@@ -9,6 +9,7 @@ from werkzeug.datastructures import FileStorage
 
 from admin_frontend.current import database, installation
 from admin_frontend.inputs import Input, Search
+from newswinnow.articles import evidence
 from newswinnow.reviews import corpus
 from newswinnow.search.export import as_csv, as_jsonl
 from newswinnow.sources import manage
@@ -22,6 +23,7 @@ MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "opml": "text/x-opml",
     "text": "text/plain",
+    "warc.gz": "application/gzip",
 }
 
 
@@ -47,6 +49,10 @@ def sources(wanted: SourceExport) -> Response:
 
 def reviews() -> Response:
     return _download("reviews", "jsonl", corpus.as_jsonl(installation().database))
+
+
+def snapshots(article_id: int) -> Response:
+    return _download(f"article-{article_id}", "warc.gz", evidence.warc_of(database, article_id))
 
 
 def import_upload(upload: FileStorage, list_name: str | None) -> list[RowReport]:

@@ -24,9 +24,9 @@ from benchmarks.analyst import Analyst
 from benchmarks.newsfeed import as_story, read_texts
 from benchmarks.stopwatch import Reading, Server, command_line, python, running
 from harvester import Article, PageKind
+from newswinnow.articles.document import Document
 from newswinnow.articles.store import versions
 from newswinnow.installation import Installation
-from newswinnow.jobs.job import Priority
 from newswinnow.reports.status import progress
 from tests.support.commands import eventually
 from tests.support.desk import prose, reprinted
@@ -159,7 +159,7 @@ class Features:
                 for number in range(self._size.grouped):
                     body = reprinted(prose(number - 1, 600), "B") if number % 10 == 0 else prose(number, 600)
                     article = Article(f"https://gazette.example/{number}", PageKind.ARTICLE, body=body)
-                    versions.add(connection, source, str(number), article, Priority.NEW)
+                    versions.add(connection, str(number), Document(article, source, article.url, article.url))
             yield "group stories", WORKER, python("-c", GROUP, env=environment(installation))
 
     def train(self) -> Timings:

@@ -22,10 +22,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sqlalchemy import select
 
 from harvester import Article, PageKind
+from newswinnow.articles.document import Document
 from newswinnow.articles.store import versions
 from newswinnow.cli.output import print_table
 from newswinnow.installation import Installation
-from newswinnow.jobs.job import Priority
 from newswinnow.settings import Settings
 from newswinnow.sources import manage
 from newswinnow.sources.spec import validate
@@ -112,10 +112,8 @@ def group(texts: Sequence[str], publishers: Sequence[str]) -> tuple[list[int], f
             ids = [
                 versions.add(
                     connection,
-                    sources[publisher],
                     str(n),
-                    Article("", PageKind.ARTICLE, body=text),
-                    Priority.NEW,
+                    Document(Article("", PageKind.ARTICLE, body=text), sources[publisher], "", ""),
                 )
                 for n, (text, publisher) in enumerate(zip(texts, publishers, strict=True))
             ]

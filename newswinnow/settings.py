@@ -87,6 +87,7 @@ class Settings(BaseSettings):
     search_api_key: str | None = Field(None, repr=False)
     search_ca_file: FilePath | None = None
     retention: Annotated[Duration, AfterValidator(_retention)] | None = None
+    keep_snapshots: Duration = timedelta(days=3)
 
     crawl_delay: float = Field(1.0, ge=0, le=30)
     request_timeout: float = Field(30.0, gt=0, le=30)

@@ -13,6 +13,8 @@ from admin_frontend.api.schemas import Article, Paging, answer, cursor_field, li
 from admin_frontend.current import database, installation
 from admin_frontend.inputs import Input, Search, Text
 from detector import Verdict
+from newswinnow.articles import evidence
+from newswinnow.articles.store.snapshots import Snapshot
 from newswinnow.articles.text_batches import MAX_CHARACTERS, MAX_TEXTS, score_texts
 from newswinnow.reviews import dossier
 from newswinnow.search.hints import unknown_names
@@ -79,6 +81,20 @@ def get_dossier(article_id: int) -> Any:
 def get_changes(article_id: int, version: int) -> Any:
     """See what a version changed"""
     return dossier.diff(database, article_id, version)
+
+
+@api.get("/articles/<int:article_id>/snapshots")
+@api.output(many("Snapshots", like(Snapshot)))
+def list_snapshots(article_id: int) -> Any:
+    """List the responses that are kept of an article"""
+    return {"items": evidence.snapshots_of(database, article_id)}
+
+
+@api.get("/articles/<int:article_id>/snapshots.warc.gz")
+@api.doc(responses=file_answer("warc.gz"))
+def export_snapshots(article_id: int) -> Response:
+    """Download an article's responses as a WARC file"""
+    return files.snapshots(article_id)
 
 
 @api.post("/score")

@@ -108,7 +108,7 @@ def page_of(name: str, item: Any, **more: Any) -> Any:
     return many(name, item, cursor=str | None, **more)
 
 
-Article = like(StoredArticle, "Article", without=["revision"], seen=Moment)
+Article = like(StoredArticle, "Article", without=["revision"], seen=Moment, removed=Moment | None)
 Source = like(
     StoredSource,
     "Source",

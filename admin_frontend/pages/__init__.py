@@ -15,6 +15,7 @@ from admin_frontend.pages import (
     reference,
     search,
     searches,
+    snapshots,
     source,
     sources,
     users,
@@ -22,7 +23,7 @@ from admin_frontend.pages import (
 
 
 def install(app: Flask) -> None:
-    desk = (queue, search, articles, searches, destinations, dashboard)
+    desk = (queue, search, articles, snapshots, searches, destinations, dashboard)
     crawl_lists = (sources, source, importing, lists)
     for module in (*desk, *crawl_lists, entrance, account, users, reference, monitoring):
         app.register_blueprint(module.page)

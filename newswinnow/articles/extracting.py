@@ -12,12 +12,14 @@ import harvester
 from harvester import Article, HarvesterError
 from harvester.extraction import MAX_PAGE_BYTES
 from harvester.urls import host_of, source_url
+from newswinnow.articles.saved_pages import read_page
+from newswinnow.articles.warc import is_warc, read_warc
 from newswinnow.logs import redact
 from newswinnow.settings import Settings, explain
 
 
 def extract_pages(pages: Sequence[str], settings: Settings) -> Iterator[dict[str, Any]]:
-    """One record for each page, even for one that cannot be read: it has an `error`."""
+    """Yield a record for each page, also those in a WARC file. One that cannot be read has an `error`."""
     with ExitStack() as stack:
         crawler = None
         for page in pages:
@@ -26,21 +28,33 @@ def extract_pages(pages: Sequence[str], settings: Settings) -> Iterator[dict[str
                     crawler = crawler or stack.enter_context(
                         harvester.Harvester(settings.harvester_options())
                     )
-                    article = _fetched(crawler, source_url(page))
+                    yield _record(page, _fetched(crawler, source_url(page)))
+                elif Path(page).is_file() and is_warc(Path(page)):
+                    yield from _archived(page)
                 else:
-                    article = _saved(Path(page))
-            except HarvesterError as error:
-                yield {
-                    "input": redact(page),
-                    "error": redact(str(error) if page in str(error) else f"{page}: {error}"),
-                }
-            else:
-                yield {
-                    "input": page,
-                    "source": host_of(article.url) or None,
-                    **asdict(article),
-                    "url": article.url or None,
-                }
+                    yield _record(page, _saved(Path(page)))
+            except (HarvesterError, PermissionError) as error:
+                yield _failure(page, str(error))
+
+
+def _record(page: str, article: Article) -> dict[str, Any]:
+    return {
+        "input": page,
+        "source": host_of(article.url) or None,
+        **asdict(article),
+        "url": article.url or None,
+    }
+
+
+def _failure(page: str, reason: str) -> dict[str, Any]:
+    return {"input": redact(page), "error": redact(reason if page in reason else f"{page}: {reason}")}
+
+
+def _archived(file: str) -> Iterator[dict[str, Any]]:
+    for entry in read_warc(Path(file)):
+        if page := read_page(entry):
+            problem = f"{file}, byte {entry.offset}: {page}"
+            yield _record(file, page) if isinstance(page, Article) else _failure(file, problem)
 
 
 def _fetched(crawler: "harvester.Harvester", url: str) -> Article:

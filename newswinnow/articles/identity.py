@@ -8,9 +8,14 @@ _RUN = 8  # words: unrelated articles share short phrases, but seldom runs this 
 _HALF, _NEARLY_ALL = 0.5, 0.9  # of the shorter text's runs
 
 
-def is_same_article(stored: StoredArticle, article: Article) -> bool:
-    """Return whether one text could be an edit of the other."""
+def could_be_edit(stored: StoredArticle, article: Article) -> bool:
+    """Return whether two texts that were served at one address are the same article."""
     return _shared(stored, article) >= (_HALF / 2 if stored.title == article.title else _HALF)
+
+
+def is_other_layout(stored: StoredArticle, article: Article) -> bool:
+    """Return whether a page that names the stored article's address as its own also has its content."""
+    return _shared(stored, article) >= (_HALF if stored.title == article.title else _NEARLY_ALL)
 
 
 def is_same_page(stored: StoredArticle, article: Article) -> bool:

@@ -11,6 +11,7 @@ import typer
 from detector.errors import DetectorError
 from harvester.errors import HarvesterError
 from newswinnow.cli import (
+    archives,
     describe,
     desk,
     evaluate,
@@ -21,6 +22,7 @@ from newswinnow.cli import (
     score,
     search,
     serve,
+    snapshots,
     sources,
     status,
     train,
@@ -44,6 +46,7 @@ app.command()(serve.serve)
 app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})(search.search)
 app.command()(status.status)
 app.command()(extract.extract)
+app.command("import")(archives.import_archives)
 app.command()(score.score)
 app.command()(serve.web)
 app.command()(serve.scheduler)
@@ -56,6 +59,7 @@ app.command()(maintenance.move)
 app.command()(describe.describe)
 app.add_typer(sources.app, name="sources")
 app.add_typer(desk.app, name="reviews")
+app.add_typer(snapshots.app, name="snapshots")
 app.add_typer(users.app, name="users")
 app.add_typer(status.jobs, name="jobs")
 app.add_typer(train.app, name="train")

@@ -55,3 +55,9 @@ def catch_up(
     with installation.database.read() as connection:
         if not monitored and (errors := backlog.failures(connection, kinds, started)):
             raise NewswinnowError(f"{len(errors)} jobs failed, the first with {errors[0].rstrip('.')}.")
+
+
+def make_searchable(installation: Installation, source_ids: Collection[int] | None = None) -> None:
+    """Group and index what a command has stored. Scoring is left to the workers."""
+    for _ in catch_up(installation, [JobKind.STORY, JobKind.INDEX], source_ids):
+        pass

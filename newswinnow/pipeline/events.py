@@ -25,6 +25,7 @@ class Event(Enum):
     VERDICT_STORED = auto()
     ARTICLE_CHANGED = auto()  # in anything that a search can see, or deleted
     ARTICLE_JUDGED = auto()  # its story has taken in its verdict or a review
+    ARTICLE_REMOVED = auto()  # its page was taken down
     ALERT_DUE = auto()
     VERDICT_OUTDATED = auto()
     INDEX_OUTDATED = auto()
@@ -39,6 +40,7 @@ JOBS: dict[Event, tuple[JobKind, ...]] = {
     Event.VERDICT_STORED: (JobKind.STORY,),
     Event.ARTICLE_CHANGED: (JobKind.INDEX,),
     Event.ARTICLE_JUDGED: (JobKind.MATCH,),
+    Event.ARTICLE_REMOVED: (JobKind.MATCH,),
     Event.ALERT_DUE: (JobKind.NOTIFY,),
     Event.VERDICT_OUTDATED: (JobKind.SCORE,),
     Event.INDEX_OUTDATED: (JobKind.INDEX,),

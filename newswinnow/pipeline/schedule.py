@@ -7,7 +7,7 @@ from functools import partial
 
 from newswinnow.alerts import delivery
 from newswinnow.articles import text_batches
-from newswinnow.articles.store import retention
+from newswinnow.articles.store import keeping, retention, snapshots
 from newswinnow.installation import Installation
 from newswinnow.jobs.scheduler import Step, repeat_steps
 from newswinnow.jobs.store import backlog
@@ -39,6 +39,16 @@ def expire_articles(installation: Installation) -> None:
             retention.delete_articles(connection, expired)
 
 
+def recheck_evidence(installation: Installation) -> None:
+    with installation.database.write() as connection:
+        links.reread(connection, keeping.take_rechecks(connection))
+
+
+def expire_snapshots(installation: Installation) -> None:
+    with installation.database.write() as connection:
+        snapshots.expire(connection, now() - installation.settings.keep_snapshots)
+
+
 def refill_lost_index(installation: Installation) -> None:
     refill_index(installation.database, installation.index)
 
@@ -63,6 +73,8 @@ def forget_finished_work(installation: Installation) -> None:
 STEPS: dict[Callable[[Installation], None], float] = {
     queue_due_sources: 1,
     expire_articles: 2,
+    expire_snapshots: 5,
+    recheck_evidence: 10,
     tidy_stories: 30,
     queue_due_alerts: 30,
     forget_finished_work: 60,

@@ -1,8 +1,8 @@
 """Whole copies of a one-machine database: to a backup, back from one, and into PostgreSQL."""
 
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,25 +16,33 @@ from newswinnow.storage.tables import metadata, sources, users
 Progress = Callable[[int, int], None]  # done, total
 
 
-def copy_file(origin: Path, target: Path, progress: Progress) -> None:
-    """Copy a SQLite database as of one moment, even while in use. `target` appears whole or not at all."""
+@contextmanager
+def new_file(target: Path) -> Iterator[Path]:
+    """Yield a private file that becomes `target` when the block ends, and so appears whole or never."""
     _refuse_to_replace(target)
     try:
-        with (
-            closing(sqlite3.connect(f"{origin.absolute().as_uri()}?mode=ro", uri=True)) as source,
-            TemporaryDirectory(dir=target.parent, prefix=target.name, suffix=".partial") as folder,
-        ):
+        with TemporaryDirectory(dir=target.parent, prefix=target.name, suffix=".partial") as folder:
             partial = Path(folder, target.name)
             partial.touch(0o600)
+            yield partial
+            _refuse_to_replace(target)  # which may have appeared meanwhile
+            partial.rename(target)
+    except OSError as error:
+        raise InvalidInput(f"{target} cannot be written: {error.strerror}.") from error
+
+
+def copy_file(origin: Path, target: Path, progress: Progress) -> None:
+    """Copy a SQLite database as of one moment, even while it is in use."""
+    try:
+        with (
+            new_file(target) as partial,
+            closing(sqlite3.connect(f"{origin.absolute().as_uri()}?mode=ro", uri=True)) as source,
+        ):
             # An open transaction pins the snapshot; without one, each write would restart the copy.
             source.executescript("BEGIN; SELECT version_num FROM alembic_version")
             with closing(sqlite3.connect(partial)) as copy:
                 source.backup(copy, pages=4096, progress=lambda _, left, total: progress(total - left, total))
                 copy.execute("PRAGMA journal_mode=DELETE")  # one file, which opens on read-only media too
-            _refuse_to_replace(target)  # which may have appeared during a long copy
-            partial.rename(target)
-    except OSError as error:
-        raise InvalidInput(f"{target} cannot be written: {error.strerror}.") from error
     except sqlite3.Error as error:
         if error.sqlite_errorcode in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
             raise InvalidInput(f"{target} cannot be written: {error}.") from error

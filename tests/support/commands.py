@@ -7,6 +7,11 @@ import subprocess
 import sys
 import time
 
+from typer.testing import CliRunner
+
+from newswinnow.cli import app
+from tests.support.installation import environment
+
 
 def run(*arguments, env, **options):
     command = [sys.executable, "-m", "newswinnow", *map(str, arguments)]
@@ -40,3 +45,9 @@ def eventually(condition, seconds=120):
         assert time.monotonic() < deadline, f"still not so after {seconds} s"
         time.sleep(0.1)
     return value
+
+
+def invoke(installation, *arguments):
+    """Run a command in this process, which is quicker. An error for the user is raised."""
+    env = environment(installation)
+    return CliRunner().invoke(app, list(map(str, arguments)), env=env, catch_exceptions=False)

@@ -10,6 +10,7 @@ from sqlalchemy import insert, update
 
 from detector import Status, Verdict
 from harvester import Article, PageKind
+from newswinnow.articles.document import Document
 from newswinnow.articles.store import articles, versions
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind
@@ -61,7 +62,9 @@ def edit(installation, article_id, **changes):
     stored = load_article(installation, article_id)
     same = Article(stored.url, PageKind.ARTICLE, stored.title, body=stored.body)
     with installation.database.write() as connection:
-        versions.revise(connection, stored, replace(same, **changes))
+        versions.revise(
+            connection, stored, Document(replace(same, **changes), stored.source_id, stored.url, stored.url)
+        )
 
 
 def backdate(installation, article_id, age):

@@ -6,9 +6,9 @@ import pytest
 
 from detector import Status, Verdict
 from harvester import Article, PageKind
+from newswinnow.articles.document import Document
 from newswinnow.articles.store import articles, versions
 from newswinnow.installation import Installation
-from newswinnow.jobs.job import Priority
 from newswinnow.jobs.roles import Queue
 from newswinnow.jobs.store import leases
 from newswinnow.pipeline.events import JobKind
@@ -79,7 +79,9 @@ def add_article(installation, source="https://gazette.example/", *, score=None, 
     if score is not None:
         verdict = Verdict(Status.SCORED, "test-model", score, score >= 0.5, "general", {"general": 1.0})
     with installation.database.write() as connection:
-        article_id = versions.add(connection, source_id, address_key(article.url), article, Priority.NEW)
+        article_id = versions.add(
+            connection, address_key(article.url), Document(article, source_id, article.url, article.url)
+        )
         if verdict:
             articles.save_verdicts(connection, [(articles.load(connection, [article_id])[0], verdict)])
     return article_id

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select
 
 from detector import Verdict
+from newswinnow.articles.store.keeping import keep
 from newswinnow.moments import in_utc, now
 from newswinnow.pipeline.events import Event, announce
 from newswinnow.storage.database import Database, Upsert, update_in_order, upsert
@@ -46,6 +47,9 @@ class StoredArticle:
     published_from: str | None
     modified_from: str | None
     revision: int
+    links: list[str]
+    removed: datetime | None
+    imported: bool
 
     @property
     def published_at(self) -> datetime | None:
@@ -54,7 +58,10 @@ class StoredArticle:
     def to_json(self) -> dict[str, Any]:
         """Return the article as exports, the API and the search server give it."""
         record = {name: getattr(self, name) for name in JSON_KEYS}
-        return record | {"seen": self.seen.isoformat(timespec="seconds")}
+        moments = {
+            name: record[name].isoformat(timespec="seconds") for name in ("seen", "removed") if record[name]
+        }
+        return record | moments
 
 
 JSON_KEYS = tuple(field.name for field in fields(StoredArticle) if field.name != "revision")
@@ -118,6 +125,15 @@ def change(connection: Connection, ids: Collection[int], **values: Any) -> None:
     announce(connection, Event.ARTICLE_CHANGED, ids)
 
 
+def set_removed(connection: Connection, article_id: int, removed: bool) -> None:
+    """Record that the article's page is taken down, or that it is back. The first date of removal stands."""
+    differs = articles.c.removed.is_(None) if removed else articles.c.removed.is_not(None)
+    if connection.scalar(select(articles.c.id).where(articles.c.id == article_id, differs)):
+        change(connection, [article_id], removed=now() if removed else None)
+        if removed:
+            announce(connection, Event.ARTICLE_REMOVED, [article_id])
+
+
 def _replaced(insert: Upsert) -> Upsert:
     return insert.on_conflict_do_update(
         index_elements=["article_id", "version"],
@@ -133,4 +149,5 @@ def save_verdicts(connection: Connection, judged: Sequence[tuple[StoredArticle, 
     ]
     if rows:
         connection.execute(upsert(connection, verdicts, _replaced), rows)
+        keep(connection, [article.id for article, verdict in judged if verdict.flagged])
         announce(connection, Event.VERDICT_STORED, [article.id for article, _ in judged])

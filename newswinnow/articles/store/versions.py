@@ -1,10 +1,14 @@
 """Writing articles and their versions, and finding the ones they may repeat."""
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
 from harvester.article import Article
 from harvester.urls import host_of
-from newswinnow.articles.store.articles import StoredArticle, load
+from newswinnow.articles.document import Document, Route
+from newswinnow.articles.store.articles import StoredArticle, change, load
 from newswinnow.jobs.job import Priority
 from newswinnow.moments import now
 from newswinnow.pipeline.events import Event, announce
@@ -55,40 +59,72 @@ def with_headline(connection: Connection, article: Article) -> StoredArticle | N
     return load(connection, [article_id])[0] if article_id else None
 
 
-def add(connection: Connection, source_id: int, key: str, article: Article, priority: Priority) -> int:
+def seen(connection: Connection, stored: StoredArticle) -> datetime:
+    """Return when the article's current version was first seen."""
+    return connection.execute(select(versions.c.seen).where(*_current(stored))).scalar_one()
+
+
+def add(connection: Connection, key: str, document: Document) -> int:
     """Store a new article, with the jobs that follow from it, and return its id."""
-    row = {name: getattr(article, name) for name in _METADATA}
-    row |= {
+    row = {name: getattr(document.article, name) for name in _METADATA} | {
         "key": key,
-        "source_id": source_id,
-        "url": article.url,
-        "seen": now(),
+        "source_id": document.source_id,
+        "url": document.article.url,
+        "seen": _seen_at(document),
+        "imported": document.route is Route.IMPORTED,
         "version": 1,
         "revision": 1,
     }
     article_id = connection.execute(_ADD_ARTICLE, row).scalar_one()
-    _add_version(connection, article_id, 1, article, priority)
+    _add_version(connection, article_id, 1, document, document.priority)
     return article_id
 
 
-def revise(connection: Connection, stored: StoredArticle, article: Article) -> None:
+def revise(connection: Connection, stored: StoredArticle, document: Document) -> None:
     """Keep an edit as the next version, which is scored again."""
-    _add_version(connection, stored.id, stored.version + 1, article, Priority.NEW)
-    given = {name: value for name in _METADATA if (value := getattr(article, name))}
-    connection.execute(_REVISE, {"article": stored.id, "version": stored.version + 1, **given})
+    priority = Priority.NEW if document.route is Route.FETCHED else Priority.BACKGROUND
+    _add_version(connection, stored.id, stored.version + 1, document, priority)
+    changes = {"version": stored.version + 1, **_given(document.article)}
+    connection.execute(_REVISE, {"article": stored.id, **changes})
+
+
+def correct(connection: Connection, stored: StoredArticle, article: Article) -> None:
+    """Take the dates, authors and links that a better extraction finds beside the same text."""
+    given = _given(article) | {"kind": stored.kind}  # its verdict depends on that
+    if list(article.links) != stored.links or any(getattr(stored, name) != given[name] for name in given):
+        connection.execute(update(versions).where(*_current(stored)).values(links=article.links))
+        change(connection, [stored.id], **given)
+
+
+def _given(article: Article) -> dict[str, Any]:
+    found = {name: getattr(article, name) for name in _METADATA} | {"authors": list(article.authors)}
+    return {name: value for name, value in found.items() if value}
+
+
+def _current(stored: StoredArticle) -> tuple[ColumnElement[bool], ...]:
+    return versions.c.article_id == stored.id, versions.c.version == stored.version
+
+
+def _seen_at(document: Document) -> datetime:
+    """Return an archive's own time of capture, or else the present."""
+    captured = document.served_at if document.route is Route.IMPORTED else None
+    return min(captured, now()) if captured else now()
 
 
 def _add_version(
-    connection: Connection, article_id: int, number: int, article: Article, priority: Priority
+    connection: Connection, article_id: int, number: int, document: Document, priority: Priority
 ) -> None:
+    article = document.article
     row = {
         "article_id": article_id,
         "version": number,
         "fingerprint": _fingerprint(article),
         "headline": _headline(article),
-        "seen": now(),
+        "seen": _seen_at(document),
         "title": article.title,
         "body": article.body,
+        "links": article.links,
+        "reextracted": document.route is Route.REEXTRACTED,
     }
     connection.execute(_ADD_VERSION, row)
     announce(connection, Event.VERSION_STORED, [article_id], priority)

@@ -10,13 +10,15 @@ from sqlalchemy import Connection
 from harvester.article import Article
 from harvester.errors import Closed
 from harvester.results import FetchedPage, Outcome, Problem
-from newswinnow.articles.ingest import Document, ingest
+from newswinnow.articles.document import Document
+from newswinnow.articles.ingest import Intake, ingest
+from newswinnow.articles.store import articles, snapshots
 from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
 from newswinnow.jobs.job import Priority
 from newswinnow.moments import now
 from newswinnow.settings import explain
-from newswinnow.sources.crawling import pace
+from newswinnow.sources.crawling import pace, removal
 from newswinnow.sources.store import links
 from newswinnow.sources.store.links import DueLink
 from newswinnow.sources.store.sources import StoredSource
@@ -78,7 +80,10 @@ class Fetching:
 
     def _settle(self, connection: Connection, link: DueLink, page: FetchedPage | None) -> str:
         if page and page.article:
-            return self._store(connection, link, page.url, page.article)
+            return self._store(connection, link, page, page.article)
+        if link.article_id and page and removal.is_gone(link.url, page):
+            removal.settle_gone(connection, link, link.article_id)
+            return REREAD
         if link.article_id:  # a second reading that fails leaves the article as it is
             links.settle(connection, link)
             return REREAD
@@ -94,16 +99,24 @@ class Fetching:
             attempts=link.attempts,
             due_at=retry,
         )
+        if page.problem.outcome is Outcome.LISTING:  # a later extractor may find an article there
+            snapshots.add(connection, self._source.id, page.responses[:1])
         if not link.followed:
             found = [replace(each, archive=link.backfill) for each in page.links]
             self.found += links.record(connection, self._source.id, found, since=None, followed=True)
         return outcome
 
-    def _store(self, connection: Connection, link: DueLink, served_at: str, article: Article) -> str:
+    def _store(self, connection: Connection, link: DueLink, page: FetchedPage, article: Article) -> str:
         priority = Priority.BACKGROUND if link.backfill else Priority.NEW
         filed = ingest(
-            connection, Document(article, self._source.id, link.url, served_at, link.article_id, priority)
+            connection,
+            Document(article, self._source.id, link.url, page.url, link.article_id, priority, page.responses),
         )
+        if filed.intake is Intake.ELSEWHERE:
+            removal.settle_gone(connection, link, filed.article_id)
+            return REREAD
+        if filed.article_id == link.article_id:
+            articles.set_removed(connection, filed.article_id, False)
         reads = link.reads + 1
         values: dict[str, Any] = {
             "outcome": links.DUPLICATE,

@@ -214,3 +214,17 @@ def latest(connection: Connection, source_id: int) -> list[FetchedLink]:
 def stop_rereading(connection: Connection, article_ids: Collection[int]) -> None:
     theirs = update(links).where(links.c.article_id.in_(article_ids))
     connection.execute(theirs.values(due_at=None, reread_at=None))
+
+
+def reread(connection: Connection, article_ids: Collection[int]) -> None:
+    """Have the address that gave each of the articles read again now."""
+    theirs = links.c.article_id.in_(article_ids) & (links.c.outcome != DUPLICATE) & links.c.due_at.is_(None)
+    connection.execute(update(links).where(theirs).values(reread_at=now()))
+
+
+def note_article(connection: Connection, url: str, article_id: int, outcome: str) -> None:
+    """Record that an address which was taken for a listing holds an article after all."""
+    mistaken = (links.c.key == address_key(url)) & (links.c.outcome == Outcome.LISTING)
+    connection.execute(
+        update(links).where(mistaken).values(outcome=outcome, detail=None, article_id=article_id, reads=1)
+    )

@@ -12,7 +12,14 @@ from newswinnow.storage.tables.account_tables import (
     users,
 )
 from newswinnow.storage.tables.alert_tables import destinations, matches, searches, troubles
-from newswinnow.storage.tables.article_tables import articles, text_batches, verdicts, versions
+from newswinnow.storage.tables.article_tables import (
+    archive_imports,
+    articles,
+    snapshots,
+    text_batches,
+    verdicts,
+    versions,
+)
 from newswinnow.storage.tables.columns import metadata
 from newswinnow.storage.tables.job_tables import jobs, workers
 from newswinnow.storage.tables.report_tables import source_days
@@ -24,6 +31,7 @@ from newswinnow.storage.tables.story_tables import bands, stories
 __all__ = [
     "actions",
     "api_tokens",
+    "archive_imports",
     "articles",
     "bands",
     "destinations",
@@ -41,6 +49,7 @@ __all__ = [
     "searches",
     "sessions",
     "sign_in_attempts",
+    "snapshots",
     "source_days",
     "sources",
     "stories",

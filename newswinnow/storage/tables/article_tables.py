@@ -1,8 +1,20 @@
-"""The tables of articles, their versions and verdicts, and texts sent to be scored."""
+"""The tables of articles with their versions, snapshots and verdicts, and of texts sent to be scored."""
 
-from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    false,
+)
 
-from newswinnow.storage.tables.columns import Id, Moment, metadata, required
+from newswinnow.storage.tables.columns import Id, Moment, metadata, partial_index, required
 
 articles = Table(
     "articles",
@@ -24,6 +36,11 @@ articles = Table(
     required("revision", Integer),  # counts every change, so that an index can refuse an older write
     Column("story_id", Id, index=True),
     Column("review", Text),
+    required("imported", Boolean, server_default=false()),  # from an archive, so it alerts nobody
+    Column("kept_since", Moment),  # when it became evidence, whose snapshots never expire
+    Column("recheck_at", Moment),  # when such an article is read again
+    Column("removed", Moment),  # when its page was found taken down
+    partial_index("ix_articles_recheck", "recheck_at", where="recheck_at IS NOT NULL"),
     Index(None, "source_id", "seen"),
     sqlite_autoincrement=True,
 )
@@ -38,6 +55,8 @@ versions = Table(
     required("seen", Moment),
     Column("title", Text),
     required("body", Text),
+    required("links", JSON, server_default="[]"),
+    required("reextracted", Boolean, server_default=false()),  # our extractor changed, and not the page
 )
 
 verdicts = Table(
@@ -55,6 +74,33 @@ verdicts = Table(
     required("domain_weights", JSON),
     required("stages", JSON),
     required("passages", JSON),
+)
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("id", Id, primary_key=True),
+    required("source_id", ForeignKey("sources.id")),
+    Column("article_id", ForeignKey("articles.id", ondelete="CASCADE"), index=True),  # null for a listing
+    Column("version", Integer),
+    Column("held_since", Moment),  # null once it is kept for good
+    required("url", Text),
+    required("status", Integer),
+    required("reason", Text),
+    required("headers", JSON),
+    required("served_at", Moment),
+    required("size", Integer),
+    required("sha256", Text),
+    required("body", LargeBinary),  # Zstandard; last, so that SQLite reads the other columns without it
+    partial_index("ix_snapshots_held", "held_since", where="held_since IS NOT NULL"),
+    sqlite_autoincrement=True,
+)
+
+archive_imports = Table(
+    "archive_imports",
+    metadata,
+    Column("sha256", Text, primary_key=True),  # of the file
+    required("records", Integer),  # how many are done, so that an interrupted import goes on from there
 )
 
 text_batches = Table(

@@ -1,0 +1,1 @@
+"""Importing articles that were collected elsewhere: WARC files, and tables of texts."""
