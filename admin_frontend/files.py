@@ -8,11 +8,11 @@ from flask import Response
 from werkzeug.datastructures import FileStorage
 
 from admin_frontend.current import database, installation
-from admin_frontend.inputs import Input, Search
+from admin_frontend.inputs import Search, SourceFilter
 from newswinnow.articles import evidence
 from newswinnow.reviews import corpus
 from newswinnow.search.export import as_csv, as_jsonl
-from newswinnow.sources import manage
+from newswinnow.sources import overview
 from newswinnow.sources.files import exporting
 from newswinnow.sources.files.importing import RowReport, import_sources
 
@@ -31,7 +31,7 @@ class ArticleExport(Search):
     format: Literal["csv", "jsonl"] = "csv"
 
 
-class SourceExport(Input):
+class SourceExport(SourceFilter):
     format: exporting.Format = exporting.Format.CSV
 
 
@@ -44,7 +44,8 @@ def articles(wanted: ArticleExport) -> Response:
 
 
 def sources(wanted: SourceExport) -> Response:
-    return _download("sources", wanted.format, exporting.export(manage.every(database), wanted.format))
+    found = overview.matching(database, **wanted.model_dump(exclude={"format"}))
+    return _download("sources", wanted.format, exporting.export(found, wanted.format))
 
 
 def reviews() -> Response:

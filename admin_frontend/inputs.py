@@ -8,14 +8,17 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from newswinnow.errors import InvalidInput
 from newswinnow.inputs import MAX_ID
+from newswinnow.labels import SourceRole
 from newswinnow.moments import parse_duration
 from newswinnow.search.index import Order
 from newswinnow.search.parser import MAX_LENGTH
 from newswinnow.sources import overview
+from newswinnow.sources.state import STATES
 
 EXAMPLE_QUERY = "vaccin* flagged:true seen:7d"
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 IdOrNone = Annotated[int, Field(ge=0, le=MAX_ID)]  # 0 stands for none
+SourceState: Any = Literal[*STATES]
 Switch = Literal["true", "false"]
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 
@@ -35,13 +38,14 @@ class Search(Input):
 
 class SourceFilter(Input):
     text: Text = Field("", max_length=200, description="A part of the name or the address.")
-    state: Literal["failing", "blocked", "quiet", "new", "working", "paused"] | None = None
+    state: SourceState | None = None
+    role: SourceRole | None = None
     list_id: IdOrNone | None = Field(None, description="0 finds the sources that are in no list.")
     yielding: overview.Yield | None = Field(None, description="Whether it gave articles in the last 7 days.")
 
 
 class SourceView(SourceFilter):
-    sort: overview.Sort = overview.Sort.NAME
+    sort: overview.SourceOrder = overview.SourceOrder.NAME
     reverse: Switch = "false"
 
     def arguments(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What a reviewer can say of a story."""
+"""What the desk can say of a story and of a source. Queries use both."""
 
 from enum import StrEnum
 
@@ -8,3 +8,12 @@ class Label(StrEnum):
     CREDIBLE = "credible"
     SATIRE = "satire"
     UNSURE = "unsure"
+
+
+class SourceRole(StrEnum):
+    """What the desk knows of an outlet. Only a fact-checker's ratings are believed."""
+
+    ORDINARY = "ordinary"
+    UNRELIABLE = "unreliable"
+    SATIRE = "satire"
+    FACT_CHECKER = "fact-checker"

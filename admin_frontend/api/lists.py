@@ -5,7 +5,8 @@ from typing import Any
 from apiflask import APIBlueprint
 from pydantic import Field, StrictBool
 
-from admin_frontend.api.schemas import Name, Nothing, like, many
+from admin_frontend.api.schemas import Name, Nothing, Write, like, many
+from admin_frontend.api.sources import ALL_DONE, BulkReport, bulk_answer
 from admin_frontend.current import database
 from admin_frontend.inputs import Input
 from newswinnow.sources import bulk, lists
@@ -20,7 +21,7 @@ class NewList(Input):
     name: Name
 
 
-class ListChange(Input):
+class ListChange(Write):
     name: Name | None = None
     paused: StrictBool | None = Field(None, description="Pauses or resumes all of its sources.")
 
@@ -53,7 +54,7 @@ def get_list(list_id: int) -> Any:
 def change_list(list_id: int, given: ListChange) -> Any:
     """Rename, pause or resume a crawl list"""
     if given.name is not None:
-        lists.rename(database, list_id, given.name)
+        lists.rename(database, list_id, given.name, given.author())
     if given.paused is not None:
         action = BulkAction.PAUSE if given.paused else BulkAction.RESUME
         bulk.apply(database, action, lists.members(database, list_id))
@@ -61,11 +62,11 @@ def change_list(list_id: int, given: ListChange) -> Any:
 
 
 @api.post("/lists/<int:list_id>/crawl")
-@api.output(Nothing, 204)
+@api.output(BulkReport)
+@api.doc(responses=ALL_DONE)
 def crawl_list(list_id: int) -> Any:
     """Crawl a list's sources now"""
-    bulk.apply(database, BulkAction.CRAWL, lists.members(database, list_id))
-    return {}
+    return bulk_answer(bulk.apply(database, BulkAction.CRAWL, lists.members(database, list_id)))
 
 
 @api.delete("/lists/<int:list_id>")

@@ -1,11 +1,13 @@
 """Sources: adding, previewing, changing, importing and exporting them."""
 
-from typing import Annotated, Any
+from dataclasses import MISSING
+from datetime import timedelta
+from typing import Annotated, Any, Literal
 
 from apiflask import APIBlueprint
 from apiflask.fields import UploadFile
 from flask import Response
-from pydantic import Field, StrictBool
+from pydantic import Field, StrictBool, create_model
 
 from admin_frontend import files
 from admin_frontend.access import requires
@@ -17,6 +19,7 @@ from admin_frontend.api.schemas import (
     Paging,
     Source,
     Whole,
+    Write,
     answer,
     changes,
     cursor_field,
@@ -27,38 +30,51 @@ from admin_frontend.api.schemas import (
 from admin_frontend.current import database
 from admin_frontend.inputs import Input, SourceView, Text
 from harvester.article import Article
-from harvester.options import Render
 from newswinnow.accounts.users import Role
+from newswinnow.labels import SourceRole
 from newswinnow.reports import dashboard
 from newswinnow.sources import bulk, manage, overview, previews
 from newswinnow.sources.files import importing
-from newswinnow.sources.spec import DEFAULT_BACKFILL, MAX_BACKFILL, validate
+from newswinnow.sources.spec import FIELDS, SpecField, validate
 from newswinnow.sources.store.links import FetchedLink
 from newswinnow.sources.store.runs import Run
+from newswinnow.sources.values import MAX_BACKFILL, MAX_ITEMS
 
 api = APIBlueprint("api_sources", __name__, tag="Sources")
 
 Preview = like(previews.Preview, article=like(Article, "SampleArticle", kind=str) | None)
+BulkReport = like(bulk.BulkReport)
+ALL_DONE = {204: "It was done to them all. An answer of 200 counts those that were left out."}
 ImportReport = many("ImportReport", importing.RowReport)
-_Labels = Annotated[list[Label], Field(max_length=50)]
+
+# The JSON that a field takes, by its type. Only the backfill is a number.
+_JSON_TYPES = {
+    str: Text,
+    str | None: Label | None,
+    list[str]: Annotated[list[Label], Field(max_length=MAX_ITEMS)],
+    timedelta | None: Text | None,
+    int: Annotated[int, Field(ge=0, le=MAX_BACKFILL), Whole],
+    bool: StrictBool,
+}
 
 
-class NewSource(Input):
-    url: Text = Field(description="A home page, a feed or a sitemap.", examples=["https://gazette.example/"])
-    name: Label | None = None
-    list_name: Label | None = Field(None, alias="list", description="A crawl list, which is made if need be.")
-    tags: _Labels = Field([])
-    interval: Text | None = Field(
-        None, description="From 5s to 4w; null follows the outlet's pace.", examples=["15m"]
+def _json_field(field: SpecField) -> Any:
+    setting = field.setting
+    return (
+        Literal[*setting.choices] if setting.choices else _JSON_TYPES[field.type],
+        Field(
+            ... if field.default is MISSING else field.default,
+            alias=field.public_name,
+            description=f"{setting.label}. {setting.hint}",
+            examples=[setting.example] if setting.example else None,
+        ),
     )
-    include: _Labels = Field([], description="Patterns such as */politics/*.")
-    exclude: _Labels = Field([])
-    body_selector: Label | None = Field(
-        None, description="A CSS selector of the text.", examples=["main .story"]
-    )
-    render: Render = Render.AUTO
-    backfill: Annotated[int, Field(ge=0, le=MAX_BACKFILL), Whole] = DEFAULT_BACKFILL
-    paused: StrictBool = False
+
+
+NewSource = create_model("NewSource", __base__=Input, **{name: _json_field(FIELDS[name]) for name in FIELDS})
+
+
+SourceChange = create_model("SourceChange", __base__=(changes("SourceFields", NewSource), Write))
 
 
 class SourceSearch(SourceView, Paging):
@@ -69,6 +85,7 @@ class Bulk(Input):
     action: bulk.BulkAction
     ids: list[Number] = Field(max_length=importing.MAX_ROWS)
     list_id: Number | None = Field(None, description="Where `move` puts them; null is no list.")
+    role: SourceRole | None = Field(None, description="The one that `role` gives them.")
 
 
 class Upload(Input):
@@ -76,9 +93,13 @@ class Upload(Input):
     list_name: Label | None = Field(None, alias="list", description="For the rows that name no list.")
 
 
+def bulk_answer(report: bulk.BulkReport) -> Any:
+    return report if report.paused or report.gone else Response(status=204)
+
+
 @api.get("/sources")
 @api.input(SourceSearch, "query", "wanted")
-@api.output(page_of("Sources", like(overview.Entry, source=Source), total=int, states=dict[str, int]))
+@api.output(page_of("Sources", like(overview.SourceYield, source=Source), total=int, states=dict[str, int]))
 def list_sources(wanted: SourceSearch) -> Any:
     """List the sources, with their articles and flags of the last 7 days"""
     found = overview.page(database, **wanted.arguments())
@@ -89,7 +110,7 @@ def list_sources(wanted: SourceSearch) -> Any:
 @api.input(NewSource, arg_name="given")
 @api.output(Source, 201)
 @api.doc(responses=json_answer(200, "Source", "It was there already."))
-def add_source(given: NewSource) -> Any:
+def add_source(given: Input) -> Any:
     """Add a source
 
     One that is there already is left as it was, and returned.
@@ -106,11 +127,11 @@ def get_source(source_id: int) -> Any:
 
 
 @api.patch("/sources/<int:source_id>")
-@api.input(changes("SourceChange", NewSource), arg_name="given")
+@api.input(SourceChange, arg_name="given")
 @api.output(Source)
-def change_source(source_id: int, given: Input) -> Any:
+def change_source(source_id: int, given: Write) -> Any:
     """Change the given fields of a source"""
-    return manage.edit(database, source_id, **given.model_dump(exclude_unset=True))
+    return manage.edit(database, source_id, given.author(), **given.wanted())
 
 
 @api.delete("/sources/<int:source_id>")
@@ -140,11 +161,11 @@ def get_source_report(source_id: int) -> Any:
 
 @api.post("/sources/actions")
 @api.input(Bulk, arg_name="given")
-@api.output(Nothing, 204)
+@api.output(BulkReport)
+@api.doc(responses=ALL_DONE)
 def act_on_sources(given: Bulk) -> Any:
-    """Crawl, pause, resume, move or remove many sources"""
-    bulk.apply(database, given.action, given.ids, given.list_id)
-    return {}
+    """Crawl, pause, resume, move or remove many sources, or give them a role"""
+    return bulk_answer(bulk.apply(database, given.action, given.ids, given.list_id, given.role))
 
 
 @api.post("/sources/import")
@@ -159,14 +180,14 @@ def import_sources(given: Upload) -> Any:
 @api.input(files.SourceExport, "query", "wanted")
 @api.doc(responses=file_answer("csv", "xlsx", "opml", "text"))
 def export_sources(wanted: files.SourceExport) -> Response:
-    """Export the sources"""
+    """Export the sources that pass the filters"""
     return files.sources(wanted)
 
 
 @api.post("/previews")
 @api.input(NewSource, arg_name="given")
 @api.output(Preview, 202)
-def start_preview(given: NewSource) -> Any:
+def start_preview(given: Input) -> Any:
     """Have a harvest worker look at a source without adding it"""
     return previews.request(database, validate(**dict(given)))
 

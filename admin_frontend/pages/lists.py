@@ -7,15 +7,18 @@ from flask.typing import ResponseReturnValue
 
 from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
+from admin_frontend.forms import author
 from admin_frontend.inputs import Input, read
 from admin_frontend.pages.navigation import done
+from admin_frontend.pages.sources import bulk_message
 from newswinnow.sources import bulk, lists
 from newswinnow.sources.bulk import BulkAction
+from newswinnow.sources.store.lists import CrawlList
 
 page = Blueprint("lists", __name__, url_prefix="/lists")
 
 
-class _Change(Input):
+class _ListAction(Input):
     action: Literal["rename", "crawl", "pause", "resume", "delete"]
     name: str = ""
 
@@ -36,20 +39,16 @@ def create() -> ResponseReturnValue:
 @page.post("/<int:list_id>")
 def change(list_id: int) -> ResponseReturnValue:
     with form_errors():
-        return done(_apply(lists.get(database, list_id), read(_Change)), url_for(".show"))
+        return done(_apply(lists.get(database, list_id), read(_ListAction)), url_for(".show"))
     return show()
 
 
-def _apply(crawl_list: lists.CrawlList, given: _Change) -> str:
-    match given.action:
-        case "rename":
-            return f"Renamed to {lists.rename(database, crawl_list.id, given.name).name}."
-        case "crawl":
-            bulk.apply(database, BulkAction.CRAWL, lists.members(database, crawl_list.id))
-            return f"Asked for a crawl of {crawl_list.name}."
-        case "pause" | "resume":
-            bulk.apply(database, BulkAction(given.action), lists.members(database, crawl_list.id))
-            return f"{given.action.capitalize()}d {crawl_list.name}."
-        case "delete":
-            lists.delete(database, crawl_list.id)
-            return f"Deleted {crawl_list.name}. Its sources stay."
+def _apply(crawl_list: CrawlList, given: _ListAction) -> str:
+    if given.action == "rename":
+        return f"The list is named {lists.rename(database, crawl_list.id, given.name, author()).name}."
+    if given.action == "delete":
+        lists.delete(database, crawl_list.id, author())
+        return f"Deleted {crawl_list.name}. Its sources stay."
+    action = BulkAction(given.action)
+    report = bulk.apply(database, action, lists.members(database, crawl_list.id))
+    return f"{crawl_list.name}: {bulk_message(action, report)}"

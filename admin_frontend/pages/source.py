@@ -1,7 +1,5 @@
 """One source: adding it after a preview, its report, and its settings."""
 
-from typing import Any
-
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -9,23 +7,24 @@ from admin_frontend import charts
 from admin_frontend.access import requires
 from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
+from admin_frontend.forms import author
 from admin_frontend.inputs import Id, Input, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts.users import Role
 from newswinnow.reports import dashboard
 from newswinnow.sources import lists, manage, previews
-from newswinnow.sources.spec import DEFAULT_BACKFILL, SourceSpec, validate
+from newswinnow.sources.spec import FIELDS, SourceSpec, as_json, validate
 
 page = Blueprint("source", __name__, url_prefix="/sources")
+page.record_once(lambda state: state.app.jinja_env.globals.update(SOURCE_FIELDS=FIELDS))
 
 
 class _Previewed(Input):
     preview: Id | None = None
 
 
-def _typed() -> dict[str, Any]:
-    typed = {name: request.form[name] for name in SourceSpec.model_fields if name in request.form}
-    return typed | {"url": typed.get("url", ""), "backfill": typed.get("backfill") or DEFAULT_BACKFILL}
+def _typed() -> dict[str, str]:
+    return {name: request.form[name] for name in FIELDS if name in request.form}
 
 
 @page.route("/new", methods=["GET", "POST"])
@@ -42,7 +41,8 @@ def add() -> ResponseReturnValue:
             return done(message, url_for(".show", source_id=added.id))
     preview_id = read(_Previewed).preview
     preview = previews.get(database, preview_id) if preview_id else None
-    return render("source_new.html", preview=preview, lists=lists.every(database), backfill=DEFAULT_BACKFILL)
+    shown = SourceSpec(url="").settings() | request.args.to_dict()
+    return render("source_new.html", preview=preview, lists=lists.every(database), settings=shown)
 
 
 @page.get("/previews/<int:preview_id>")
@@ -64,6 +64,9 @@ def edit(source_id: int) -> ResponseReturnValue:
     source = manage.get(database, source_id)
     if request.method == "POST":
         with form_errors():
-            manage.edit(database, source_id, **_typed())
-            return done("Saved.", url_for(".show", source_id=source_id))
-    return render("source_edit.html", source=source, lists=lists.every(database))
+            edited = manage.edit(database, source_id, author(), **_typed())
+            message = "Nothing was changed." if edited.settings() == source.settings() else "Saved."
+            return done(message, url_for(".show", source_id=source_id))
+    return render(
+        "source_edit.html", source=source, seen=as_json(source.settings()), lists=lists.every(database)
+    )

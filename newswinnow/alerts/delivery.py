@@ -13,8 +13,8 @@ from newswinnow.articles.store import articles
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.pipeline.events import Event, announce
-from newswinnow.sources.overview import TROUBLED
 from newswinnow.sources.store import sources
+from newswinnow.sources.store.sources import TROUBLED
 from newswinnow.storage import tables
 from newswinnow.storage.database import upsert
 from newswinnow.storage.tables import matches, troubles
@@ -91,7 +91,7 @@ def _deliver_troubles(installation: Installation, destination_id: int) -> None:
     unsent = select(troubles).join(tables.sources).where(watched, troubles.c.due_at.is_not(None), TROUBLED)
     with database.read() as connection:
         rows = connection.execute(unsent.order_by(troubles.c.source_id)).all()
-        listed = sources.find(connection, _source.id.in_([row.source_id for row in rows[: messages.LISTED]]))
+        listed = sources.load(connection, [row.source_id for row in rows[: messages.LISTED]])
     if any(row.due_at <= now() for row in rows):
         message = messages.of_sources(listed, len(rows), installation.settings.public_url)
         destinations.send(database, destination_id, message)

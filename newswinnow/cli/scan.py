@@ -1,34 +1,35 @@
 """`newswinnow scan`."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from newswinnow.cli.lifetime import interrupt_on_sigterm
 from newswinnow.cli.output import out, print_table, progress, say
-from newswinnow.cli.sources import Backfill, valid_specs
+from newswinnow.cli.source_options import source_options, valid_specs
 from newswinnow.errors import NewswinnowError
 
 if TYPE_CHECKING:
     from newswinnow.pipeline.scan import ScanSummary
 
 
+@source_options("backfill")
 def scan(
     urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Home pages, feeds or sitemaps.")],
-    backfill: Backfill = None,
+    **settings: Any,
 ) -> None:
     """Harvest and score some sources once, and list what is flagged."""
     from newswinnow.installation import Installation
     from newswinnow.pipeline.scan import Scan
 
-    specs = valid_specs(urls, backfill=backfill)
+    specs = valid_specs(urls, **settings)
     if not specs:
         raise typer.Exit(1)
     interrupt_on_sigterm()
     problems = []
     with Installation() as installation:
-        run = Scan(installation, specs)
+        run = Scan(installation, specs, **settings)
         with progress() as bars:
             fetching, scoring = bars.add_task("Fetching", total=None), bars.add_task("Scoring", total=None)
             try:

@@ -3,73 +3,34 @@
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
-from harvester.options import Render
 from newswinnow.cli.database import open_database
 from newswinnow.cli.output import out, plain, print_json, print_table, progress, say
+from newswinnow.cli.source_options import source_options, valid_specs
 from newswinnow.errors import InvalidInput
-
-if TYPE_CHECKING:
-    from newswinnow.sources.spec import SourceSpec
+from newswinnow.sources.spec import FIELDS
 
 app = typer.Typer(help="Manage the crawl lists.", no_args_is_help=True)
 
 Which = Annotated[str, typer.Argument(metavar="SOURCE", help="An id, an address or a name.")]
 Several = Annotated[list[str], typer.Argument(metavar="SOURCE...", help="Ids, addresses or names.")]
-Name = Annotated[str | None, typer.Option(help="What to call it. [default: its host]")]
-ListName = Annotated[str | None, typer.Option("--list", help="The crawl list to put it in.")]
-Tags = Annotated[str | None, typer.Option(help="Tags, parted by commas.")]
-Interval = Annotated[str | None, typer.Option(help="Time between polls, such as 15m. [default: auto]")]
-Include = Annotated[list[str] | None, typer.Option(help="Take only addresses like this: '*/politics/*'.")]
-Exclude = Annotated[list[str] | None, typer.Option(help="Leave out addresses like this.")]
-Selector = Annotated[str | None, typer.Option(help="A CSS selector for the body of its articles.")]
-Rendering = Annotated[Render | None, typer.Option(help="When to use a browser. [default: auto]")]
-Backfill = Annotated[
-    int | None, typer.Option(help="Older articles to take from its sitemaps. [default: 200]")
-]
-
-
-def _given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
-
-
-def valid_specs(urls: list[str], **options: Any) -> list["SourceSpec"]:
-    """Say what is wrong with each bad address, and return the good ones."""
-    from newswinnow.sources.spec import validate
-
-    validate(url="example.com", **_given(**options))  # a bad option is said once, not for each address
-    specs = []
-    for url in urls:
-        try:
-            specs.append(validate(url=url, **_given(**options)))
-        except InvalidInput as error:
-            say(error)
-    return specs
 
 
 @app.command()
+@source_options(*FIELDS.keys() - {"url"})
 def add(
     urls: Annotated[
         list[str], typer.Argument(metavar="URL...", help="Domains, home pages, feeds or sitemaps.")
     ],
-    name: Name = None,
-    list_name: ListName = None,
-    tags: Tags = None,
-    interval: Interval = None,
-    include: Include = None,
-    exclude: Exclude = None,
-    body_selector: Selector = None,
-    render: Rendering = None,
-    backfill: Backfill = None,
+    **settings: Any,
 ) -> None:
     """Add sources. `serve` polls them from then on."""
-    options = dict(locals())
     from newswinnow.sources import manage
 
-    specs = valid_specs(**options)
+    specs = valid_specs(urls, **settings)
     for spec, added in zip(specs, manage.add(open_database(), specs), strict=True):
         out.print(
             f"{'Added' if added.new else 'Already there, and left as it was:'} {spec.url} (source {added.id})"
@@ -78,27 +39,16 @@ def add(
 
 
 @app.command()
-def edit(
-    source: Which,
-    url: Annotated[str | None, typer.Option(help="Its new address.")] = None,
-    name: Name = None,
-    list_name: ListName = None,
-    tags: Tags = None,
-    interval: Interval = None,
-    include: Include = None,
-    exclude: Exclude = None,
-    body_selector: Selector = None,
-    render: Rendering = None,
-    backfill: Backfill = None,
-    paused: Annotated[bool | None, typer.Option("--pause/--resume", help="Stop or start polling it.")] = None,
-) -> None:
+@source_options(*FIELDS)
+def edit(source: Which, **settings: Any) -> None:
     """Change a source. An empty value clears a setting."""
-    changes = _given(**locals())
     from newswinnow.sources import manage
 
     database = open_database()
-    edited = manage.edit(database, manage.named(database, changes.pop("source")).id, **changes)
-    out.print(f"Changed {edited.url} (source {edited.id})")
+    before = manage.named(database, source)
+    after = manage.edit(database, before.id, **settings)
+    result = "Nothing to change in" if after.settings() == before.settings() else "Changed"
+    out.print(f"{result} {after.url} (source {after.id})")
 
 
 @app.command("list")
@@ -157,7 +107,7 @@ def remove(sources: Several) -> None:
 @app.command("import")
 def import_sources(
     file: Annotated[Path, typer.Argument(help="Text, CSV, xlsx or OPML; - reads standard input.")],
-    list_name: ListName = None,
+    list_name: Annotated[str | None, typer.Option("--list", help="For the rows that name no list.")] = None,
 ) -> None:
     """Add the sources in a file, and report on each row."""
     from newswinnow.sources.files import importing

@@ -13,9 +13,8 @@ from newswinnow.pipeline.catch_up import catch_up
 from newswinnow.pipeline.events import JobKind
 from newswinnow.sources import manage
 from newswinnow.sources.spec import SourceSpec
+from newswinnow.sources.state import Health
 from newswinnow.sources.store import links, sources
-from newswinnow.sources.store.sources import Health
-from newswinnow.storage import tables
 
 _KINDS = (JobKind.HARVEST, JobKind.SCORE, JobKind.STORY, JobKind.INDEX, JobKind.MATCH, JobKind.NOTIFY)
 
@@ -40,15 +39,17 @@ class ScanSummary:
 
 
 class Scan:
-    """Adds the sources. Iterating does the work."""
+    """Adds the sources, and gives those that are there already any `backfill`. Iterating does the work."""
 
-    def __init__(self, installation: Installation, specs: Sequence[SourceSpec]) -> None:
+    def __init__(
+        self, installation: Installation, specs: Sequence[SourceSpec], backfill: int | None = None
+    ) -> None:
         self._installation, self._database = installation, installation.database
         self._started = now()
         answers = manage.add(self._database, specs)
-        for spec, added in zip(specs, answers, strict=True):
-            if not added.new and "backfill" in spec.model_fields_set:
-                manage.edit(self._database, added.id, backfill=spec.backfill)
+        for added in answers:
+            if not added.new and backfill is not None:
+                manage.edit(self._database, added.id, backfill=backfill)
         self._ids = list({added.id for added in answers})
 
     def __iter__(self) -> Iterator[ScanProgress]:
@@ -67,7 +68,7 @@ class Scan:
                 outcomes.update(links.outcomes(connection, source_id, self._started))
             problems = [
                 f"{source.url}: {'This source is paused.' if source.paused else source.cause}"
-                for source in sources.find(connection, tables.sources.c.id.in_(self._ids))
+                for source in sources.load(connection, self._ids)
                 if source.paused or source.health in (Health.FAILING, Health.BLOCKED)
             ]
             return ScanSummary(

@@ -14,9 +14,7 @@ from newswinnow.jobs.store import backlog
 from newswinnow.moments import now
 from newswinnow.pipeline.queues import TASKS
 from newswinnow.search.rebuilding import refill_index
-from newswinnow.sources import previews
-from newswinnow.sources.store import links, sources
-from newswinnow.storage import tables
+from newswinnow.sources.store import links, previews, sources
 from newswinnow.stories import upkeep
 
 _JOBS_KEPT = timedelta(days=1)
@@ -25,7 +23,7 @@ _DISPATCH_SECONDS = 0.2
 
 def queue_due_sources(installation: Installation) -> None:
     with installation.database.write() as connection:
-        sources.request_polls(connection, tables.sources.c.next_poll_at <= now())
+        sources.request_due_polls(connection)
     with installation.database.write() as connection:
         sources.request_fetches(connection, links.start_rereads(connection))
 

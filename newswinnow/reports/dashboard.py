@@ -7,8 +7,7 @@ from sqlalchemy import func, select
 
 from newswinnow.reports import daily_counts
 from newswinnow.reports.proportions import share
-from newswinnow.sources import overview
-from newswinnow.sources.store.sources import StoredSource, find
+from newswinnow.sources.store.sources import StoredSource, troubled
 from newswinnow.storage.database import Database
 from newswinnow.storage.tables import source_days, sources
 
@@ -67,7 +66,5 @@ def flag_rates(database: Database, days: int = 30, limit: int = 10) -> list[Flag
 def attention(database: Database, limit: int = 10) -> Attention:
     """The failing, blocked and quiet sources, in that order."""
     with database.read() as connection:
-        rows = connection.execute(select(sources.c.health, sources.c.id).where(overview.TROUBLED)).all()
-        worst = sorted((overview.STATES.index(health), source_id) for health, source_id in rows)[:limit]
-        found = find(connection, sources.c.id.in_([source_id for _, source_id in worst]))
-    return Attention(sorted(found, key=lambda source: overview.STATES.index(source.health)), len(rows))
+        found = troubled(connection)
+    return Attention(found[:limit], len(found))

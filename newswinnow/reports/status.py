@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import case, func, select
+from sqlalchemy import func, select
 
 from newswinnow.articles.store.articles import PENDING, is_current
 from newswinnow.jobs.roles import ROLES
@@ -12,6 +12,7 @@ from newswinnow.jobs.store.backlog import Backlog
 from newswinnow.jobs.store.workers import Presence
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind
+from newswinnow.sources.store.sources import count_by_state
 from newswinnow.storage import tables
 from newswinnow.storage.database import Database
 
@@ -51,9 +52,7 @@ def progress(database: Database) -> Progress:
 
 
 def holdings(database: Database) -> Holdings:
-    source, verdict = tables.sources.c, tables.verdicts.c
-    state = case((source.paused, "paused"), else_=source.health).label("state")
-    by_state = select(state, func.count()).where(~source.removed).group_by(state)
+    verdict = tables.verdicts.c
     by_status = (
         select(verdict.status, func.count(), func.count().filter(verdict.flagged))
         .outerjoin_from(tables.articles, tables.verdicts, is_current(tables.verdicts))
@@ -61,7 +60,7 @@ def holdings(database: Database) -> Holdings:
         .order_by(func.count().desc())
     )
     with database.read() as connection:
-        sources, statuses = connection.execute(by_state).all(), connection.execute(by_status).all()
+        sources, statuses = count_by_state(connection), connection.execute(by_status).all()
     return Holdings(
         sources=dict(sources),
         articles={status or PENDING: count for status, count, _ in statuses},

@@ -35,6 +35,7 @@ _REGISTRY: list[SearchField] = [
     SourceField("source", "gazette", "By name or host", facet="Source", names=store.source_names),
     SourceField("list", '"Local papers"', "From the sources of a list", facet="List", names=store.list_names),
     SourceField("tag", "health", "From the sources with a tag", names=store.tag_names),
+    SourceField("role", "unreliable", "From the sources with a role", names=store.role_names),
     KeywordField("type", "satire", "What it resembles", facet="Resembles"),
     KeywordField("domain", "health", "Its subject, to the model", facet="Subject domain"),
     KeywordField("language", "en", "By two-letter code", facet="Language", is_code=True),

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select, union
 
+from newswinnow.labels import SourceRole
 from newswinnow.storage.database import upsert
 from newswinnow.storage.tables import articles, indexed_fields, links, lists, sources, versions
 
@@ -33,6 +34,11 @@ def list_names(connection: Connection) -> Rows:
 
 def tag_names(connection: Connection) -> Rows:
     return [(row.id, tag) for row in connection.execute(select(*sources.c["id", "tags"])) for tag in row.tags]
+
+
+def role_names(connection: Connection) -> Rows:
+    """Return each source's role, and each role with the id None, since it exists without sources."""
+    return [*connection.execute(select(sources.c.id, sources.c.role)), *((None, role) for role in SourceRole)]
 
 
 def source_aliases(connection: Connection) -> Sequence[Any]:

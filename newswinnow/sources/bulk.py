@@ -1,9 +1,16 @@
-"""What can be done to many sources at once."""
+"""Acting on many sources at once, with a count of what happened to them."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
-from newswinnow.sources import lists, manage
+from newswinnow.errors import InvalidInput
+from newswinnow.moments import now
+from newswinnow.sources import manage
+from newswinnow.sources.spec import FIELDS
+from newswinnow.sources.store import lists, sources
 from newswinnow.storage.database import Database
 
 _CHUNK = 5000  # a statement takes only so many parameters
@@ -14,20 +21,68 @@ class BulkAction(StrEnum):
     PAUSE = "pause"
     RESUME = "resume"
     MOVE = "move"
+    ROLE = "role"
     REMOVE = "remove"
 
 
+@dataclass(frozen=True, slots=True)
+class BulkReport:
+    """The sources that the action was done to, and those that it was not, by the reason."""
+
+    done: int = 0
+    unchanged: int = 0  # they were so already
+    paused: int = 0  # and so not crawled
+    gone: int = 0  # removed, or never there
+
+
 def apply(
-    database: Database, action: BulkAction, source_ids: Sequence[int], list_id: int | None = None
-) -> None:
-    for start in range(0, len(source_ids), _CHUNK):
-        ids = source_ids[start : start + _CHUNK]
-        match action:
-            case BulkAction.CRAWL:
-                manage.crawl_now(database, ids)
-            case BulkAction.PAUSE | BulkAction.RESUME:
-                manage.pause(database, ids, action is BulkAction.PAUSE)
-            case BulkAction.MOVE:
-                lists.move(database, ids, list_id)
-            case BulkAction.REMOVE:
-                manage.remove(database, ids)
+    database: Database,
+    action: BulkAction,
+    source_ids: Sequence[int],
+    list_id: int | None = None,
+    role: str | None = None,
+) -> BulkReport:
+    """Return what came of the action. `list_id` is for a move, and `role` for a change of role."""
+    if action is BulkAction.ROLE and not role:
+        raise InvalidInput("Choose the role to give them.")
+    settings: dict[BulkAction, dict[str, Any]] = {
+        BulkAction.PAUSE: {"paused": True},
+        BulkAction.RESUME: {"paused": False},
+        BulkAction.MOVE: {"list_id": list_id},
+        BulkAction.ROLE: {"role": FIELDS["role"].read(role)},
+    }
+    distinct = list(dict.fromkeys(source_ids))
+    counts: Counter[str] = Counter()
+    for start in range(0, len(distinct), _CHUNK):
+        ids = distinct[start : start + _CHUNK]
+        if action in settings:
+            counts.update(_set(database, ids, settings[action]))
+        else:
+            counts.update(_crawl(database, ids) if action is BulkAction.CRAWL else _remove(database, ids))
+    return BulkReport(**counts, gone=len(distinct) - counts.total())
+
+
+def _set(database: Database, ids: Sequence[int], setting: dict[str, Any]) -> dict[str, int]:
+    ((name, value),) = setting.items()
+    with database.write() as connection:
+        if name == "list_id" and value is not None:
+            lists.require(connection, value, lock=True)
+        found = sources.load(connection, ids, lock=True)
+        differing = [source.id for source in found if getattr(source, name) != value]
+        sources.change(connection, differing, setting | ({"next_poll_at": now()} if name == "paused" else {}))
+    return {"done": len(differing), "unchanged": len(found) - len(differing)}
+
+
+def _crawl(database: Database, ids: Sequence[int]) -> dict[str, int]:
+    with database.read() as connection:
+        found = sources.load(connection, ids)
+    running = [source.id for source in found if not source.paused]
+    manage.crawl_now(database, running)
+    return {"done": len(running), "paused": len(found) - len(running)}
+
+
+def _remove(database: Database, ids: Sequence[int]) -> dict[str, int]:
+    with database.read() as connection:
+        found = [source.id for source in sources.load(connection, ids)]
+    manage.remove(database, found)
+    return {"done": len(found)}

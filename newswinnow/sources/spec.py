@@ -1,103 +1,165 @@
-"""The one validator of sources, for forms, the API, the command line and imports."""
+"""The one definition of a source's fields.
 
-import re
+The forms, the API, the command line, imports, exports and the store all take them from `FIELDS`.
+"""
+
+from collections.abc import Callable, Mapping
+from copy import copy
+from dataclasses import MISSING, dataclass, field, fields
 from datetime import timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    ValidationError,
-)
-
-from harvester.errors import HarvesterError
-from harvester.options import Render
-from harvester.urls import MAX_URL_LENGTH, source_url
+from harvester.options import Render, Source
 from newswinnow.errors import InvalidInput
-from newswinnow.moments import parse_duration
+from newswinnow.labels import SourceRole
+from newswinnow.moments import format_duration
+from newswinnow.sources import values
 
 DEFAULT_BACKFILL = 200
-MAX_BACKFILL = 10_000
-_SHORTEST, _LONGEST = timedelta(seconds=5), timedelta(weeks=4)
-_NAMED_INTERVALS = {"hourly": "1h", "daily": "1d", "weekly": "1w"}
 
 
-def _interval(value: Any) -> timedelta | None:
-    """A number alone counts minutes."""
-    text = "" if value is None else str(value).strip().lower()
-    if text in ("", "auto"):
-        return None
-    text = re.sub(r",(?=\d\d?\b|\d\d?[a-z])", ".", _NAMED_INTERVALS.get(text, text))
-    interval = value if isinstance(value, timedelta) else parse_duration(text) or parse_duration(f"{text}m")
-    if interval is None or not _SHORTEST <= interval <= _LONGEST:
-        raise ValueError(f"{text[:40]!r} is not a duration from 5s to 4w, such as 15m or 2h")
-    return interval
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """How a field is shown and read. One that has `choices`, each with its label, needs no `read`."""
+
+    label: str
+    hint: str
+    read: Callable[[Any], Any] = values.label
+    choices: Mapping[str, str] = field(default_factory=dict)
+    headings: tuple[str, ...] = ()  # what a table may call its column, beside its name
+    separator: str = " "  # between the items of a list, in a form
+    example: str | None = None
 
 
-def _whole(value: Any) -> Any:
-    if isinstance(value, str) and re.search(r"[.,]\d{3}", value):
-        raise ValueError(f"write {value[:40]!r} with digits only")
-    return value
+_ROLES = {role.value: role.capitalize() for role in SourceRole}
+_RENDERINGS = {Render.AUTO.value: "When a page needs one", "never": "Never", "always": "Always"}
+# Where a row fills in several of these, the first counts.
+_ADDRESS_HEADINGS = (
+    *("urls", "feed", "feed url", "rss", "rss url", "address", "link"),
+    *("website", "homepage", "site", "domain"),
+)
 
 
-def _selector(selector: str | None) -> str | None:
-    from harvester.extraction import check_selector
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SourceSpec:
+    """What a person can set. `validate` makes one from what they typed."""
 
-    if selector:
-        check_selector(selector)
-    return selector or None
+    url: Annotated[
+        str,
+        Setting(
+            "Address",
+            "A news site’s home page, a feed or a sitemap.",
+            values.address,
+            headings=_ADDRESS_HEADINGS,
+            example="https://gazette.example/",
+        ),
+    ]
+    name: Annotated[
+        str | None,
+        Setting("Name", "Its host, if you leave this empty.", headings=("outlet", "title", "publication")),
+    ] = None
+    list_name: Annotated[
+        str | None, Setting("Crawl list", "A new name makes a new list.", headings=("category", "group"))
+    ] = None
+    tags: Annotated[
+        list[str], Setting("Tags", "Parted by commas.", values.tags, headings=("tag",), separator=", ")
+    ] = field(default_factory=list)
+    interval: Annotated[
+        timedelta | None,
+        Setting(
+            "Time between crawls",
+            "From 5s to 4w, as in 15m or 2h. Empty follows the outlet’s pace.",
+            values.interval,
+            example="15m",
+        ),
+    ] = None
+    include: Annotated[
+        list[str], Setting("Take only addresses like", "Patterns such as */politics/*.", values.patterns)
+    ] = field(default_factory=list)
+    exclude: Annotated[
+        list[str], Setting("Leave out addresses like", "Patterns such as */sport/*.", values.patterns)
+    ] = field(default_factory=list)
+    body_selector: Annotated[
+        str | None,
+        Setting(
+            "CSS selector of the text",
+            "Only if the text comes out wrong.",
+            values.selector,
+            example="main .story",
+        ),
+    ] = None
+    render: Annotated[
+        str, Setting("Use a browser", "For pages whose text a script writes.", choices=_RENDERINGS)
+    ] = Render.AUTO.value
+    backfill: Annotated[
+        int, Setting("Older articles to take", "From its sitemaps, newest first.", values.backfill)
+    ] = DEFAULT_BACKFILL
+    paused: Annotated[bool, Setting("Paused", "A paused source is not crawled.", values.switch)] = False
+    role: Annotated[
+        str, Setting("Role", "Fact-checks are read from the pages of a fact-checker only.", choices=_ROLES)
+    ] = SourceRole.ORDINARY.value
+
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in FIELDS}
+
+    def for_harvester(self) -> Source:
+        return Source(
+            self.url, tuple(self.include), tuple(self.exclude), self.body_selector, Render(self.render)
+        )
 
 
-def _one_line(value: Any) -> Any:
-    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", value).split()) if isinstance(value, str) else value
+@dataclass(frozen=True, slots=True)
+class SpecField:
+    name: str
+    default: Any
+    type: Any
+    setting: Setting
+
+    @property
+    def public_name(self) -> str:
+        """Return the name that the API, the command line and a table give the field."""
+        return self.name.removesuffix("_name")
+
+    def read(self, value: Any) -> Any:
+        """Return the value that was typed. An empty one is the default."""
+        if self.default is not MISSING and (value is None or not str(value).strip()):
+            return copy(self.default)
+        try:
+            choices = self.setting.choices
+            return values.choice(value, choices) if choices else self.setting.read(value)
+        except ValueError as error:
+            raise InvalidInput(f"The {self.public_name.replace('_', ' ')} is not valid: {error}.") from None
+
+    def text(self, value: Any) -> str:
+        """Return the value as a person would type it."""
+        if isinstance(value, timedelta):
+            return format_duration(value)
+        if isinstance(value, list):
+            return self.setting.separator.join(value)
+        return "" if value is None else str(value)
 
 
-def _split(pattern: str) -> BeforeValidator:
-    def split(value: Any) -> Any:
-        if isinstance(value, list) and all(isinstance(item, str) for item in value):
-            value = "; ".join(value)
-        if isinstance(value, str):
-            return list(dict.fromkeys(filter(None, map(str.strip, re.split(pattern, value)))))
-        return value
-
-    return BeforeValidator(split)
+FIELDS = {
+    each.name: SpecField(
+        each.name, each.default if each.default_factory is MISSING else [], *get_args(each.type)
+    )
+    for each in fields(SourceSpec)
+}
 
 
-Label = Annotated[str, StringConstraints(max_length=200), BeforeValidator(_one_line)]
-Patterns = Annotated[list[Label], Field(max_length=50), _split(r";?\s+")]
+def as_json(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the settings as the API gives them."""
+    return {
+        FIELDS[name].public_name: format_duration(value) if isinstance(value, timedelta) else value
+        for name, value in settings.items()
+    }
 
 
-class SourceSpec(BaseModel):
-    """What a person can set. Lists may be given as text: tags parted by commas, patterns by white space."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    url: Annotated[str, StringConstraints(max_length=2 * MAX_URL_LENGTH), AfterValidator(source_url)]
-    name: Label | None = None  # the host, if not given
-    list_name: Label | None = None
-    tags: Annotated[list[Label], Field(max_length=50), _split(r"[,;|]")] = []
-    interval: Annotated[timedelta | None, BeforeValidator(_interval)] = None  # None adapts
-    include: Patterns = []
-    exclude: Patterns = []
-    body_selector: Annotated[Label | None, AfterValidator(_selector)] = None
-    render: Annotated[Render, BeforeValidator(lambda text: str(text).strip().lower())] = Render.AUTO
-    backfill: Annotated[int, BeforeValidator(_whole)] = Field(DEFAULT_BACKFILL, ge=0, le=MAX_BACKFILL)
-    paused: bool = False
+def read_settings(typed: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the values of the fields that were typed. A bad one raises `InvalidInput`, naming its field."""
+    return {name: FIELDS[name].read(value) for name, value in typed.items()}
 
 
-def validate(**values: Any) -> SourceSpec:
-    """Raises `InvalidInput`, naming the field."""
-    try:
-        return SourceSpec(**values)
-    except HarvesterError as error:
-        raise InvalidInput(str(error)) from None
-    except ValidationError as error:
-        fault = error.errors()[0]
-        field = str(fault["loc"][0]).removesuffix("_name").replace("_", " ")
-        raise InvalidInput(
-            f"The {field} is not valid: {fault['msg'].removeprefix('Value error, ')}."
-        ) from None
+def validate(**typed: Any) -> SourceSpec:
+    """Return the source that the typed values describe, or raise `InvalidInput`."""
+    return SourceSpec(**read_settings({"url": ""} | typed))

@@ -199,7 +199,7 @@ def test_saving_a_sources_form_unchanged_changes_nothing(one_machine, visitor):
     before = manage.get(one_machine.database, source)
     form = html(visitor.get(f"/sources/{source}/edit"))
     fields = {each.id: each.attributes["value"] or "" for each in form.css("main input[id]")}
-    fields["render"] = form.css_first("option[selected]").attributes["value"]
+    fields["render"] = form.css_first("#render option[selected]").attributes["value"]
     assert visitor.post(f"/sources/{source}/edit", **fields).status_code == 303
     assert manage.get(one_machine.database, source) == before
 

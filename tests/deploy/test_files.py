@@ -13,7 +13,7 @@ from newswinnow.cli import app
 from newswinnow.pipeline.events import JobKind
 from newswinnow.reports.metrics import exposition
 from newswinnow.settings import PREFIX, Settings
-from newswinnow.sources.store.sources import Health
+from newswinnow.sources.state import STATES
 
 ROOT = Path(__file__).parents[2]
 DOCKERFILE = (ROOT / "docker/Dockerfile").read_text()
@@ -104,6 +104,6 @@ def test_the_alerts_use_metrics_and_label_values_that_exist(one_machine):
     given = {family.name for family in text_string_to_metric_families(exposition(one_machine).decode())}
     rules = (ROOT / "deploy/prometheus/alerts.yml").read_text()
     assert set() < set(re.findall(r"newswinnow_\w+", rules)) <= given
-    for label, known in (("kind", {*JobKind}), ("state", {*Health, "paused"})):
+    for label, known in (("kind", {*JobKind}), ("state", {*STATES})):
         used = "|".join(re.findall(rf'{label}[=!][=~]?"(.*?)"', rules))
         assert set(used.split("|")) <= known

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
-from sqlalchemy import Connection
-
 from harvester.errors import Closed
 from harvester.results import Outcome
 from newswinnow.errors import Unavailable
@@ -16,9 +14,11 @@ from newswinnow.settings import Settings, explain
 from newswinnow.sources.crawling import health, pace
 from newswinnow.sources.crawling.fetching import Fetching, is_host_trouble
 from newswinnow.sources.crawling.polling import Polled, poll
+from newswinnow.sources.state import Health
 from newswinnow.sources.store import links, runs, sources
 from newswinnow.sources.store.runs import Run
-from newswinnow.sources.store.sources import Health, StoredSource
+from newswinnow.sources.store.sources import StoredSource
+from newswinnow.storage.database import Connection
 
 _REST = timedelta(minutes=1)  # for a host in trouble
 

@@ -5,8 +5,6 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection
-
 from harvester.article import Article
 from harvester.errors import Closed
 from harvester.results import FetchedPage, Outcome, Problem
@@ -22,6 +20,7 @@ from newswinnow.sources.crawling import pace, removal
 from newswinnow.sources.store import links
 from newswinnow.sources.store.links import DueLink
 from newswinnow.sources.store.sources import StoredSource
+from newswinnow.storage.database import Connection
 
 if TYPE_CHECKING:
     from harvester import Harvester

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from harvester.results import Outcome, Problem
 from newswinnow.moments import now
 from newswinnow.settings import explain
+from newswinnow.sources.state import Health
 from newswinnow.sources.store.links import DUPLICATE, FetchedLink
-from newswinnow.sources.store.sources import Health
 
 SHORTEST_SILENCE = timedelta(days=2)
 _SILENT_GAPS = 5  # times the usual gap between its articles

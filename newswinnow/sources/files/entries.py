@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from newswinnow.errors import InvalidInput
 from newswinnow.sources.files.opml import read_opml
-from newswinnow.sources.spec import SourceSpec
+from newswinnow.sources.spec import FIELDS
 from newswinnow.spreadsheet import unguard
 from userfiles import MissingColumn, TableRow, read_rows, workbook
 from userfiles.reading import GZIP_MAGIC
@@ -19,7 +19,7 @@ _URL_COLUMNS = (
     *("url", "urls", "feed", "feed url", "rss", "rss url", "address", "link"),
     *("website", "homepage", "site", "domain"),
 )
-_COLUMNS = {name: (name, name.replace("_", " ")) for name in SourceSpec.model_fields} | {
+_COLUMNS = {name: (name, name.replace("_", " ")) for name in FIELDS} | {
     "url": _URL_COLUMNS,
     "list_name": ("list",),
     "tags": ("tags", "tag"),

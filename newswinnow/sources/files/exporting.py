@@ -5,11 +5,11 @@ from enum import StrEnum
 from io import BytesIO
 
 from newswinnow.sources.files.opml import as_opml
-from newswinnow.sources.spec import SourceSpec
+from newswinnow.sources.spec import FIELDS
 from newswinnow.sources.store.sources import StoredSource
 from newswinnow.spreadsheet import csv_lines, guarded
 
-_HEADER = [name.removesuffix("_name") for name in SourceSpec.model_fields]
+_HEADER = [field.public_name for field in FIELDS.values()]
 
 
 class Format(StrEnum):

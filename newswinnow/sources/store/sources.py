@@ -1,65 +1,54 @@
-"""Sources, with their schedule and health."""
+"""The table of sources: their settings, schedule and health. A removed source keeps its row."""
 
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
-from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
-from harvester.options import Render, Source
+from newswinnow.errors import NotFound
+from newswinnow.inputs import is_id
 from newswinnow.jobs.job import Priority
 from newswinnow.moments import format_duration, in_utc, now
 from newswinnow.pipeline.events import Event, announce
+from newswinnow.sources.spec import SourceSpec
+from newswinnow.sources.state import TROUBLES, state_of
 from newswinnow.storage.database import upsert
+from newswinnow.storage.keys import digest
 from newswinnow.storage.tables import articles, lists, sources
 
 _SAFETY_NET = timedelta(hours=1)  # a poll whose job died is asked for again after this
 
-
-class Health(StrEnum):
-    NEW = "new"
-    WORKING = "working"
-    FAILING = "failing"
-    BLOCKED = "blocked"
-    QUIET = "quiet"
+_WATCHED = ~sources.c.paused & ~sources.c.removed
+TROUBLED = sources.c.health.in_(TROUBLES) & _WATCHED  # for the stores that join this table
 
 
-@dataclass(frozen=True, slots=True)
-class StoredSource:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredSource(SourceSpec):
     id: int
-    url: str
     name: str
-    tags: list[str]
-    interval: timedelta | None
-    include: list[str]
-    exclude: list[str]
-    body_selector: str | None
-    render: str
-    backfill: int
-    paused: bool
     added_at: datetime
     next_poll_at: datetime
     poll_wanted: bool
     pace: timedelta | None
     failures: int
-    listings: list[str]
+    listings: list[str]  # the feeds, sitemaps and pages that it is read from, under the API's name for them
     polled_at: datetime | None
     succeeded_at: datetime | None
     last_article_at: datetime | None
     health: str
     cause: str | None
     list_id: int | None
-    list_name: str | None
 
     @property
     def state(self) -> str:
-        return "paused" if self.paused else self.health
+        return state_of(self.health, self.paused)
 
     def to_json(self) -> dict[str, Any]:
-        """The source as the command line and the API give it."""
-        record = {}
+        """Return the source as the command line and the API give it."""
+        record: dict[str, Any] = {"id": self.id}
         for field in fields(self):
             value = getattr(self, field.name)
             if isinstance(value, datetime):
@@ -69,72 +58,125 @@ class StoredSource:
             record[field.name.removesuffix("_name")] = value
         return {name: value for name, value in record.items() if name not in ("poll_wanted", "list_id")}
 
-    def for_harvester(self) -> Source:
-        return Source(
-            self.url, tuple(self.include), tuple(self.exclude), self.body_selector, Render(self.render)
-        )
+
+class KeyHolder(NamedTuple):
+    """The source that has, or had, an address."""
+
+    id: int
+    removed: bool
 
 
+_COLUMNS = {**dict(sources.c.items()), "list_name": lists.c.name.label("list_name")}
 _CURRENT = (
-    select(*(sources.c[field.name] for field in fields(StoredSource)[:-1]), lists.c.name.label("list_name"))
+    select(*(_COLUMNS[field.name] for field in fields(StoredSource)))
     .outerjoin_from(sources, lists)
     .where(~sources.c.removed)
     .order_by(sources.c.id)
 )
-_ONE = _CURRENT.where(sources.c.id == bindparam("id"))
+_CHOSEN = sources.c.id.in_(bindparam("ids", expanding=True))
+_SOME = _CURRENT.where(_CHOSEN)
 _MEMORY = select(sources.c.memory).where(sources.c.id == bindparam("id"))
-_CHANGE = update(sources).where(sources.c.id.in_(bindparam("ids", expanding=True)))
+_CHANGE = update(sources).where(_CHOSEN)
 
 
-def find(connection: Connection, *conditions: ColumnElement[bool]) -> list[StoredSource]:
-    """The sources that have not been removed, oldest first."""
-    return [StoredSource(**row) for row in connection.execute(_CURRENT.where(*conditions)).mappings()]
+def every(connection: Connection) -> list[StoredSource]:
+    """Return the sources that have not been removed, oldest first."""
+    return [StoredSource(**row) for row in connection.execute(_CURRENT).mappings()]
+
+
+def load(connection: Connection, ids: Collection[int], *, lock: bool = False) -> list[StoredSource]:
+    """Return those of the sources that have not been removed, oldest first."""
+    query = _SOME.with_for_update(of=sources, key_share=True) if lock else _SOME
+    rows = connection.execute(query, {"ids": list(filter(is_id, ids))})
+    return [StoredSource(**row) for row in rows.mappings()]
 
 
 def get(connection: Connection, source_id: int) -> StoredSource | None:
-    row = connection.execute(_ONE, {"id": source_id}).mappings().first()
-    return StoredSource(**row) if row else None
+    return next(iter(load(connection, [source_id])), None)
+
+
+def require(connection: Connection, source_id: int, *, lock: bool = False) -> StoredSource:
+    for source in load(connection, [source_id], lock=lock):
+        return source
+    raise NotFound(f"There is no source {source_id}.")
+
+
+def troubled(connection: Connection) -> list[StoredSource]:
+    """Return the failing, blocked and quiet sources, in that order."""
+    found = [StoredSource(**row) for row in connection.execute(_CURRENT.where(TROUBLED)).mappings()]
+    return sorted(found, key=lambda source: TROUBLES.index(source.health))
+
+
+def count_by_state(connection: Connection) -> Counter[str]:
+    kinds = sources.c["health", "paused"]
+    counts: Counter[str] = Counter()
+    for health, paused, count in connection.execute(
+        select(*kinds, func.count()).where(~sources.c.removed).group_by(*kinds)
+    ):
+        counts[state_of(health, paused)] += count
+    return counts
+
+
+def by_key(connection: Connection, keys: Collection[str]) -> dict[str, KeyHolder]:
+    rows = connection.execute(select(*sources.c["key", "id", "removed"]).where(sources.c.key.in_(keys)))
+    return {key: KeyHolder(source_id, removed) for key, source_id, removed in rows}
 
 
 def memory(connection: Connection, source_id: int) -> dict[str, Any]:
-    """What the harvester wants back at the next poll."""
+    """Return what the harvester wants back at the next poll."""
     return connection.execute(_MEMORY, {"id": source_id}).scalar_one()
 
 
 def article_dates(connection: Connection, source_id: int) -> list[datetime]:
-    """When the source's last twenty articles were published, or else first seen."""
+    """Return when the source's last twenty articles were published, or else first seen."""
     last = select(articles.c.published, articles.c.seen).where(articles.c.source_id == source_id)
     rows = connection.execute(last.order_by(articles.c.seen.desc()).limit(20))
     return [in_utc(published) if published else seen for published, seen in rows]
+
+
+def insert(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Add the rows whose keys are free."""
+    if rows:
+        connection.execute(upsert(connection, sources), rows)
 
 
 def change(connection: Connection, ids: Collection[int], values: Mapping[str, Any]) -> None:
     connection.execute(_CHANGE, {"ids": list(ids), **values})
 
 
-def list_id(connection: Connection, name: str) -> int:
-    """The id of the crawl list of that name in any letter case, which is made if need be."""
-    existing = select(lists.c.id).where(func.lower(lists.c.name) == func.lower(name)).limit(1)
-    if connection.scalar(existing) is None:
-        connection.execute(upsert(connection, lists), {"name": name})
-    return connection.execute(existing).scalar_one()
+def free_key(connection: Connection, source_id: int) -> None:
+    """Let another source take the address of a removed one."""
+    change(connection, [source_id], {"key": digest("removed", str(source_id))})
 
 
-def request_polls(connection: Connection, which: ColumnElement[bool]) -> None:
-    """Queue a poll of each source that matches and is not paused."""
-    rows = connection.execute(
-        update(sources)
-        .where(which, ~sources.c.paused, ~sources.c.removed)
-        .values(poll_wanted=True, next_poll_at=now() + _SAFETY_NET)
-        .returning(sources.c.id, sources.c.host)
-    )
-    _harvest(connection, dict(rows.all()), Priority.NEW)
+def keep_former_name(connection: Connection, source_id: int, name: str) -> None:
+    former = connection.execute(select(sources.c.former_names).where(sources.c.id == source_id)).scalar_one()
+    change(connection, [source_id], {"former_names": [*former, name]})
+
+
+def request_polls(connection: Connection, ids: Collection[int]) -> None:
+    """Queue a poll of each of the sources that is not paused."""
+    _request_polls(connection, sources.c.id.in_(ids))
+
+
+def request_due_polls(connection: Connection) -> None:
+    _request_polls(connection, sources.c.next_poll_at <= now())
 
 
 def request_fetches(connection: Connection, ids: Collection[int]) -> None:
     """Queue the sources for their due links alone."""
     rows = connection.execute(select(sources.c.id, sources.c.host).where(sources.c.id.in_(ids)))
     _harvest(connection, dict(rows.all()), Priority.BACKGROUND)
+
+
+def _request_polls(connection: Connection, which: ColumnElement[bool]) -> None:
+    rows = connection.execute(
+        update(sources)
+        .where(which, _WATCHED)
+        .values(poll_wanted=True, next_poll_at=now() + _SAFETY_NET)
+        .returning(sources.c.id, sources.c.host)
+    )
+    _harvest(connection, dict(rows.all()), Priority.NEW)
 
 
 def _harvest(connection: Connection, hosts: Mapping[int, str], priority: Priority) -> None:

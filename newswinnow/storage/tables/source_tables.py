@@ -30,6 +30,7 @@ sources = Table(
     required("render", Text),
     required("backfill", Integer),
     required("paused", Boolean),
+    required("role", Text, server_default="ordinary"),
     required("removed", Boolean, default=False),  # the row stays, for its articles
     required("added_at", Moment),
     required("next_poll_at", Moment, index=True),

@@ -49,7 +49,7 @@ def test_a_list_is_not_renamed_from_under_a_saved_search(installation):
 def test_the_life_of_a_list(installation, outlets):
     database = installation.database
     made = lists.create(database, "  World\nnews ")
-    lists.move(database, [outlets["Courier"], outlets["bugle"], 2**70], made.id)
+    bulk.apply(database, bulk.BulkAction.MOVE, [outlets["Courier"], outlets["bugle"], 2**70], made.id)
     assert lists.rename(database, made.id, "World") == lists.CrawlList(made.id, "World", 2, 0, 2)
     assert [(each.name, each.sources) for each in lists.every(database)] == [("Local", 1), ("World", 2)]
 
@@ -61,7 +61,7 @@ def test_the_life_of_a_list(installation, outlets):
     lists.delete(database, made.id)
     assert names(installation, list_id=overview.NO_LIST) == ["bugle", "Courier", "Daily"]
     with pytest.raises(NotFound):
-        lists.move(database, [outlets["bugle"]], made.id)
+        bulk.apply(database, bulk.BulkAction.MOVE, [outlets["bugle"]], made.id)
     for name in ("LOCAL", " ", "x" * 201):
         with pytest.raises(InvalidInput):
             lists.create(database, name)

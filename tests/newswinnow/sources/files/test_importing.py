@@ -13,7 +13,7 @@ from newswinnow.search.query import And
 from newswinnow.sources import manage
 from newswinnow.sources.files import importing
 from newswinnow.sources.files.exporting import Format, export
-from newswinnow.sources.spec import SourceSpec, validate
+from newswinnow.sources.spec import FIELDS, validate
 from tests.support.installation import add_article, add_source, local_settings, work_off
 
 CLEAN = 'url,name,list,tags,interval\nhttps://gazette.example/,Gazette,Local,"a, b",15\nherald.example,,,,\n'
@@ -34,7 +34,7 @@ def workbook(**sheets):
     return saved.getvalue()
 
 
-def described(installation, fields=tuple(SourceSpec.model_fields)):
+def described(installation, fields=tuple(FIELDS)):
     return [tuple(getattr(source, name) for name in fields) for source in manage.every(installation.database)]
 
 
@@ -131,8 +131,8 @@ def test_pasted_lines(one_machine):
 @pytest.mark.parametrize(
     ("file_format", "fields"),
     [
-        (Format.CSV, tuple(SourceSpec.model_fields)),
-        (Format.XLSX, tuple(SourceSpec.model_fields)),
+        (Format.CSV, tuple(FIELDS)),
+        (Format.XLSX, tuple(FIELDS)),
         (Format.OPML, ("url", "name", "list_name")),
         (Format.TEXT, ("url",)),
     ],
@@ -154,6 +154,7 @@ def test_an_export_imports_as_it_was(one_machine, tmp_path, file_format, fields)
         render="never",
         backfill=0,
         paused=True,
+        role="Fact checker",
     )
     content = export(manage.every(one_machine.database), file_format)
     with Installation(local_settings(tmp_path / "other")) as other:
