@@ -9,7 +9,10 @@ from harvester.extraction import phrases
 from harvester.extraction.body.content import BodyContent, within_limit
 from harvester.extraction.body.insets import is_body_text
 from harvester.extraction.dates.publication import first_believable
+from harvester.extraction.embedded.rich_text import as_html
 from harvester.extraction.kinds.signs import BRIEF, OPENING
+from harvester.extraction.markup.blocks import Block
+from harvester.extraction.markup.roles import APART
 from harvester.extraction.markup.text import ELLIPSES, letters, storable, tidy
 from harvester.extraction.metadata.language import language_of
 from harvester.urls import clean_url
@@ -43,8 +46,8 @@ def extract_feed_item(
     Raises:
         PageTooLarge, PageTooDeep: The text is past a page's limits.
     """
-    whole = BodyContent.of_markup(content or summary or "")
-    blocks = [b for b in whole.blocks if is_body_text(b) and not phrases.FEED_FOOTER.match(b.text.lower())]
+    whole = BodyContent.of_markup(as_html(content or summary))
+    blocks = list(filter(_is_text, whole.blocks))
     kept = BodyContent(blocks)
     body, title = within_limit(kept.text), tidy(title)
     endings = [block.text[-_ENDING:].lower() for block in whole.blocks[-1:] + blocks[-1:]]
@@ -81,6 +84,11 @@ def fill_from_feed(article: Article, item: Article) -> Article:
     if item.published and article.published_from in _WEAK_PLACES:
         article = replace(article, published=item.published, published_from=item.published_from)
     return replace(article, title=article.title or item.title, authors=article.authors or item.authors)
+
+
+def _is_text(block: Block) -> bool:
+    is_extra = block.box.role & APART or phrases.FEED_FOOTER.match(block.text.lower())
+    return is_body_text(block) and not is_extra
 
 
 def _has_better_text(item: Article, page: Article) -> bool:

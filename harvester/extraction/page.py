@@ -9,10 +9,12 @@ from selectolax.lexbor import LexborHTMLParser
 from harvester.article import Article, PageKind
 from harvester.extraction.body.container import ProseWeights
 from harvester.extraction.body.content import BodyContent, within_limit
+from harvester.extraction.body.galleries import find_body_and_slides
+from harvester.extraction.body.next_articles import set_next_articles_aside
 from harvester.extraction.body.notices import set_notices_aside
-from harvester.extraction.body.selection import find_body
 from harvester.extraction.body.teasers import set_teasers_aside
 from harvester.extraction.dates.publication import DATELINE, find_dates
+from harvester.extraction.embedded.completion import completed
 from harvester.extraction.kinds.decision import kind_of
 from harvester.extraction.kinds.signs import ParsedPage
 from harvester.extraction.markup.blocks import Block, lay_out
@@ -21,7 +23,7 @@ from harvester.extraction.markup.text import storable
 from harvester.extraction.metadata.address import lead_image, own_address
 from harvester.extraction.metadata.authors import find_authors, is_byline
 from harvester.extraction.metadata.credits import Credits
-from harvester.extraction.metadata.declared import Declared, read_declared
+from harvester.extraction.metadata.declared import read_declared
 from harvester.extraction.metadata.language import language_of
 from harvester.extraction.metadata.title import find_headline
 from harvester.extraction.pagination import find_next_page
@@ -96,12 +98,11 @@ def _read(tree: LexborHTMLParser, url: str, body_selector: str | None) -> Parsed
     if body_selector and (blocks := _selected(tree, body_selector)):
         texts = {block.text for block in blocks}
         body = [index for index, block in enumerate(layout.blocks) if block.text in texts]
-    else:
-        body = find_body(ProseWeights(layout, headline.at))
-        blocks = list(dropwhile(_is_credit_line, (layout.blocks[index] for index in body)))
-        if sum(block.size for block in blocks) < 200 and (embedded := _embedded(declared)):
-            body, blocks = [], embedded
-    return ParsedPage(url, tree, declared, layout, headline, body, BodyContent(blocks), has_notice)
+        return ParsedPage(url, tree, declared, layout, headline, body, BodyContent(blocks), has_notice)
+    set_next_articles_aside(layout, headline.at, declared)
+    body = find_body_and_slides(ProseWeights(layout, headline.at), declared)
+    content = BodyContent(list(dropwhile(_is_credit_line, (layout.blocks[index] for index in body))))
+    return completed(ParsedPage(url, tree, declared, layout, headline, body, content, has_notice))
 
 
 def _selected(tree: LexborHTMLParser, selector: str) -> list[Block]:
@@ -113,11 +114,3 @@ def _is_credit_line(block: Block) -> bool:
     text = block.text
     is_line = block.size < _LONGEST_CREDIT_LINE and not text.endswith(".")
     return is_line and (is_byline(text) or bool(DATELINE.match(text)))
-
-
-def _embedded(declared: Declared) -> list[Block]:
-    """Return the body in the JSON-LD, where pages that are built by JavaScript often carry it."""
-    text = declared.linked("articleBody")
-    if not isinstance(text, str) or len(text) < 400 or declared.is_paid:
-        return []
-    return BodyContent.of_markup(text.replace("\n", "<br>")).blocks

@@ -53,6 +53,23 @@ READ_ON = _any(
     after=r"\W*$",
 )
 
+# The link from an excerpt to the article.
+FULL_ARTICLE = _any(r"""
+    (?:read|view|see) (?:the )?(?:full|entire|whole|rest of (?:the|this)) (?:story|article|post)
+    continue reading (?:at|on|here)|zum (?:ganzen|vollständigen) artikel
+    lire (?:l['’]article complet|la suite sur)|leer (?:la noticia|el artículo) complet[oa]
+""")
+
+# The heading of a gallery that is set into an article.
+GALLERY = _any(
+    r"""
+    (?:photo |picture |related )?(?:gallery|slideshow)|in (?:pictures|photos)
+    (?:pictures|photos) of the (?:day|week)|(?:bilder|foto)(?:galerie|strecke)|en images|diaporama
+    (?:foto)?galer[ií]a|galleria|fotogallery
+    """,
+    after=r"\W*(?::|$)",
+)
+
 # The labels of a pager's links. "Next" alone may also lead to the next article.
 NEXT = _any(
     r"""

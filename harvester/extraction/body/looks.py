@@ -48,11 +48,10 @@ def paragraphs_alike(weights: ProseWeights, container: Box, look: Look) -> list[
         if top.parent and top.tag not in ("article", "main") and not top.holds(at):
             top = top.parent
     start = max(top.start, at + 1) if at is not None and at < container.start else top.start
-    end = next((index for index in range(container.end, top.end) if blocks[index].box.tag == "h1"), top.end)
     least_trust = min(MARGIN_TRUST, weights.trust(container))
     return [
         index
-        for index in range(start, end)
+        for index in range(start, top.end)
         if weights.values[index] > _PART_WORTH
         and look_of(blocks[index].box) == look
         and weights.trust(blocks[index].box) >= least_trust

@@ -14,7 +14,6 @@ _LONGEST_STRAY = 1000
 _LONGEST_LEFTOVER = 400
 _SHORTEST_REPEAT = 180
 _LEAST_BEFORE_COMMENTS = 300
-_LEAST_BEFORE_NEXT_ARTICLE = 500
 # Shares of the body's prose.
 _MOST_OF_THE_PROSE = 0.5
 _LARGEST_INSET_SHARE = 0.4
@@ -97,20 +96,13 @@ def _boxes_inside(weights: ProseWeights, top: Box, hosts: set[Box]) -> set[Box]:
 
 
 def _under_headline(weights: ProseWeights, span: range) -> range:
-    """Return the part of `span` from the headline up to the next article's, on a page that scrolls on."""
-    blocks, at = weights.layout.blocks, weights.headline_at
+    """Return the part of `span` under the headline, unless much of its prose stands above."""
+    at = weights.headline_at
     if at is None:
         return span
     little = _ABOVE_HEADLINE_SHARE * weights.between(span.start, span.stop)
     if at in span and weights.between(span.start, at) <= little:
         span = range(at + 1, span.stop)
-    if blocks[at].box.tag == "h1":
-        look = look_of(blocks[at].box)
-        for index in span:
-            box = blocks[index].box
-            is_headline = box.tag == "h1" and box.parent is not blocks[at].box.parent and look_of(box) == look
-            if is_headline and weights.between(at + 1, index) > _LEAST_BEFORE_NEXT_ARTICLE:
-                return range(span.start, index)
     return span
 
 

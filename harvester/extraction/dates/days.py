@@ -172,5 +172,5 @@ class _DayReader:
             tables = [words.months for words in self.languages.words]
             lookups = [table.exactly for table in tables] + [table.roughly for table in tables]
             if self.calendar is GREGORIAN:
-                lookups.append(lambda name: shared_month_names(_WIDESPREAD).shortened(name))
+                lookups.append(lambda word: shared_month_names(_WIDESPREAD).shortened(word))
         return next((month for lookup in lookups for name in names if (month := lookup(name))), None)

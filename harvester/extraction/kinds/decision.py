@@ -4,8 +4,9 @@ import re
 
 from harvester.article import PageKind
 from harvester.extraction import phrases
+from harvester.extraction.kinds.excerpts import is_excerpt
 from harvester.extraction.kinds.listings import is_listing
-from harvester.extraction.kinds.paywalls import is_cut_short
+from harvester.extraction.kinds.paywalls import is_behind_paywall
 from harvester.extraction.kinds.signs import BRIEF, LINE_OPENING, MANY_HEADLINES, ParsedPage
 from harvester.extraction.kinds.site_pages import has_other_purpose, speaks_of_the_site
 from harvester.extraction.markup.text import SENTENCE, one_line
@@ -31,10 +32,12 @@ def kind_of(page: ParsedPage) -> PageKind:
     if page.has_notice and _is_behind_notice(page):
         return PageKind.BLOCKED
     if page.size < SENTENCE:
-        return PageKind.PARTIAL if page.declared.claims_article and is_cut_short(page) else PageKind.LISTING
+        return (
+            PageKind.PARTIAL if page.declared.claims_article and is_behind_paywall(page) else PageKind.LISTING
+        )
     if has_other_purpose(page) or is_listing(page) or speaks_of_the_site(page):
         return PageKind.LISTING
-    return PageKind.PARTIAL if is_cut_short(page) else PageKind.ARTICLE
+    return PageKind.PARTIAL if is_behind_paywall(page) or is_excerpt(page) else PageKind.ARTICLE
 
 
 def _says(page: ParsedPage, phrase: re.Pattern[str]) -> bool:

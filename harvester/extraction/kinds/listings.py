@@ -42,7 +42,7 @@ _SHORTEST_SENTENCE, _SHORTEST_UNSTOPPED_SENTENCE = 25, 40
 
 def is_listing(page: ParsedPage) -> bool:
     """Return whether the page's text is that of teasers, or a blurb among them."""
-    if not page.body:
+    if not page.body or page.is_from_data:
         return False
     claims_article = page.declared.claims_article
     signs_of_article = claims_article + page.is_signed

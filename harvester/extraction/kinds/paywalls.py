@@ -9,7 +9,7 @@ _PROMPT_BEFORE, _PROMPT_AFTER = 2, 12  # the blocks around the body's last in wh
 _FEW_PARAGRAPHS = 3
 
 
-def is_cut_short(page: ParsedPage) -> bool:
+def is_behind_paywall(page: ParsedPage) -> bool:
     """Return whether a paywall hides the rest. Metered sites send its markup with the whole text."""
     blocks = page.layout.blocks
     last = page.body[-1] if page.body else page.headline.at or 0

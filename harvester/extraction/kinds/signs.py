@@ -38,6 +38,11 @@ class ParsedPage:
         return self.content.size
 
     @property
+    def is_from_data(self) -> bool:
+        """Return whether the body ends in text from the page's data, and not in text that it shows."""
+        return self.content.blocks[-1:] != [self.layout.blocks[index] for index in self.body[-1:]]
+
+    @property
     def is_titled(self) -> bool:
         """Return whether the text stands under a headline, and not under a label or under nothing."""
         at = self.headline.at
@@ -62,4 +67,4 @@ class ParsedPage:
 
     def opening_lines(self) -> list[str]:
         """Return the start of each of the body's first paragraphs, in lower case."""
-        return [self.layout.blocks[index].text[:LINE_OPENING].lower() for index in self.body[:_OPENING_LINES]]
+        return [block.text[:LINE_OPENING].lower() for block in self.content.blocks[:_OPENING_LINES]]

@@ -20,6 +20,7 @@ _AFTER_BODY, _FAR_AFTER_BODY = 12, 25
 
 _TEASER_HEADING, _TEASER_LINK = 30, 35  # the shortest link to another article
 _FEW_TEASERS = 3
+_SIDE_COLUMN = 10  # blocks
 
 
 class Credits:
@@ -71,7 +72,28 @@ class Credits:
 
     def _own(self, lines: Iterable[Block], other_tags: tuple[str, ...] = _OTHER_TAGS) -> list[Block]:
         short = [line for line in dict.fromkeys(lines) if line.size < _LONGEST_LINE][:_MOST_LINES]
-        return [line for line in short if _belongs(line.box, self._around, other_tags)]
+        return [line for line in short if self._belongs(line.box, other_tags)]
+
+    def _belongs(self, box: Box | None, other_tags: tuple[str, ...]) -> bool:
+        """Return whether no box between this one and those around the article belongs to something else."""
+        while box and box not in self._around:
+            is_margin = box.role & MARGIN and not box.role & EXTRA and not self._is_own_margin(box)
+            if is_margin or box.role & FOREIGN or box.tag in other_tags:
+                return False
+            box = box.parent
+        return True
+
+    def _is_own_margin(self, box: Box) -> bool:
+        """Return whether a box is an <article>'s footer, or a small side column of it with no teaser."""
+        if box.tag == "footer" and box.parent and box.parent.tag == "article":
+            return True
+        is_inside = any(outer.tag == "article" and outer.holds(box.start) for outer in self._around)
+        lines = self._blocks[box.start : box.end] if box.length <= _SIDE_COLUMN else []
+        return (
+            is_inside
+            and bool(lines)
+            and all(b.linked * b.size < _TEASER_HEADING and b.size < _LONGEST_LINE for b in lines)
+        )
 
 
 def _is_no_teaser(block: Block) -> bool:
@@ -80,14 +102,3 @@ def _is_no_teaser(block: Block) -> bool:
 
 def _is_no_link(block: Block) -> bool:
     return block.linked * block.size < _TEASER_LINK or block.box.tag not in (*HEADINGS, "li")
-
-
-def _belongs(box: Box | None, around: set[Box], other_tags: tuple[str, ...]) -> bool:
-    """Return whether no box between this one and those `around` the article belongs to something else."""
-    while box and box not in around:
-        is_own_footer = box.tag == "footer" and box.parent and box.parent.tag == "article"
-        is_margin = box.role & MARGIN and not box.role & EXTRA and not is_own_footer
-        if is_margin or box.role & FOREIGN or box.tag in other_tags:
-            return False
-        box = box.parent
-    return True

@@ -8,9 +8,10 @@ from harvester.extraction.markup.blocks import HALF_LINK, Box, Layout
 from harvester.extraction.markup.text import letters, size_of, tidy
 from harvester.extraction.metadata.declared import Declared
 
-_SEPARATOR = re.compile(r" (?:[-–—·•»«/~]|::|--) | ?[|｜] ?")
+_SEPARATOR = re.compile(r" (?:[-–—·•»«/~@]|::|--) | ?[|｜] ?")
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
 _HOME = re.compile(r"(?:(?:https?:)?//[^/]+)?/?(?:index\.\w+)?")
+_LOGO = re.compile(r"logo|(?:site|blog)[-_]*name|site[-_]*title", re.I)
 _LONGEST_TITLE = 300
 _MOST_HEADINGS = 300
 _LONGEST_HEADING = 4  # blocks
@@ -64,10 +65,12 @@ def find_headline(layout: Layout, declared: Declared) -> Headline:
 
 
 def _shown(layout: Layout, declared: Declared, titles: list[str]) -> Headline:
-    wanted = {_words(part) for title in titles for part in (title, max(_SEPARATOR.split(title), key=len))}
     headings = [
         box for box in layout.boxes if box.tag in ("h1", "h2", "h3") and box.length <= _LONGEST_HEADING
     ]
+    logos = {layout.blocks[box.start].text for box in headings if _LOGO.search(box.classes)}
+    parts = ([part for part in _SEPARATOR.split(title) if part not in logos] for title in titles)
+    wanted = {_words(text) for text in (*titles, *(max(own, key=len, default="") for own in parts))}
     best, best_fit = Headline(None, None), 0.0
     for box in headings[:_MOST_HEADINGS]:
         text = " ".join(block.text for block in layout.blocks[box.start : box.end])
@@ -82,7 +85,7 @@ def _shown(layout: Layout, declared: Declared, titles: list[str]) -> Headline:
         else:
             fit = match if match > _SUBHEADING_MATCH else 0.0
         fit -= _LINK_COST * layout.blocks[box.start].linked
-        if fit > best_fit and not declared.is_site(text) and not _links_home(box):
+        if fit > best_fit and not declared.is_site(text) and not _is_logo(box):
             best, best_fit = Headline(text, box.end - 1), fit
     if best_fit < _GOOD_FIT:
         for index, block in enumerate(layout.blocks):
@@ -108,7 +111,10 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(text.casefold()))
 
 
-def _links_home(heading: Box) -> bool:
+def _is_logo(heading: Box) -> bool:
+    """Return whether a heading is named as the site's logo or title, or links to the front page."""
+    if _LOGO.search(heading.classes):
+        return True
     link = heading.node.css_first("a[href]")
     return bool(link and (href := link.attrs.get("href")) and _HOME.fullmatch(href))
 
@@ -120,6 +126,9 @@ def _without_site(title: str, declared: Declared, *, guess: bool) -> str:
         return title
     if declared.is_site(title[: cuts[0].start()]):
         return title[cuts[0].end() :]
+    for cut, following in pairwise(cuts):  # "Post @ Blog :: Host"
+        if declared.is_site(title[cut.end() : following.start()]):
+            return title[: cut.start()]
     head, tail = title[: cuts[-1].start()], title[cuts[-1].end() :]
     is_label = guess and len(tail) < len(head) and (len(tail.split()) <= _LABEL_WORDS or "|" in cuts[-1][0])
     return head if is_label or declared.is_site(tail) else title

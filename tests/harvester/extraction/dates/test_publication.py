@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from harvester.extraction import extract
 from harvester.extraction.dates.timestamps import read_timestamp
-from tests.support.pages import PARAGRAPHS, URL, article_page, json_ld, paragraphs
+from tests.support.pages import PARAGRAPHS, TITLE, URL, article_page, json_ld, page, paragraphs
 
 FETCHED = datetime(2024, 6, 1, 12, tzinfo=UTC)
 
@@ -169,3 +169,16 @@ def test_a_declared_change_is_not_taken_for_publication():
 def test_no_date_is_invented(html):
     article = extract(html, URL, fetched=FETCHED)
     assert (article.published, article.modified) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        ("<aside><ul><li>News</li><li>19.03.2024</li><li>3 minutes</li></ul></aside>", "2024-03-19"),
+        ("<div class='sidebar'><p>By Test Author</p><p>19 March 2024</p></div>", "2024-03-19"),
+        ("<aside><a href='/b'>Council approves a plan for the harbour</a><p>19.03.2024</p></aside>", None),
+    ],
+)
+def test_an_articles_own_side_column_may_give_its_date(column, expected):
+    html = page(f"<article>{column}<div><h2>{TITLE}</h2>{paragraphs()}</div></article>")
+    assert published(html)[0] == expected

@@ -1,0 +1,90 @@
+"""Find the page's own article in its hydration data, among the others that the data holds."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import urlsplit
+
+from harvester.extraction.embedded.rich_text import as_html
+from harvester.extraction.embedded.scripts import script_values
+from harvester.extraction.kinds.signs import BRIEF, ParsedPage
+from harvester.extraction.markup.text import letters, tidy
+from harvester.urls import web_url
+
+_BODY_KEY = re.compile(
+    r"(?:article|story|post|main|full|rich|plain)?_?(?:body|content|text|html|blocks|paragraphs|elements)"
+    r"_?(?:body|html|text|raw|json|blocks|elements)?",
+    re.I,
+)
+_TITLE_KEYS = ("headline", "headlines", "title", "name", "seoTitle")
+_ADDRESS_KEYS = ("slug", "url", "uri", "path", "link", "canonical_url", "canonicalUrl", "id")
+_PAID_KEYS = ("isPremium", "premium", "isPaid", "paid", "isPaywalled", "paywalled", "locked", "isLocked")
+_MOST_RECORDS = 200_000
+_MOST_BODIES = 20
+_BODY_DEPTH = 3
+_SHORTEST_SLUG = 6
+_LONGEST_TITLE = 300
+
+
+@dataclass(frozen=True, slots=True)
+class HydratedArticle:
+    title: str
+    html: str
+
+
+def find_hydrated(page: ParsedPage) -> HydratedArticle | None:
+    """Return the longest body among the records that have the page's headline or the end of its address."""
+    headline = letters(page.headline.text or "")
+    url = web_url(page.url or page.declared.canonical) or ""
+    slug = PurePosixPath(urlsplit(url).path).stem
+    own = (
+        record
+        for record in islice(_records(list(script_values(page.tree))), _MOST_RECORDS)
+        if (headline and letters(_title(record)) == headline) or _has_slug(record, slug)
+    )
+    bodies = (
+        HydratedArticle(_title(record), as_html(value))
+        for record in own
+        if not any(record.get(key) is True for key in _PAID_KEYS)
+        for value in _bodies(record, _BODY_DEPTH)
+    )
+    longest = max(islice(bodies, _MOST_BODIES), key=lambda body: len(body.html), default=None)
+    return longest if longest and len(longest.html) >= BRIEF / 2 else None
+
+
+def _records(pending: list[Any]) -> Iterator[dict[str, Any]]:
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += value
+        elif isinstance(value, dict):
+            pending += value.values()
+            yield value
+
+
+def _bodies(record: dict[str, Any], depth: int) -> Iterator[Any]:
+    """Yield the values named as a body in a record, and in those of its parts that have no other title."""
+    for key, value in record.items():
+        if value and _BODY_KEY.fullmatch(key):
+            yield value
+        if depth > 1 and isinstance(value, dict) and _title(value) in ("", _title(record)):
+            yield from _bodies(value, depth - 1)
+
+
+def _title(record: dict[str, Any]) -> str:
+    """Return a record's title, which may lie a level down: `headlines.basic`, `title.rendered`."""
+    for key in _TITLE_KEYS:
+        if title := record.get(key):
+            choices = title.values() if isinstance(title, dict) else [title]
+            return tidy(
+                next((text[:_LONGEST_TITLE] for text in choices if text and isinstance(text, str)), "")
+            )
+    return ""
+
+
+def _has_slug(record: dict[str, Any], slug: str) -> bool:
+    addresses = (record.get(key) for key in _ADDRESS_KEYS) if len(slug) >= _SHORTEST_SLUG else ()
+    return any(isinstance(a, str) and a.rstrip("/").rpartition("/")[2] == slug for a in addresses)
