@@ -20,6 +20,8 @@ from harvester.extraction.dates.words import (
 _WIDESPREAD = (
     "ar", "cs", "da", "de", "es", "fi", "fr", "hr", "id", "it", "nl", "pl", "pt", "ro", "ru", "tr", "uk",
 )  # fmt: skip
+# Text in one of these languages is often taken for the other, whose months have other names.
+_MISTAKEN_FOR = {"bs": "hr", "sr": "hr", "hr": "bs", "ms": "id", "id": "ms"}
 # Words that join a date's parts whatever the page's language, or that the CLDR's formats leave out.
 _FILLERS = frozenset(words_of("of de del 年 月 日 년 월 일 năm tháng"))
 # A number, with an ending such as that of "9th", "1er" or "9-го".
@@ -43,7 +45,8 @@ class PageLanguages:
 
     @cached_property
     def words(self) -> list[DateWords]:
-        return [date_words(code) for code in dict.fromkeys([*self.codes, "en"])]
+        neighbours = [_MISTAKEN_FOR[code] for code in self.codes if code in _MISTAKEN_FOR]
+        return [date_words(code) for code in dict.fromkeys([*self.codes, *neighbours, "en"])]
 
     @cached_property
     def calendars(self) -> list[Calendar]:

@@ -79,9 +79,8 @@ def _shown(layout: Layout, declared: Declared, titles: list[str]) -> Headline:
         words = _words(text)
         match = max((2 * len(words & title) / (len(words) + len(title) or 1) for title in wanted), default=0)
         if box.tag == "h1":
-            fit = (
-                match + _H1_BONUS if match > _H1_MATCH or not titles or len(words) > _LABEL_WORDS else _NO_FIT
-            )
+            is_label = titles and match <= _H1_MATCH and len(words) <= _LABEL_WORDS
+            fit = _NO_FIT if is_label else match + _H1_BONUS
         else:
             fit = match if match > _SUBHEADING_MATCH else 0.0
         fit -= _LINK_COST * layout.blocks[box.start].linked
