@@ -99,7 +99,7 @@ class KeywordField(SearchField):
         if self.choices and term.value not in self.choices:
             raise term.fault(f"{self.name} takes one of {', '.join(self.choices)}")
         try:
-            return OneOf(self.name, (str(self.normalize(term.value)),))
+            return OneOf(self.name, (str(self.normalize(term.text.strip())).lower(),))
         except ValueError:
             raise term.fault(f"{self.name} takes a value such as {self.example}") from None
 

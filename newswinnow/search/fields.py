@@ -18,6 +18,7 @@ from newswinnow.search.field_kinds import (
     StoryField,
     TextField,
 )
+from newswinnow.search.links import typed_domain, typed_link_key
 
 # The help and the facets keep this order.
 _REGISTRY: list[SearchField] = [
@@ -40,6 +41,17 @@ _REGISTRY: list[SearchField] = [
     KeywordField("domain", "health", "Its subject, to the model", facet="Subject domain"),
     KeywordField("language", "en", "By two-letter code", facet="Language", is_code=True),
     KeywordField("status", "too_short", "Whether it was scored", facet="Status", choices=(*Status, PENDING)),
+    FlagField("removed", "true", "Its page was taken down", values=store.removals),
+    KeywordField(
+        "links", "example.org", "Links to that site", values=store.linked_sites, normalize=typed_domain
+    ),
+    KeywordField(
+        "cites",
+        "example.org/report",
+        "Links to that page",
+        values=store.linked_addresses,
+        normalize=typed_link_key,
+    ),
     StoryField("story", "42", "An article with its reprints"),
 ]
 

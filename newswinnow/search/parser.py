@@ -7,9 +7,11 @@ from typing import cast
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
+from harvester.urls import web_url
 from newswinnow.errors import QueryError
 from newswinnow.search.field_kinds import Lookup
 from newswinnow.search.fields import FIELDS
+from newswinnow.search.links import link_key
 from newswinnow.search.query import TEXT_FIELDS, And, Not, OneOf, Or, Query
 from newswinnow.search.terms import Term
 
@@ -103,7 +105,8 @@ def _anywhere(term: Term, lookup: Lookup) -> Query | None:
         )
     phrase = term.phrase(TEXT_FIELDS)
     if phrase and term.text.lower().startswith(("http://", "https://")):
-        return Or((OneOf("id", lookup("url", term.text)), phrase))
+        linking = OneOf("cites", (link_key(url),) if (url := web_url(term.text)) else ())
+        return Or((OneOf("id", lookup("url", term.text)), linking, phrase))
     return phrase
 
 

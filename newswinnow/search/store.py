@@ -5,7 +5,9 @@ from typing import Any
 
 from sqlalchemy import Connection, select, union
 
+from newswinnow.articles.store.articles import is_current
 from newswinnow.labels import SourceRole
+from newswinnow.search.links import link_key, linked_domains
 from newswinnow.storage.database import upsert
 from newswinnow.storage.tables import articles, indexed_fields, links, lists, sources, versions
 
@@ -21,6 +23,24 @@ def former_titles(connection: Connection, ids: Sequence[int]) -> Rows:
     earlier = (versions.c.article_id == articles.c.id) & (versions.c.version < articles.c.version)
     query = select(articles.c.id, versions.c.title).join(versions, earlier).where(articles.c.id.in_(ids))
     return connection.execute(query.order_by(versions.c.version))
+
+
+def linked_sites(connection: Connection, ids: Sequence[int]) -> Rows:
+    return [(row.id, name) for row in _links(connection, ids) for name in linked_domains(row.url, row.links)]
+
+
+def linked_addresses(connection: Connection, ids: Sequence[int]) -> Rows:
+    return [(row.id, link_key(url)) for row in _links(connection, ids) for url in row.links]
+
+
+def _links(connection: Connection, ids: Sequence[int]) -> Iterable[Any]:
+    query = select(articles.c.id, articles.c.url, versions.c.links).join(versions, is_current(versions))
+    return connection.execute(query.where(articles.c.id.in_(ids)))
+
+
+def removals(connection: Connection, ids: Sequence[int]) -> Rows:
+    is_removed = articles.c.removed.is_not(None)
+    return connection.execute(select(articles.c.id, is_removed).where(articles.c.id.in_(ids)))
 
 
 def source_names(connection: Connection) -> Rows:
