@@ -9,9 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from tldextract import TLDExtract
+
 from detector.corpora import CREDIBLE, MISLEADING
 from detector.errors import DetectorError
-from detector.text.cleaning import clean_sentences
+from detector.text.shingles import shingles_of
 from detector.training.dataset import FOLDS
 
 DOMAINS = {
@@ -65,6 +67,7 @@ _MORE = {
 # These label leaning or headlines, so a row counts only if its site is rated credible.
 _NOT_ON_VERACITY = {"allsides_baly", "semeval2019_hyperpartisan", "webis_clickbait22"}
 _MIN_WORDS = 80
+_SUFFIXES = TLDExtract(suffix_list_urls=(), cache_dir=None)  # the bundled list, with no download
 
 
 @dataclass(frozen=True)
@@ -118,8 +121,7 @@ def records(corpora: Path, name: str) -> Iterator[dict[str, Any]]:
 
 def site_of(host: str) -> str:
     """Return `cnn.com` for `edition.cnn.com`, and `bbc.co.uk` for `news.bbc.co.uk`."""
-    labels = host.split(".")
-    return ".".join(labels[-3:] if labels[-2:-1] in (["co"], ["com"], ["gov"]) else labels[-2:])
+    return _SUFFIXES(host).top_domain_under_public_suffix or host
 
 
 def _more_rows(corpora: Path, benchmark: list[TrainingArticle], taken: set[str]) -> list[TrainingArticle]:
@@ -147,13 +149,13 @@ def _more_rows(corpora: Path, benchmark: list[TrainingArticle], taken: set[str])
 
 
 def _without_copies(rows: list[TrainingArticle]) -> list[TrainingArticle]:
-    """Keep from training each row that shares half of its longer sentences with a row of another fold."""
-    marks = [{part.text for part in clean_sentences(row.text) if len(part.text) > 80} for row in rows]
-    folds = defaultdict(set)
-    for row, own in zip(rows, marks, strict=True):
-        for mark in own:
-            folds[mark].add(row.fold)
-    copied = [2 * sum(len(folds[mark]) > 1 for mark in own) > len(own) for own in marks]
+    """Keep from training each row that shares half of its shingles with a row of another fold."""
+    shingles = [shingles_of(row.text) for row in rows]
+    by_fold: defaultdict[int, set[int]] = defaultdict(set)
+    for row, own in zip(rows, shingles, strict=True):
+        by_fold[row.fold] |= own
+    folds_with = Counter(shingle for found in by_fold.values() for shingle in found)
+    copied = [2 * sum(folds_with[shingle] > 1 for shingle in own) > len(own) for own in shingles]
     return [
         replace(row, trains=not copy)
         for row, copy in zip(rows, copied, strict=True)
