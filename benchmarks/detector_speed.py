@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import torch
 import transformers
@@ -23,6 +24,7 @@ from detector import Detector
 from detector.encoders import Encoder
 from detector.encoders.checkpoints import locate
 from detector.scoring.folder import SHIPPED, load_model
+from detector.scoring.model import Model
 from detector.text.cleaning import clean
 from detector.training.recipe.articles import records
 
@@ -86,10 +88,8 @@ def on_cpu(folder, texts):
     short = [" ".join(text.split()[:100]) for text in texts[:20]]
     each = seconds_each(lambda texts: [thorough.score([text]) for text in texts], short)
     print(f"100 words through every stage: {1000 * each:.0f} ms")
-    # The highest gate that there is: no text passes it.
-    detector = Detector.load(folder, device="cpu")
-    detector._gate = float("inf")
-    first = seconds_each(detector.score, texts)
+    with patch.object(Model, "gate", lambda model, threshold: float("inf")):  # No text passes this gate.
+        first = seconds_each(Detector.load(folder, device="cpu").score, texts)
     print(f"first stage alone: {1 / first:.2f} texts a CPU-second", flush=True)
 
     peers, cleaned = {}, [clean(text) for text in texts]

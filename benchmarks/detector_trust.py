@@ -1,9 +1,9 @@
 """Whether flags hold under harmless edits and in float32, whether reasons matter, and flags by leaning.
 
-    python -m benchmarks.detector_trust CORPORA MODELS [--pages FILE...]
+    python -m benchmarks.detector_trust CORPORA [--model DIR] [--pages FILE...]
 
-MODELS holds the four models that `detector_quality` saved. Each text is scored by one that has not seen its
-publisher. --pages are JSON Lines files of ordinary pages with a `body`, for the shipped model to score.
+The texts are from horne2017, which the shipped model is not trained on. --pages are JSON Lines files of
+ordinary pages with a `body`.
 """
 
 import argparse
@@ -18,10 +18,8 @@ import torch
 from scipy.special import logit
 
 from detector import Detector, Passage
-from detector.scoring.cascade import Cascade
-from detector.scoring.folder import load_model
 from detector.text.passages import split_passages
-from detector.training.recipe.articles import read_rows, records, site_of
+from detector.training.recipe.articles import read_articles, records
 
 OUTLETS = re.compile(
     r"\b(Reuters|CNN|BBC|Fox News|Associated Press|New York Times|Washington Post|Infowars)\b"
@@ -79,8 +77,7 @@ def reasons(detector, texts):
 
 
 def precision(detector, folder, texts):
-    model, version = load_model(folder)
-    plain = Detector(Cascade(model, "cpu", precision=torch.float32), version, every_stage=True).score(texts)
+    plain = Detector(folder, device="cpu", precision=torch.float32, every_stage=True).score(texts)
     ours = detector.score(texts)
     both = np.array(["misrobaerta" in verdict.stages for verdict in ours])
     gaps = np.abs(log_odds(plain) - log_odds(ours))[both]
@@ -96,49 +93,39 @@ def batches(detector, folder, texts):
     print(f"{len(texts)} texts scored one by one: log odds differ by {np.nanmax(np.abs(gaps)):.4f} at most")
 
 
-def pages(files):
+def pages(detector, files):
     bodies = [json.loads(line)["body"] or "" for file in files for line in file.read_bytes().splitlines()]
-    scored = [verdict for verdict in Detector.load().score(bodies) if verdict.score is not None]
+    scored = [verdict for verdict in detector.score(bodies) if verdict.score is not None]
     print(f"ordinary pages: {flags(scored).sum()} of {len(scored)} flagged")
 
 
-def leanings(corpora, models, rows, size):
-    fold_of = {row.site: row.fold for row in rows}
-    credible_sites = {row.site for row in rows if row.kind == "credible"}
-    articles = list(records(corpora, "allsides_baly"))
+def leanings(detector, corpora, size):
+    trained_on = {row.text for row in read_articles(corpora)}
+    articles = [each for each in records(corpora, "allsides_baly") if each["text"] not in trained_on]
     random.Random(0).shuffle(articles)
     for leaning in ("left", "center", "right"):
-        sample = [(site_of(a["publisher"]), a["text"]) for a in articles if a["label"] == leaning][:size]
-        flagged, credible = [], []
-        for fold, detector in enumerate(models):
-            own = [(site, text) for site, text in sample if fold_of.get(site, 0) == fold]
-            flagged += flags(detector.score([text for _, text in own])).tolist()
-            credible += [site in credible_sites for site, _ in own]
-        among = np.array(flagged)[credible]
-        print(
-            f"{leaning}: {sum(flagged)} of {size} flagged; {among.sum()} of {len(among)} from credible sites"
-        )
+        texts = [each["text"] for each in articles if each["label"] == leaning][:size]
+        print(f"{leaning}: {flags(detector.score(texts)).sum()} of {len(texts)} flagged", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("models", type=Path)
+    parser.add_argument("--model", type=Path)
     parser.add_argument("--texts", type=int, default=500, help="for each check, and for each leaning")
     parser.add_argument("--pages", type=Path, nargs="+")
     arguments = parser.parse_args()
+    detector = Detector.load(arguments.model)
     if arguments.pages:
-        pages(arguments.pages)
-    rows = read_rows(arguments.corpora)
-    models = [Detector.load(arguments.models / f"fold{fold}") for fold in range(4)]
-    unseen = [row.text for row in rows if row.in_benchmark and row.fold == 0]
-    random.Random(0).shuffle(unseen)
-    texts = unseen[: arguments.texts]
-    edits(models[0], texts)
-    reasons(models[0], texts)
-    batches(models[0], arguments.models / "fold0", texts[:100])
-    precision(models[0], arguments.models / "fold0", texts)
-    leanings(arguments.corpora, models, rows, arguments.texts)
+        pages(detector, arguments.pages)
+    texts = [record["text"] for record in records(arguments.corpora, "horne2017")]
+    random.Random(0).shuffle(texts)
+    texts = texts[: arguments.texts]
+    edits(detector, texts)
+    reasons(detector, texts)
+    batches(detector, arguments.model, texts[:100])
+    precision(detector, arguments.model, texts)
+    leanings(detector, arguments.corpora, arguments.texts)
 
 
 if __name__ == "__main__":

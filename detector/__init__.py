@@ -6,13 +6,13 @@
 
 from typing import TYPE_CHECKING
 
-from detector.errors import DetectorError
-from detector.scoring.verdict import Passage, Status, Verdict
+from detector.errors import DetectorError, DeviceFailure
+from detector.scoring.verdict import Calibration, Passage, Status, Verdict
 
 if TYPE_CHECKING:
     from detector.scoring.detector import Detector
 
-__all__ = ["Detector", "DetectorError", "Passage", "Status", "Verdict"]
+__all__ = ["Calibration", "Detector", "DetectorError", "DeviceFailure", "Passage", "Status", "Verdict"]
 
 
 def __getattr__(name: str) -> type:

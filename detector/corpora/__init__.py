@@ -1,4 +1,6 @@
-"""Labelled text: the public corpora in their own formats, and any table with a text and a label column."""
+"""Labelled text: the public corpora in their own formats, and any table with a text and a label column.
+Reading removes duplicates and samples what is too large; `description` finds what gives labels away.
+"""
 
 from detector.corpora.corpus import Corpus, Example
 from detector.corpora.labels import CREDIBLE, MISLEADING

@@ -1,4 +1,6 @@
-"""Frozen Hugging Face encoders: finding them, running them fast, and keeping their embeddings."""
+"""Frozen Hugging Face encoders: finding them, running them fast, and keeping their embeddings.
+An `EncoderSpec` says which embedding is meant, and an `Encoder` makes it on a device.
+"""
 
 from detector.encoders.cache import EmbeddingCache
 from detector.encoders.encoder import Encoder

@@ -2,16 +2,19 @@
 
 import json
 import logging
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import transformers
-from huggingface_hub import HfApi, constants, snapshot_download
+from huggingface_hub import HfApi, constants, hf_hub_download, snapshot_download
+from huggingface_hub.utils import enable_progress_bars, filter_repo_objects
+from safetensors import SafetensorError, safe_open
 
 from detector.encoders.spec import EncoderSpec
-from detector.errors import DetectorError
+from detector.errors import DetectorError, first_line
+
+log = logging.getLogger(__name__)
 
 _HUB_TIMEOUT = 15
 _SETTINGS = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "model.*.index.json"]
@@ -19,16 +22,16 @@ _WEIGHTS = ["model*.safetensors", "pytorch_model.bin"]
 
 
 def locate(spec: EncoderSpec, encoders: Path | None = None) -> Path:
-    """Return the checkpoint's folder. The hub is contacted only if no complete copy is on this machine."""
+    """Return the checkpoint's folder. The hub is contacted only if no whole copy is on this machine."""
     if encoders and (folder := find_in(encoders, spec)):
         return folder
     if Path(spec.name).is_dir():
         return Path(spec.name)
-    with suppress(OSError, ValueError):
+    with suppress(OSError, ValueError, SafetensorError):
         cached = snapshot_download(
             spec.name, revision=spec.revision, allow_patterns=_SETTINGS, local_files_only=True
         )
-        if _is_complete(Path(cached)):
+        if _is_whole(Path(cached)):
             return Path(cached)
     return _download(spec)
 
@@ -57,32 +60,48 @@ def loading(folder: Path) -> Iterator[None]:
             "run pip install '.[tokenizers]' in the checkout."
         ) from error
     except Exception as error:  # Each file format has exceptions of its own.
-        reason = str(error).strip().partition("\n")[0].rstrip(".")
-        raise DetectorError(f"The checkpoint in {folder} could not be loaded: {reason}.") from error
+        raise DetectorError(
+            f"The checkpoint in {folder} could not be loaded: {first_line(error)}."
+        ) from error
 
 
-def _is_complete(folder: Path) -> bool:
+def _is_whole(folder: Path) -> bool:
+    """Return whether a copy has all its weights. A file that is cut short raises its parser's error."""
+    for path in folder.glob(_WEIGHTS[0]):
+        safe_open(path, "np")
+    if not all(path.read_bytes().rstrip().endswith(b"}") for path in folder.glob("*.json")):
+        return False
     if (index := folder / "model.safetensors.index.json").exists():
         return all((folder / name).exists() for name in json.loads(index.read_bytes())["weight_map"].values())
     return any(any(folder.glob(pattern)) for pattern in _WEIGHTS)
 
 
 def _download(spec: EncoderSpec) -> Path:
+    """Fetch the files that the cache lacks or holds at the wrong size, and return their folder."""
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     # The environment variable of this name is read on import, which may be long past.
     constants.HF_HUB_DISABLE_TELEMETRY = True
+    enable_progress_bars()  # `loading` turns them off.
     try:
         # Asked first because this call gives up at once, where a download retries for minutes.
-        info = HfApi().model_info(spec.name, revision=spec.revision, timeout=_HUB_TIMEOUT)
-        has_safetensors = any(Path(file.rfilename).match(_WEIGHTS[0]) for file in info.siblings or [])
-        if sys.stderr.isatty():
-            print(f"Downloading the encoder {spec.name}, which is done once.", file=sys.stderr)
+        info = HfApi().model_info(
+            spec.name, revision=spec.revision, files_metadata=True, timeout=_HUB_TIMEOUT
+        )
+        sizes = {file.rfilename: file.size or 0 for file in info.siblings or [] if "/" not in file.rfilename}
+        settings, safetensors, pickled = (
+            list(filter_repo_objects(sizes, allow_patterns=wanted)) for wanted in (_SETTINGS, *_WEIGHTS)
+        )
         # The weights come last, so a copy that has them is whole. The hub's client locks each file.
-        for patterns in (_SETTINGS, _WEIGHTS[:1] if has_safetensors else _WEIGHTS[1:]):
-            folder = snapshot_download(spec.name, revision=spec.revision, allow_patterns=patterns)
+        names = settings + (safetensors or pickled)
+        megabytes = sum(sizes[name] for name in names) / 10**6
+        log.warning("Downloading the encoder %s (%.0f MB), which is done once.", spec.name, megabytes)
+        for name in names:
+            path = Path(hf_hub_download(spec.name, name, revision=spec.revision))
+            if path.stat().st_size != sizes[name]:
+                hf_hub_download(spec.name, name, revision=spec.revision, force_download=True)
+        return path.parent
     except Exception as error:  # The client lets its HTTP library's exceptions through.
         raise DetectorError(
             f"The encoder {spec.name} could not be downloaded ({type(error).__name__}): check its name and "
             "the connection to the model hub, or choose a folder that holds it."
         ) from error
-    return Path(folder)

@@ -1,4 +1,7 @@
-"""Choose a device and a precision, and make a transformers model fast on them."""
+"""Make a transformers model fast on x86 processors.
+
+The operations of oneDNN are private to torch, so pyproject.toml caps torch at the release that was tested.
+"""
 
 from typing import Any
 
@@ -8,30 +11,11 @@ from transformers import AttentionInterface, AttentionMaskInterface, PreTrainedM
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
-from detector.errors import DetectorError
+from detector.encoders.devices import choose_precision
 
 _ATTENTION = "cache_sized"
 _SCORES_IN_CACHE = 3 * 512 * 512
 _MOST_STEPS = 126  # 127 could round up to 128.
-
-
-def choose_device(name: str = "auto") -> torch.device:
-    """Return the device of that name; for `auto`, a CUDA device if there is one."""
-    name = name.strip().lower()
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    devices = ["cpu", *(f"cuda:{index}" for index in range(torch.cuda.device_count()))]
-    if (name := "cuda:0" if name == "cuda" else name) not in devices:
-        raise DetectorError(f"There is no device {name!r} here: choose auto, {', '.join(devices)}.")
-    return torch.device(name)
-
-
-def choose_precision(device: torch.device) -> torch.dtype:
-    """Return half precision where the hardware computes in it; emulated, it is slower than float32."""
-    if device.type == "cuda":
-        return torch.float16
-    native = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
 
 
 def accelerate(model: PreTrainedModel, int8: bool = False) -> None:

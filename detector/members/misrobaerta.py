@@ -1,13 +1,16 @@
 """MisRoBÆRTa (Truică and Apostol, arXiv 2304.07759): BiLSTM-CNN branches on BART and RoBERTa embeddings."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
+from detector.corpora import CREDIBLE
 from detector.members.networks import Forward, Schedule, fit_network, probabilities, seeded
+from detector.members.protocol import BART, ROBERTA, Features, Signals, StoredMember, log_odds
 
 FILTERS = 64
 DROPOUT = 0.2
@@ -81,7 +84,10 @@ class Standardise(nn.Module):
 
 
 class MisRoBaerta(nn.Module):
-    """Two sentence embeddings in, logits out."""
+    """Two sentence embeddings in, logits out. As a member of a model, it has `labels` for its classes."""
+
+    name: ClassVar[str] = "misrobaerta"
+    labels: tuple[str, ...] = ()
 
     def __init__(
         self, bart_width: int, roberta_width: int, classes: int, architecture: Architecture | None = None
@@ -102,16 +108,47 @@ class MisRoBaerta(nn.Module):
         return self.output(self.ensemble(torch.cat(branches, dim=1)))
 
     def predict_proba(self, bart: np.ndarray, roberta: np.ndarray) -> np.ndarray:
-        """A row of class probabilities for each pair of embeddings."""
+        """Return a row of class probabilities for each pair of embeddings."""
         self.eval()
         return probabilities(self.over(bart, roberta), np.arange(len(bart)), batch_size=256)
 
     def over(self, bart: np.ndarray, roberta: np.ndarray) -> Forward:
-        """The network as a function of row numbers, so that only one batch is on the device at a time."""
+        """Return the network as a function of row numbers, so that one batch at a time is on the device."""
         weight = self.output.weight
         return lambda rows: self(
             torch.as_tensor(bart[rows]).to(weight), torch.as_tensor(roberta[rows]).to(weight)
         )
+
+    @property
+    def reads(self) -> set[str]:
+        return {BART, ROBERTA}
+
+    def class_probabilities(self, features: Features) -> dict[str, np.ndarray]:
+        """Return each class's probability for each text."""
+        # A network that is narrower than RoBERTa's features reads the layers, and not the neurons after them.
+        roberta = features[ROBERTA][:, : len(self.roberta_input.mean)]
+        return dict(zip(self.labels, self.predict_proba(features[BART], roberta).T, strict=True))
+
+    def signals(self, features: Features) -> Signals:
+        return {self.name: -log_odds(self.class_probabilities(features)[CREDIBLE])}
+
+    def store(self) -> StoredMember:
+        # Weights that were rounded to half precision are stored in it.
+        state = {
+            key: each.half() if each.half().eq(each).all() else each
+            for key, each in self.state_dict().items()
+        }
+        settings = {"labels": self.labels, "architecture": asdict(self.architecture)}
+        return StoredMember(settings, {key: each.cpu().numpy() for key, each in state.items()})
+
+    @classmethod
+    def restore(cls, stored: StoredMember) -> Self:
+        settings, state = stored
+        widths = len(state["bart_input.mean"]), len(state["roberta_input.mean"])
+        network = cls(*widths, len(settings["labels"]), Architecture(**settings["architecture"]))
+        network.load_state_dict({key: torch.tensor(array) for key, array in state.items()})
+        network.labels = tuple(settings["labels"])
+        return network.eval()
 
 
 def fit_misrobaerta(
@@ -145,7 +182,7 @@ def fit_misrobaerta(
 
 
 def validation_rows(labels: np.ndarray, seed: int) -> np.ndarray:
-    """A random fifth of each class."""
+    """Return the numbers of a random fifth of each class."""
     shuffled = np.random.default_rng(seed).permutation(len(labels))
     classes = [shuffled[labels[shuffled] == label] for label in np.unique(labels)]
     return np.concatenate([rows[: round(len(rows) * VALIDATION_SHARE)] for rows in classes])

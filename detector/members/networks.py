@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from detector.encoders.runtime import choose_precision
+from detector.encoders.devices import choose_precision
 
 # Row numbers in, the network's logits for those rows out.
 Forward = Callable[[np.ndarray], Tensor]
@@ -75,7 +75,7 @@ def fit_network(
 
 
 def probabilities(forward: Forward, rows: np.ndarray, batch_size: int) -> np.ndarray:
-    """A row of class probabilities for each of `rows`."""
+    """Return a row of class probabilities for each of `rows`."""
     return _logits(forward, rows, batch_size).softmax(dim=1).numpy()
 
 

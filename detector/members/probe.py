@@ -1,11 +1,13 @@
-"""A head on RoBERTa's features: linear, plus a term for the training texts that a text lies close to."""
+"""A head on an encoder's features: linear, plus a term for the training texts that a text lies close to."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.utils.extmath import randomized_svd
+
+from detector.members.protocol import ROBERTA, Features, Signals, StoredMember
 
 _AXES = 96
 _SHARPNESS = 4
@@ -15,11 +17,13 @@ _SHARPNESS = 4
 class Probe:
     """Kernel ridge regression. `landmarks` are the training texts' directions along the principal `axes`."""
 
+    name: ClassVar[str] = "probe"
     mean: np.ndarray
     weights: np.ndarray
     axes: np.ndarray
     landmarks: np.ndarray
     pulls: np.ndarray
+    encoder: str = ROBERTA
 
     @classmethod
     def fit(cls, embeddings: np.ndarray, misleading: np.ndarray, shares: np.ndarray) -> Self:
@@ -35,10 +39,25 @@ class Probe:
         return cls(mean, pulls @ standard / scale, axes / scale, landmarks, pulls)
 
     def margins(self, embeddings: np.ndarray) -> np.ndarray:
-        """Higher for texts that are more like the misleading ones."""
+        """Return a margin for each text, near 1 for misleading ones and near -1 for credible ones."""
         centred = embeddings - self.mean
         closeness = _closeness(_directions(centred @ self.axes.T), self.landmarks)
         return centred @ self.weights + closeness @ self.pulls
+
+    @property
+    def reads(self) -> set[str]:
+        return {self.encoder}
+
+    def signals(self, features: Features) -> Signals:
+        return {self.name: self.margins(features[self.encoder])}
+
+    def store(self) -> StoredMember:
+        arrays = dict(vars(self))
+        return StoredMember({"encoder": arrays.pop("encoder")}, arrays)
+
+    @classmethod
+    def restore(cls, stored: StoredMember) -> Self:
+        return cls(**stored.arrays, encoder=stored.settings["encoder"])
 
 
 def _directions(points: np.ndarray) -> np.ndarray:
@@ -46,5 +65,5 @@ def _directions(points: np.ndarray) -> np.ndarray:
 
 
 def _closeness(directions: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    """A Gaussian kernel. The added 1 gives the regression its intercept."""
+    """Return a Gaussian kernel plus 1, which gives the regression its intercept."""
     return np.exp(_SHARPNESS * (directions @ landmarks.T - 1)) + 1

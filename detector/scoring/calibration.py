@@ -8,13 +8,15 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from detector.errors import DetectorError
-from detector.members.ensemble import Signals
+from detector.members.protocol import Signals
 
 DEFAULT_FALSE_ALARM_RATE = 0.02
 # The share of the held-out flags that the first stage may clear, and so lose.
 _LOST_FLAGS = 0.003
 # Clearing more of the credible texts would lose no more flags, but would rank the unflagged ones worse.
 _MOST_CLEARED = 0.5
+# With fewer credible texts, a language's threshold would be little more than their highest score.
+FEWEST_TO_CALIBRATE = 50
 _MOST_ROWS_KEPT = 6_000
 _LEAST_ROWS_OF_A_DOMAIN = 50
 
@@ -48,22 +50,29 @@ class HeldOut:
     """Training rows as scored by members that had not seen them, kept so that any threshold can be set later.
 
     `credible` marks the rows that stand for ordinary reporting. `embeddings` and `domains` (as numbers)
-    let a committee take on a new domain without its earlier corpora.
+    let a committee take on a new domain without its earlier corpora. `languages` has each row's code,
+    or "" where the model's languages share one threshold.
     """
 
     signals: Signals
     credible: np.ndarray
     embeddings: np.ndarray
     domains: np.ndarray
+    languages: np.ndarray
+
+    def credible_in(self, language: str) -> np.ndarray:
+        """Return a mask of the credible rows in a language, or of all credible rows if it has too few."""
+        own = self.credible & (self.languages == language)
+        return own if language and own.sum() >= FEWEST_TO_CALIBRATE else self.credible
 
     def compact(self) -> "HeldOut":
-        """Keep a sample that does not grow with the corpora, each domain in proportion."""
+        """Return a sample that does not grow with the corpora, with each domain in proportion."""
         random, share = np.random.default_rng(0), _MOST_ROWS_KEPT / len(self.domains)
         groups = [random.permutation(np.flatnonzero(self.domains == n)) for n in np.unique(self.domains)]
         rows = np.concatenate([g[: max(round(share * len(g)), _LEAST_ROWS_OF_A_DOMAIN)] for g in groups])
         signals = {name: values[rows] for name, values in self.signals.items()}
         embeddings = self.embeddings[rows].astype(np.float16)
-        return HeldOut(signals, self.credible[rows], embeddings, self.domains[rows])
+        return HeldOut(signals, self.credible[rows], embeddings, self.domains[rows], self.languages[rows])
 
 
 def threshold_for(credible_scores: np.ndarray, false_alarm_rate: float) -> float:
@@ -73,6 +82,6 @@ def threshold_for(credible_scores: np.ndarray, false_alarm_rate: float) -> float
 
 def gate_for(first: np.ndarray, final: np.ndarray, credible: np.ndarray, threshold: float) -> float:
     """Return the first stage's score below which the second stage hardly ever raises a flag."""
-    flagged = first[final >= threshold]
+    flagged = first[final >= min(threshold, final.max())]
     limits = np.quantile(flagged, _LOST_FLAGS, method="lower"), np.quantile(first[credible], _MOST_CLEARED)
     return float(min(*limits, threshold))

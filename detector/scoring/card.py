@@ -2,13 +2,14 @@
 
 from scipy.special import expit
 
+from detector.members.committee import Committee
 from detector.scoring.model import Model
 
 _FALSE_ALARM_RATES = (0.005, 0.01, 0.02, 0.05, 0.1)
 
 
 def model_card(model: Model, version: str) -> str:
-    """Describe a model in Markdown."""
+    """Return a description of a model in Markdown."""
     encoders = [
         f"| {role} | {spec.name} | {spec.revision or ''} | "
         f"{', '.join(map(str, spec.layers)) or 'last'} | {spec.max_tokens} |"
@@ -18,7 +19,14 @@ def model_card(model: Model, version: str) -> str:
         f"| {name} | {', '.join(f'{label} {count:,}' for label, count in counts.items())} |"
         for name, counts in model.corpora.items()
     ]
-    thresholds = [f"| {rate:.1%} | {expit(model.threshold(rate)):.3f} |" for rate in _FALSE_ALARM_RATES]
+    groups = sorted(set(model.held_out.languages))
+    thresholds = [
+        f"| {language or 'all'} | {model.held_out.credible_in(language).sum():,} | "
+        + " | ".join(f"{expit(model.threshold(rate, language)):.3f}" for rate in _FALSE_ALARM_RATES)
+        + " |"
+        for language in groups
+    ]
+    committee = model.member(Committee)
     lines = [
         f"# {version}",
         "",
@@ -28,8 +36,10 @@ def model_card(model: Model, version: str) -> str:
         "",
         f"- Languages: {', '.join(model.scope.languages)}",
         f"- Shortest text, in words after cleaning: {model.scope.min_words}",
-        f"- Domains: {', '.join(model.members.committee.domains) if model.members.committee else 'none'}",
+        f"- Members: {', '.join(member.name for member in model.members)}",
+        f"- Domains: {', '.join(committee.domains) if committee else 'none'}",
         f"- Types: {', '.join(model.types) or 'none'}",
+        *(f"- Other languages: [{own.name}]({own.name}/README.md)" for own in model.companions),
         "",
         "| role | frozen encoder | revision | layers | tokens |",
         "|---|---|---|---|---|",
@@ -39,11 +49,11 @@ def model_card(model: Model, version: str) -> str:
         "|---|---|",
         *corpora,
         "",
-        f"The thresholds come from {model.held_out.credible.sum():,} credible texts, each scored by",
-        "a model that was not trained on it. Expect more false alarms on texts unlike them.",
+        "The thresholds for each rate of false alarms come from credible texts, each scored by a model that",
+        "was not trained on it. Expect more false alarms on texts unlike them.",
         "",
-        "| false alarms | flagged above |",
-        "|---|---|",
+        f"| language | credible texts | {' | '.join(f'{rate:.1%}' for rate in _FALSE_ALARM_RATES)} |",
+        "|---" * (2 + len(_FALSE_ALARM_RATES)) + "|",
         *thresholds,
     ]
     return "\n".join(lines) + "\n"

@@ -1,60 +1,69 @@
-"""Run a model's stages over cleaned texts."""
+"""Run a model's members over cleaned texts, the cheap ones first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from detector.encoders import Encoder
-from detector.members.ensemble import COMMITTEE, WORDS, Features, Signals
+from detector.members.protocol import WORDS, Features, Signals, signals_of
 from detector.scoring.model import Model
 from detector.scoring.omissions import means_with_omissions, terms_with_omissions
 
 Passages = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Assessment:
-    """What the stages made of one text. Each array is for the whole text, then without each passage."""
+    """What the members made of one text. Each array is for the whole text, then without each passage."""
 
-    features: Features
-    signals: Signals
-    log_odds: np.ndarray
+    features: Features = field(default_factory=dict)
+    signals: Signals = field(default_factory=dict)
+    log_odds: np.ndarray = field(default_factory=lambda: np.empty(0))
 
 
+@dataclass
 class Cascade:
-    """A model with its encoders loaded."""
+    """A model on a device. `folder` is where its encoders are looked for before the model hub."""
 
-    def __init__(
-        self, model: Model, device: str, encoders: Path | None = None, precision: torch.dtype | None = None
-    ) -> None:
-        self.model = model
-        self.encoders = {
-            role: Encoder(spec, device=device, encoders=encoders, precision=precision)
-            for role, spec in model.encoders.items()
+    model: Model
+    device: str
+    folder: Path | None = None
+    precision: torch.dtype | None = None
+
+    @cached_property
+    def encoders(self) -> dict[str, Encoder]:
+        """The model's encoders by role, downloaded and loaded when first asked for."""
+        return {
+            role: Encoder(spec, device=self.device, encoders=self.folder, precision=self.precision)
+            for role, spec in self.model.encoders.items()
         }
 
-    def read(self, texts: Sequence[Passages], gate: float = -np.inf) -> list[Assessment]:
+    def assess(self, texts: Sequence[Passages], gate: float = -np.inf) -> list[Assessment]:
         """Put each text through the first stage, and through the second unless it scores below `gate`."""
-        members, first_blend = self.model.members, self.model.first_blend
-        features: list[Features] = [
-            {WORDS: terms_with_omissions(t)} if members.lexical else {} for t in texts
-        ]
-        readings: dict[int, Assessment] = {}
-        uncleared = list(range(len(texts)))
-        stages = [(list(self.encoders), self.model.blend)]
-        if first_blend:
-            later = [role for role in self.encoders if role != COMMITTEE]
-            stages = [([COMMITTEE], first_blend), (later, self.model.blend)]
-        for roles, blend in stages:
-            for role in roles:
-                pooled = self.encoders[role].pool([texts[index] for index in uncleared])
-                for index, (sums, counts) in zip(uncleared, pooled, strict=True):
-                    features[index][role] = means_with_omissions(sums, counts)
-            for index in uncleared:
-                signals = members.signals(features[index])
-                readings[index] = Assessment(features[index], signals, blend(signals))
-            uncleared = [index for index in uncleared if readings[index].log_odds[0] >= gate]
-        return list(readings.values())
+        assessments = [Assessment() for _ in texts]
+        uncleared, waiting = list(zip(texts, assessments, strict=True)), self.model.members
+        for blend in filter(None, (self.model.first_blend, self.model.blend)):
+            members = [member for member in waiting if member.name in blend.weights]
+            waiting = tuple(member for member in waiting if member.name not in blend.weights)
+            for key in sorted({key for member in members for key in member.reads}):
+                self._add_features(
+                    key, [(text, each) for text, each in uncleared if key not in each.features]
+                )
+            for _, each in uncleared:
+                each.signals |= signals_of(members, each.features)
+                each.log_odds = blend(each.signals)
+            uncleared = [(text, each) for text, each in uncleared if each.log_odds[0] >= gate]
+        return assessments
+
+    def _add_features(self, key: str, texts: list[tuple[Passages, Assessment]]) -> None:
+        if key == WORDS:
+            for text, assessment in texts:
+                assessment.features[key] = terms_with_omissions(text)
+        else:
+            pooled = self.encoders[key].pool([text for text, _ in texts])
+            for (_, assessment), (sums, counts) in zip(texts, pooled, strict=True):
+                assessment.features[key] = means_with_omissions(sums, counts)

@@ -1,45 +1,64 @@
 """A trained model: everything but the encoders' own weights."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 from detector.corpora import CREDIBLE, MISLEADING
 from detector.encoders import EncoderSpec
-from detector.members.ensemble import Members
+from detector.members.protocol import Member
 from detector.scoring.calibration import Blend, HeldOut, gate_for, threshold_for
 from detector.scoring.scope import Scope
+
+AnyMember = TypeVar("AnyMember", bound=Member)
 
 
 @dataclass(frozen=True)
 class Model:
-    """`blend` gives the score. A cascade also has a blend of each stage's signals alone.
+    """Members, and the blends that turn their signals into log odds.
 
-    `types` are the classes of the network that a verdict may name. `corpora` counts the training rows by
-    corpus and class.
+    `blend` gives the score, and `stages` each member's own. In a cascade, `first_blend` scores with the
+    members that go first. `types` are the classes that a verdict may name, `corpora` counts the training
+    rows by corpus and class, and `companions` are the models that read other languages.
     """
 
     name: str
     encoders: dict[str, EncoderSpec]
-    members: Members
+    members: tuple[Member, ...]
     blend: Blend
+    stages: dict[str, Blend]
     held_out: HeldOut
     scope: Scope
     corpora: dict[str, dict[str, int]]
     first_blend: Blend | None = None
-    second_blend: Blend | None = None
     types: tuple[str, ...] = ()
+    companions: tuple["Model", ...] = ()
 
-    def threshold(self, false_alarm_rate: float) -> float:
-        """The log odds above which a text is flagged."""
-        return threshold_for(self.blend(self.held_out.signals)[self.held_out.credible], false_alarm_rate)
+    def member(self, kind: type[AnyMember]) -> AnyMember | None:
+        """Return the member of that kind, if the model has one."""
+        return next((member for member in self.members if isinstance(member, kind)), None)
 
-    def gate(self, false_alarm_rate: float) -> float:
-        """The first stage's log odds below which a text is cleared without the second."""
-        first, final = (
-            (blend or self.blend)(self.held_out.signals) for blend in (self.first_blend, self.blend)
-        )
-        return gate_for(first, final, self.held_out.credible, self.threshold(false_alarm_rate))
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The languages that it reads, itself or through a companion."""
+        return tuple(language for model in (self, *self.companions) for language in model.scope.languages)
+
+    def reader_of(self, language: str) -> "Model":
+        """Return the model that reads a language. One that none was measured on goes to the last."""
+        models = self, *self.companions
+        return next((model for model in models if language in model.scope.languages), models[-1])
+
+    def threshold(self, false_alarm_rate: float, language: str = "") -> float:
+        """Return the log odds above which a text is flagged."""
+        rows = self.held_out.credible_in(language)
+        return threshold_for(self.blend(self.held_out.signals)[rows], false_alarm_rate)
+
+    def gate(self, threshold: float) -> float:
+        """Return the first stage's log odds below which a text is cleared without the second."""
+        signals = self.held_out.signals
+        first = (self.first_blend or self.blend)(signals)
+        return gate_for(first, self.blend(signals), self.held_out.credible, threshold)
 
     def type_of(self, classes: dict[str, float]) -> str | None:
-        """Name the type that the network finds likelier than all the others together."""
+        """Return the type that the network finds likelier than all the others together."""
         typed = sum(share for name, share in classes.items() if name not in (CREDIBLE, MISLEADING))
         return next((name for name in self.types if classes.get(name, 0) > typed / 2), None)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from detector.members.lexical import count_terms
+from detector.members.terms import count_terms
 
 
 def omissions(passages: int) -> np.ndarray:
-    """Which passages count: all of them in the first row, and all but one in each further row."""
+    """Return a mask of passages that has all in its first row, and all but one in each further row."""
     return 1 - np.eye(passages + 1, passages, k=-1, dtype=np.float32)
 
 

@@ -1,4 +1,4 @@
-"""What the detector says of one text."""
+"""What the detector says of one text, and of the texts that a user trusts."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -35,3 +35,12 @@ class Verdict:
     type: str | None = None
     stages: dict[str, float] = field(default_factory=dict)
     passages: tuple[Passage, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    """The log odds that one `model` gave to trusted texts in one language. They set its threshold."""
+
+    language: str
+    model: str
+    log_odds: tuple[float, ...]

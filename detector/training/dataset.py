@@ -11,16 +11,14 @@ from detector.corpora import Corpus
 from detector.defaults import SMALLEST_CLASS
 from detector.encoders import EmbeddingCache, Encoder, EncoderSpec
 from detector.errors import DetectorError
-from detector.members.ensemble import WORDS, Features, Signals
-from detector.members.lexical import count_terms
+from detector.members.protocol import WORDS, Features
+from detector.members.terms import count_terms
 from detector.scoring.scope import Scope
 from detector.text.passages import split_passages
 from detector.training.cleaning_cache import clean_all
 
 # Hears of an encoder's name, the texts done, and the texts in all.
 Progress = Callable[[str, int, int], object]
-
-FOLDS = 4
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ def embed(
     encoders: Path | None = None,
     progress: Progress | None = None,
 ) -> Embedded:
-    """Clean and encode texts just as scoring does, through the embedding cache. `words` adds term counts."""
+    """Return texts cleaned and encoded as scoring does, through the caches. `words` adds term counts."""
     loaded = {role: Encoder(spec, device=device, encoders=encoders) for role, spec in specs.items()}
     cleaned = clean_all(texts)
     features: Features = {WORDS: terms_of(texts)} if words else {}
@@ -52,7 +50,7 @@ def embed(
 
 
 def terms_of(texts: Sequence[str]) -> csr_matrix:
-    """Count each text's terms as scoring does: no pair spans two passages."""
+    """Return each text's term counts as scoring does: no pair spans two passages."""
     passages = ([passage.text for passage in split_passages(text)] or [""] for text in texts)
     return vstack(
         [csr_matrix(np.ones((1, len(own)), np.float32)) @ count_terms(own) for own in passages], "csr"
@@ -70,30 +68,6 @@ def require_classes(corpus: Corpus, classes: Sequence[str]) -> None:
                 f"{corpus.name} has {counts.get(name, 'no')} {name} texts, and a model needs at least "
                 f"{SMALLEST_CLASS} of each class to contrast: add some, or join it with another corpus."
             )
-
-
-def split_folds(corpus: Corpus, seed: int) -> np.ndarray:
-    """Give each text a fold. Publishers stay whole, if every fold then has every class."""
-    random, labels = np.random.default_rng(seed), np.array(corpus.labels)
-    folds = np.zeros(len(corpus), dtype=int)
-    for label in corpus.counts:
-        rows = random.permutation(np.flatnonzero(labels == label))
-        folds[rows] = np.arange(len(rows)) % FOLDS
-    publishers = sorted(set(corpus.publishers) - {""})
-    fold_of = dict(zip(publishers, random.permutation(len(publishers)) % FOLDS, strict=True))
-    grouped = np.array([fold_of.get(name, fold) for name, fold in zip(corpus.publishers, folds, strict=True)])
-    complete = len(set(zip(grouped, labels, strict=True))) == FOLDS * len(corpus.counts)
-    return grouped if complete else folds
-
-
-def out_of_fold(folds: np.ndarray, predict: Callable[[np.ndarray, np.ndarray], Signals]) -> Signals:
-    """Gather each fold's signals from `predict(rows to train on, rows to answer for)`."""
-    gathered: Signals = {}
-    for fold in np.unique(folds):
-        rows = np.flatnonzero(folds == fold)
-        for name, values in predict(np.flatnonzero(folds != fold), rows).items():
-            gathered.setdefault(name, np.zeros(len(folds)))[rows] = values
-    return gathered
 
 
 def counter(name: str, total: int, progress: Progress | None) -> Callable[[int], None]:

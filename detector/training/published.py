@@ -9,15 +9,16 @@ import numpy as np
 from detector import defaults
 from detector.corpora import CREDIBLE, MISLEADING, Corpus
 from detector.encoders import DISTILBERT, EncoderSpec
-from detector.encoders.runtime import choose_device
+from detector.encoders.devices import choose_device
 from detector.errors import DetectorError
 from detector.members.committee import Committee
-from detector.members.ensemble import BART, COMMITTEE, ROBERTA, Members, Signals, take
 from detector.members.misrobaerta import Architecture, fit_misrobaerta
+from detector.members.protocol import BART, COMMITTEE, ROBERTA, Signals, take
 from detector.scoring.calibration import Blend, HeldOut
 from detector.scoring.folder import prepare_folder, save_model
 from detector.scoring.model import Model
-from detector.training.dataset import Progress, embed, out_of_fold, require_classes, split_folds
+from detector.training.dataset import Progress, embed, require_classes
+from detector.training.folds import out_of_fold, split_folds
 
 ROBERTA_BASE = EncoderSpec(defaults.ROBERTA)
 BART_BASE = EncoderSpec(defaults.BART)
@@ -46,20 +47,22 @@ def train_committee(
     misleading = np.array([label == MISLEADING for corpus in corpora for label in corpus.labels])
     domains = np.repeat(np.arange(len(corpora)), [len(corpus) for corpus in corpora])
 
-    def fit(rows: np.ndarray) -> Members:
+    def fit(rows: np.ndarray) -> Committee:
         own = {name: rows[domains[rows] == number] for number, name in enumerate(names)}
-        return Members(Committee.fit({name: (embeddings[r], misleading[r]) for name, r in own.items()}))
+        return Committee.fit({name: (embeddings[r], misleading[r]) for name, r in own.items()})
 
     def predict(train: np.ndarray, test: np.ndarray) -> Signals:
         return fit(train).signals(take(data.features, test))
 
     signals = out_of_fold(np.concatenate([split_folds(corpus, seed) for corpus in corpora]), predict)
+    blend = Blend.fit(signals, [Committee.name], misleading)
     model = Model(
         name="committee",
         encoders=data.encoders,
-        members=fit(np.arange(len(texts))),
-        blend=Blend.fit(signals, ["committee"], misleading),
-        held_out=HeldOut(signals, ~misleading, embeddings, domains).compact(),
+        members=(fit(np.arange(len(texts))),),
+        blend=blend,
+        stages={Committee.name: blend},
+        held_out=HeldOut(signals, ~misleading, embeddings, domains, np.full(len(texts), "")).compact(),
         scope=data.scope,
         corpora={corpus.name: corpus.counts for corpus in corpora},
     )
@@ -102,14 +105,18 @@ def train_misrobaerta(
         seed=seed,
         device=choose_device(device),
     )
-    members = Members(network=network, classes=classes)
-    signals, credible = members.signals(take(data.features, unseen)), labels[unseen] == 0
+    network.labels = classes
+    signals, credible = network.signals(take(data.features, unseen)), labels[unseen] == 0
+    blend = Blend.fit(signals, [network.name], ~credible)
     model = Model(
         name="misrobaerta",
         encoders=data.encoders,
-        members=members,
-        blend=Blend.fit(signals, ["misrobaerta"], ~credible),
-        held_out=HeldOut(signals, credible, np.empty((len(unseen), 0)), np.zeros_like(unseen)).compact(),
+        members=(network,),
+        blend=blend,
+        stages={network.name: blend},
+        held_out=HeldOut(
+            signals, credible, np.empty((len(unseen), 0)), np.zeros_like(unseen), np.full(len(unseen), "")
+        ).compact(),
         scope=data.scope,
         corpora={corpus.name: corpus.counts for corpus in corpora},
         types=tuple(name for name in classes if name not in (CREDIBLE, MISLEADING)),

@@ -11,7 +11,7 @@ from detector.encoders import EncoderSpec
 from detector.scoring.folder import save_model
 from detector.training.dataset import embed
 from detector.training.recipe.articles import DOMAINS, TrainingArticle
-from detector.training.recipe.english import Recipe
+from detector.training.recipe.english import EnglishRecipe
 from tests.support.encoders import tiny_encoder
 
 TOPICS = {
@@ -59,6 +59,7 @@ def tiny_cascade(folder):
     ]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("platformdirs.user_cache_path", lambda name: folder / "cache")
-        recipe = Recipe(rows, embed([row.text for row in rows], specs, words=True, device="cpu"))
+        data = embed([row.text for row in rows], specs, words=True, device="cpu")
+    recipe = EnglishRecipe(rows, data, units=8, teaching_steps=300)
     save_model(recipe.model(np.arange(len(rows))), folder / "model")
     return folder / "model"

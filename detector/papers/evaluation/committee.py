@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 import numpy as np
+from scipy.special import expit
 
 from detector.corpora import CREDIBLE, MISLEADING
 from detector.encoders import DISTILBERT, EncoderSpec
@@ -42,10 +43,10 @@ def evaluate_committee(study: Study, encoder: EncoderSpec = DISTILBERT) -> Evalu
             if protocol is Holdout.RANDOM:
                 committees.append((split, committee))
             tested = embeddings[split.test]
-            heads = committee.head_probabilities(tested)
+            heads = expit(committee.head_log_odds(tested))
             pooled = Linear.fit(embeddings[split.known], study.labels[split.known])
             for model, scores in {
-                "Committee": committee.probabilities(tested),
+                "Committee": expit(committee.signals({committee.encoder: tested})[committee.name]),
                 "Pooled model": pooled.probabilities(tested)[:, 1],
                 "Hard voting": hard_vote(heads),
                 "Soft voting": soft_vote(heads),
@@ -57,7 +58,7 @@ def evaluate_committee(study: Study, encoder: EncoderSpec = DISTILBERT) -> Evalu
 
 
 def _domains(study: Study, embeddings: np.ndarray, split: Split) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    """The training rows of each domain that still has both classes once the test rows are out."""
+    """Return the training rows of each domain that still has both classes once the test rows are out."""
     rows = {
         corpus.name: split.known[study.domains[split.known] == domain]
         for domain, corpus in enumerate(study.corpora)
@@ -84,11 +85,11 @@ def _parts_tables(
     own, crossed, sources = [], [], []
     for split, committee in committees:
         tested = embeddings[split.test]
-        for head, scores in zip(committee.domains, committee.head_probabilities(tested).T, strict=True):
+        for head, scores in zip(committee.domains, expit(committee.head_log_odds(tested)).T, strict=True):
             on = dict(_by_domain(study, _outcome(study, split, scores)))
             own.append((head, committee_scores(on[head])))
             crossed.append((head, {name: balanced_accuracy(outcome) for name, outcome in on.items()}))
-        source = Predictions(split, study.domains[split.test], committee.source_probabilities(tested))
+        source = Predictions(split, study.domains[split.test], committee.source.probabilities(tested))
         sources += list(source_scores(source, committee.domains).items())
     return [
         ResultTable.of("Table 2: each head on its own corpus", _METHOD, own),

@@ -1,13 +1,12 @@
 """Which rows train a model and which test it."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.model_selection import StratifiedGroupKFold
 
 from detector.papers.evaluation.study import Holdout, Study
+from detector.training.folds import deal
 
 _FIFTHS = 5  # 64/16/20 is a fifth to test, and a fifth of the rest to stop early
 
@@ -50,31 +49,14 @@ def _splits(study: Study, protocol: Holdout, strata: np.ndarray, parts: int, rou
         else:
             for number in range(rounds):
                 shuffle, part = divmod(number, parts)
-                yield str(number + 1), _deal(strata, publishers, parts, study.seed + shuffle) == part
+                yield str(number + 1), deal(strata, publishers, parts, study.seed + shuffle) == part
 
     splits = []
     for number, (name, held_out) in enumerate(tests()):
         known, test = np.flatnonzero(~held_out), np.flatnonzero(held_out & testable)
         seed = study.seed + number
-        validation = known[_deal(strata[known], publishers[known], _FIFTHS, seed) == 0]
+        validation = known[deal(strata[known], publishers[known], _FIFTHS, seed) == 0]
         split = Split(name, known, validation, test, seed)
         if len(test) and len(validation) and len(np.unique(study.labels[split.train])) > 1:
             splits.append(split)
     return splits
-
-
-def _deal(strata: np.ndarray, publishers: np.ndarray, parts: int, seed: int) -> np.ndarray:
-    """A part for each row, with each stratum spread evenly and each named publisher in one part."""
-    shuffled = np.random.default_rng(seed).permutation(len(strata))
-    dealt = np.empty(len(strata), dtype=int)
-    dealt[shuffled[np.argsort(strata[shuffled], kind="stable")]] = np.arange(len(strata)) % parts
-    named = np.flatnonzero(publishers != "")
-    names, groups = np.unique(publishers[named], return_inverse=True)
-    if len(names) < parts or np.bincount(strata[named]).max() < parts:
-        dealt[named] = (groups + seed) % parts
-        return dealt
-    folds = StratifiedGroupKFold(parts, shuffle=True, random_state=seed)
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of strata smaller than `parts`
-        for part, (_, rows) in enumerate(folds.split(named, strata[named], groups)):
-            dealt[named[rows]] = part
-    return dealt

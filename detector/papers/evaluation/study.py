@@ -9,7 +9,7 @@ import numpy as np
 
 from detector.corpora import CREDIBLE, Corpus
 from detector.encoders import EmbeddingCache, Encoder, EncoderSpec
-from detector.encoders.runtime import choose_device
+from detector.encoders.devices import choose_device
 from detector.errors import DetectorError
 from detector.training.cleaning_cache import clean_all
 from detector.training.dataset import Progress, counter

@@ -1,10 +1,10 @@
-"""The articles that the shipped model learns from: the `openweb` benchmark, and more from its corpora."""
+"""The articles that the default model learns from: the `openweb` benchmark, and more."""
 
 import gzip
 import json
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from tldextract import TLDExtract
 from detector.corpora import CREDIBLE, MISLEADING
 from detector.errors import DetectorError
 from detector.text.shingles import shingles_of
-from detector.training.dataset import FOLDS
+from detector.training.folds import FOLDS
 
 DOMAINS = {
     "health": ["recovery", "nela_gt_masked"],
@@ -24,6 +24,7 @@ DOMAINS = {
         "golbeck2018",
         "semeval2019_hyperpartisan",
         "allsides_baly",
+        "factchecked",
     ],
     "commentary": ["bibliotecapleyades_reposts", "fakenewscorpus"],
     "general": [
@@ -66,7 +67,11 @@ _MORE = {
 }
 # These label leaning or headlines, so a row counts only if its site is rated credible.
 _NOT_ON_VERACITY = {"allsides_baly", "semeval2019_hyperpartisan", "webis_clickbait22"}
-_MIN_WORDS = 80
+_CHECKERS = "snopes", "politifact"
+_RATINGS = {"false": MISLEADING, "pants-fire": MISLEADING, "true": CREDIBLE}
+# The tier `gold` is kept as a test.
+_TIERS = "silver", "easy"
+MIN_WORDS = 80
 _SUFFIXES = TLDExtract(suffix_list_urls=(), cache_dir=None)  # the bundled list, with no download
 
 
@@ -82,13 +87,14 @@ class TrainingArticle:
     in_benchmark: bool
     recent: bool = False
     trains: bool = True
+    language: str = "en"
 
     @property
     def domain(self) -> str:
         return next(domain for domain, corpora in DOMAINS.items() if self.corpus in corpora)
 
 
-def read_rows(corpora: Path) -> list[TrainingArticle]:
+def read_articles(corpora: Path, factchecks: Path | None = None) -> list[TrainingArticle]:
     """Return the benchmark's rows, then the others. The others add no site or text to a second fold."""
     benchmark = list(records(corpora, "openweb"))
     own_labels = {
@@ -108,7 +114,16 @@ def read_rows(corpora: Path) -> list[TrainingArticle]:
         )
         for record in benchmark
     ]
-    return _without_copies(rows + _more_rows(corpora, rows, {record["id"] for record in benchmark}))
+    rows += _more_rows(corpora, rows, {record["id"] for record in benchmark})
+    return _without_copies(rows + (_factchecked_rows(factchecks, rows) if factchecks else []))
+
+
+def count_by_corpus(articles: Iterable[TrainingArticle]) -> dict[str, dict[str, int]]:
+    """Return the number of articles of each kind in each corpus."""
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for article in articles:
+        counts[article.corpus][article.kind] += 1
+    return {corpus: dict(kinds) for corpus, kinds in sorted(counts.items())}
 
 
 def records(corpora: Path, name: str) -> Iterator[dict[str, Any]]:
@@ -119,9 +134,9 @@ def records(corpora: Path, name: str) -> Iterator[dict[str, Any]]:
         yield from map(json.loads, lines)
 
 
-def site_of(host: str) -> str:
-    """Return `cnn.com` for `edition.cnn.com`, and `bbc.co.uk` for `news.bbc.co.uk`."""
-    return _SUFFIXES(host).top_domain_under_public_suffix or host
+def site_of(address: str) -> str:
+    """Return `cnn.com` for `https://edition.cnn.com/world`, and `bbc.co.uk` for `news.bbc.co.uk`."""
+    return _SUFFIXES(address).top_domain_under_public_suffix or address
 
 
 def _more_rows(corpora: Path, benchmark: list[TrainingArticle], taken: set[str]) -> list[TrainingArticle]:
@@ -136,7 +151,7 @@ def _more_rows(corpora: Path, benchmark: list[TrainingArticle], taken: set[str])
             label, site = record["label"].lower(), site_of(record["publisher"] or "")
             if label not in labels or not site or added[site] == most or len(folds[site]) > 1:
                 continue
-            if f"{corpus}/{record['id']}" in taken or len(record["text"].split()) < _MIN_WORDS:
+            if f"{corpus}/{record['id']}" in taken or len(record["text"].split()) < MIN_WORDS:
                 continue
             rated_credible = credibility[site] == {True} or record.get("mbfc_factual") == "high"
             if corpus in _NOT_ON_VERACITY and not rated_credible:
@@ -145,6 +160,24 @@ def _more_rows(corpora: Path, benchmark: list[TrainingArticle], taken: set[str])
             fold = min(folds[site], default=zlib.crc32(site.encode()) % FOLDS)
             rows.append(TrainingArticle(record["text"], kind, site, corpus, fold, in_benchmark=False))
             added[site] += 1
+    return rows
+
+
+def _factchecked_rows(folder: Path, earlier: list[TrainingArticle]) -> list[TrainingArticle]:
+    """Return new articles whose claim was rated true or false, and so have a label of their own."""
+    checks = (check for checker in _CHECKERS for check in records(folder, checker))
+    kinds = {check["id"]: _RATINGS.get(str(check["rating"]).lower()) for check in checks}
+    folds = {row.site: row.fold for row in earlier}
+    seen = set().union(*(shingles_of(row.text) for row in earlier))
+    rows = []
+    for record in records(folder, "articles"):
+        text, site = record["text"], site_of(record["url"] or "")
+        if record["tier"] not in _TIERS or not site or len(text.split()) < MIN_WORDS:
+            continue
+        own = shingles_of(text)
+        if (kind := kinds.get(record["factcheck_ids"][0])) and 2 * len(own & seen) < len(own):
+            fold = folds.get(site, zlib.crc32(site.encode()) % FOLDS)
+            rows.append(TrainingArticle(text, kind, site, "factchecked", fold, in_benchmark=False))
     return rows
 
 

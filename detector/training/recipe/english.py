@@ -1,11 +1,8 @@
-"""Train and calibrate the shipped model's members."""
+"""Train and calibrate the default model: the committee, then MisRoBÆRTa as taught by a probe."""
 
-import sys
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import Self
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,15 +10,18 @@ from detector import defaults
 from detector.corpora import CREDIBLE, MISLEADING
 from detector.encoders import DISTILBERT, EncoderSpec
 from detector.members.committee import Committee
-from detector.members.ensemble import BART, COMMITTEE, ROBERTA, WORDS, Members, take
-from detector.members.lexical import Lexical
-from detector.members.misrobaerta import Architecture, fit_misrobaerta
+from detector.members.linear import Linear
+from detector.members.misrobaerta import Architecture, MisRoBaerta, fit_misrobaerta
 from detector.members.networks import Schedule
 from detector.members.probe import Probe
+from detector.members.protocol import BART, COMMITTEE, ROBERTA, WORDS, Signals, take
+from detector.members.terms import WordHeads
 from detector.scoring.calibration import Blend, HeldOut
 from detector.scoring.model import Model
-from detector.training.dataset import Embedded, embed, out_of_fold
-from detector.training.recipe.articles import DOMAINS, TrainingArticle, read_rows
+from detector.training.dataset import Embedded
+from detector.training.folds import out_of_fold
+from detector.training.recipe.articles import DOMAINS, TrainingArticle, count_by_corpus
+from detector.training.teaching import LOG_ODDS_IN_A_MARGIN, teach
 
 # RoBERTa carries the score, and 8 bits would move its flags.
 ENCODERS = {
@@ -46,101 +46,104 @@ ENCODERS = {
         int8=True,
     ),
 }
-ARCHITECTURE = Architecture(units=32)
-SCHEDULE = Schedule(epochs=12, patience=2)
-FIRST_STAGE = ["committee", "lexical"]
-SECOND_STAGE = ["misrobaerta", "probe"]
+_SCHEDULE = Schedule(epochs=12, patience=2)
+# A domain's base model also learns from the other domains, whose rows count for this much.
+_SHARE_OF_OTHER_DOMAINS = 0.25
 # Fitting the credible rows more closely finds more at a low false-alarm rate.
 _SHARE_OF_CREDIBLE_ROWS = 1.5
 _SHARE_OF_MISLEADING_ROWS = 0.5
 # Most rows beyond the benchmark repeat a publisher or a genre, and so teach less.
 _SHARE_OF_MORE_ROWS = 0.5
-# From celebrity news it would learn that the topic is credible.
-_NOT_FOR_THE_LEXICAL_HEAD = "fakenewsnet_gossipcop"
+# From celebrity news they would learn that the topic is credible.
+_NOT_FOR_WORD_HEADS = "fakenewsnet_gossipcop"
 # A feed-forward layer is four times as wide as its output, so the layers are a fifth of RoBERTa's columns.
 _LAYERS_IN_COLUMNS = 5
 
 
-class Recipe:
+@dataclass
+class EnglishRecipe:
     """Builds models from some or all of `rows`, whose features are in `data`."""
 
-    def __init__(self, rows: Sequence[TrainingArticle], data: Embedded) -> None:
-        self.rows, self.data = rows, data
-        self.classes = (CREDIBLE, *sorted({row.kind for row in rows} - {CREDIBLE}))
-        self.labels = np.array([self.classes.index(row.kind) for row in rows])
-        self.misleading = self.labels > 0
-        self.folds = np.array([row.fold for row in rows])
-        self.domains = np.array([list(DOMAINS).index(row.domain) for row in rows])
-        self._fitted: dict[bytes, Members] = {}
+    rows: Sequence[TrainingArticle]
+    data: Embedded
+    units: int = 32
+    teaching_steps: int = 4_000
 
-    @classmethod
-    def read(cls, corpora: Path) -> Self:
-        """Read and encode the corpora in a folder."""
-        rows = read_rows(corpora)
-        return cls(rows, embed([row.text for row in rows], ENCODERS, words=True, progress=_report))
+    def __post_init__(self) -> None:
+        self.classes = (CREDIBLE, *sorted({row.kind for row in self.rows} - {CREDIBLE}))
+        self.labels = np.array([self.classes.index(row.kind) for row in self.rows])
+        self.misleading = self.labels > 0
+        self.folds = np.array([row.fold for row in self.rows])
+        self.domains = np.array([list(DOMAINS).index(row.domain) for row in self.rows])
+        self.in_benchmark = np.array([row.in_benchmark for row in self.rows])
+        self.trains = np.array([row.trains for row in self.rows])
+        self.shares = np.where(self.in_benchmark, 1, _SHARE_OF_MORE_ROWS)
 
     def model(self, chosen: np.ndarray) -> Model:
-        """Train on the chosen rows, and calibrate on those of the benchmark, each out of its fold."""
-        signals = out_of_fold(
-            self.folds[chosen],
-            lambda train, test: self.members(chosen[train]).signals(take(self.data.features, chosen[test])),
-        )
-        in_benchmark = np.array([self.rows[row].in_benchmark for row in chosen])
-        signals = {name: values[in_benchmark] for name, values in signals.items()}
-        rows = chosen[in_benchmark]
-        corpora: dict[str, Counter[str]] = {}
-        for row in (self.rows[number] for number in self._training(chosen)):
-            corpora.setdefault(row.corpus, Counter())[row.kind] += 1
+        """Return a model trained on the chosen rows, and calibrated on the benchmark's out of fold."""
+        tested, training = chosen[self.in_benchmark[chosen]], chosen[self.trains[chosen]]
+
+        def predict(_: np.ndarray, test: np.ndarray) -> Signals:
+            return self.answers(training[self.folds[training] != self.folds[tested[test[0]]]], tested[test])
+
+        signals, misleading = out_of_fold(self.folds[tested], predict), self.misleading[tested]
+        members = self.committee(training), self.network(training)
+        stages = {member.name: Blend.fit(signals, [member.name], misleading) for member in members}
+        embeddings, languages = self.data.features[COMMITTEE][tested], np.full(len(tested), "")
         return Model(
-            name="shipped",
+            name="default",
             encoders=self.data.encoders,
-            members=self.members(chosen),
-            first_blend=Blend.fit(signals, FIRST_STAGE, self.misleading[rows]),
-            second_blend=Blend.fit(signals, SECOND_STAGE, self.misleading[rows]),
-            blend=Blend.fit(signals, FIRST_STAGE + SECOND_STAGE, self.misleading[rows]),
+            members=members,
+            stages=stages,
+            first_blend=stages[Committee.name],
+            blend=Blend.fit(signals, list(stages), misleading),
             types=tuple(name for name in self.classes if name not in (CREDIBLE, MISLEADING)),
-            held_out=HeldOut(
-                signals, ~self.misleading[rows], self.data.features[COMMITTEE][rows], self.domains[rows]
-            ).compact(),
+            held_out=HeldOut(signals, ~misleading, embeddings, self.domains[tested], languages).compact(),
             scope=self.data.scope,
-            corpora={name: dict(counts) for name, counts in sorted(corpora.items())},
+            corpora=count_by_corpus(self.rows[row] for row in training),
         )
 
-    def members(self, chosen: np.ndarray) -> Members:
-        """Train each member on the chosen rows, once for each choice."""
-        if chosen.tobytes() not in self._fitted:
-            self._fitted[chosen.tobytes()] = self._fit(self._training(chosen))
-        return self._fitted[chosen.tobytes()]
+    def answers(self, train: np.ndarray, test: np.ndarray) -> Signals:
+        """Return the signals for the rows `test`. The teacher answers for the network that it teaches."""
+        features = take(self.data.features, test)
+        taught = LOG_ODDS_IN_A_MARGIN * self.teacher(train).margins(features[ROBERTA])
+        return self.committee(train).signals(features) | {MisRoBaerta.name: taught}
 
-    def _training(self, chosen: np.ndarray) -> np.ndarray:
-        return chosen[[self.rows[row].trains for row in chosen]]
+    def committee(self, rows: np.ndarray) -> Committee:
+        """Return a committee that learns from the benchmark's embeddings, and the words of all rows."""
 
-    def _fit(self, rows: np.ndarray) -> Members:
-        features, misleading = take(self.data.features, rows), self.misleading[rows]
-        own = {name: self.domains[rows] == number for number, name in enumerate(DOMAINS)}
-        sites = Counter(self.rows[row].site for row in rows)
-        by_site = np.array([sites[self.rows[row].site] ** -0.5 for row in rows])
-        shares = np.array([1 if self.rows[row].in_benchmark else _SHARE_OF_MORE_ROWS for row in rows])
-        by_class = np.where(misleading, _SHARE_OF_MISLEADING_ROWS, _SHARE_OF_CREDIBLE_ROWS)
-        lexical = np.array([self.rows[row].corpus != _NOT_FOR_THE_LEXICAL_HEAD for row in rows])
-        roberta, labels = features[ROBERTA], self.labels[rows]
-        return Members(
-            committee=Committee.fit(
-                {name: (features[COMMITTEE][r], misleading[r]) for name, r in own.items()}
-            ),
-            lexical=Lexical.fit(features[WORDS], misleading, lexical * shares * by_site / by_site.mean()),
-            network=fit_misrobaerta(
-                features[BART],
-                roberta[:, : roberta.shape[1] // _LAYERS_IN_COLUMNS],
-                labels,
-                weights=np.bincount(labels)[labels] ** -0.75,
-                architecture=ARCHITECTURE,
-                schedule=SCHEDULE,
-            ),
-            probe=Probe.fit(roberta, misleading, shares * by_class),
-            classes=self.classes,
+        def by_domain(own: np.ndarray) -> list[np.ndarray]:
+            return [np.where(self.domains[own] == n, 1, _SHARE_OF_OTHER_DOMAINS) for n in range(len(DOMAINS))]
+
+        worded = rows[[self.rows[row].corpus != _NOT_FOR_WORD_HEADS for row in rows]]
+        sites = Counter(self.rows[row].site for row in worded)
+        by_site = np.array([sites[self.rows[row].site] ** -0.5 for row in worded])
+        shares = [own * self.shares[worded] * by_site / by_site.mean() for own in by_domain(worded)]
+        words = WordHeads.fit(self.data.features[WORDS][worded], self.misleading[worded], shares)
+        rows = rows[self.in_benchmark[rows]]
+        embeddings = self.data.features[COMMITTEE][rows]
+        heads = [Linear.fit(embeddings, self.misleading[rows], own) for own in by_domain(rows)]
+        return Committee(
+            dict(zip(DOMAINS, heads, strict=True)), Linear.fit(embeddings, self.domains[rows]), words
         )
 
+    def teacher(self, rows: np.ndarray) -> Probe:
+        """Return a probe of RoBERTa's layers and neurons."""
+        by_class = np.where(self.misleading[rows], _SHARE_OF_MISLEADING_ROWS, _SHARE_OF_CREDIBLE_ROWS)
+        return Probe.fit(
+            self.data.features[ROBERTA][rows], self.misleading[rows], self.shares[rows] * by_class
+        )
 
-def _report(encoder: str, done: int, total: int) -> None:
-    print(f"{encoder}: {done:,} of {total:,}", end="\r" if done < total else "\n", file=sys.stderr)
+    def network(self, rows: np.ndarray) -> MisRoBaerta:
+        """Return a network that learns the types from labels, and what is credible from the teacher."""
+        features, labels = take(self.data.features, rows), self.labels[rows]
+        network = fit_misrobaerta(
+            features[BART],
+            features[ROBERTA][:, : features[ROBERTA].shape[1] // _LAYERS_IN_COLUMNS],
+            labels,
+            weights=np.bincount(labels)[labels] ** -0.75,
+            architecture=Architecture(self.units),
+            schedule=_SCHEDULE,
+        )
+        network.labels = self.classes
+        return teach(network, self.teacher(rows), features, self.teaching_steps)

@@ -12,7 +12,8 @@ import transformers
 
 from detector import DetectorError
 from detector.encoders import EmbeddingCache, Encoder, EncoderSpec, checkpoints
-from detector.encoders.runtime import _Int8Linear, choose_precision
+from detector.encoders.devices import choose_precision
+from detector.encoders.runtime import _Int8Linear
 from detector.members.networks import seeded
 from tests.support.encoders import tiny_encoder
 from tests.support.models import article
@@ -109,7 +110,8 @@ def test_the_cache_resumes_and_tells_settings_apart(encoder, tmp_path, monkeypat
 
 def test_a_damaged_cache_is_named(encoder, tmp_path):
     cache = EmbeddingCache(tmp_path)
-    cache.path.write_text("not a database " * 100)
+    cache.path.mkdir()
+    (cache.path / "cache.db").write_text("not a database " * 100)
     with pytest.raises(DetectorError, match=cache.path.name):
         cache.embed(encoder, ["text"])
 

@@ -7,8 +7,8 @@ from scipy.special import expit
 
 from detector import Detector, DetectorError, Status
 from detector.encoders import Encoder
+from detector.members.protocol import signals_of
 from detector.scoring.calibration import gate_for, threshold_for
-from detector.scoring.cascade import Cascade
 from detector.scoring.folder import load_model
 from detector.training.dataset import embed
 from tests.support.models import TOPICS, article
@@ -61,7 +61,7 @@ def test_scoring_sees_what_training_saw(cascade_folder):
     model, _ = load_model(cascade_folder)
     features = embed(TEXTS, model.encoders, words=True).features
     scores = [verdict.score for verdict in Detector.load(cascade_folder, every_stage=True).score(TEXTS)]
-    np.testing.assert_allclose(scores, expit(model.blend(model.members.signals(features))), rtol=0.02)
+    np.testing.assert_allclose(scores, expit(model.blend(signals_of(model.members, features))), rtol=0.02)
 
 
 def test_a_verdict_does_not_depend_on_its_batch(detector, cascade_folder):
@@ -72,9 +72,8 @@ def test_a_verdict_does_not_depend_on_its_batch(detector, cascade_folder):
 
 
 def test_another_precision_gives_the_same_flags(cascade_folder):
-    model, version = load_model(cascade_folder)
     single, half = (
-        Detector(Cascade(model, "cpu", precision=precision), version).score(TEXTS)
+        Detector(cascade_folder, device="cpu", precision=precision).score(TEXTS)
         for precision in (torch.float32, torch.bfloat16)
     )
     assert [v.flagged for v in single] == [v.flagged for v in half]

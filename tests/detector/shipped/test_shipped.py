@@ -9,7 +9,7 @@ import torch
 
 from detector import Detector
 from detector.scoring.folder import SHIPPED, load_model
-from detector.training.recipe.articles import _MORE, read_rows
+from detector.training.recipe.articles import _MORE, read_articles
 from detector.training.recipe.english import ENCODERS
 from tests.support.models import TONES, TOPICS, article
 
@@ -56,7 +56,7 @@ def test_the_recipe_keeps_publishers_and_copies_within_one_fold(tmp_path):
         (tmp_path / f"{name}.jsonl.gz").write_bytes(
             gzip.compress("\n".join(map(json.dumps, records)).encode())
         )
-    rows = read_rows(tmp_path)
+    rows = read_articles(tmp_path)
     assert [(row.site, row.fold) for row in rows if not row.in_benchmark] == [("a.example", 3)]
     assert [row.trains for row in rows if row.site == "c.example"] == [False]
 

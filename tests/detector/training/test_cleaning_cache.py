@@ -9,5 +9,5 @@ def test_a_text_is_cleaned_once_for_each_version_of_the_rules(monkeypatch):
     assert clean_all(texts) == expected != texts
     monkeypatch.setattr(cleaning, "clean", lambda text: "cleaned again")
     assert clean_all([*texts, "New."]) == [*expected, "cleaned again"]
-    monkeypatch.setattr(cleaning_cache, "_version", lambda: b"other rules")
+    monkeypatch.setattr(cleaning_cache, "_version", lambda: "other rules")
     assert clean_all(texts[:1]) == ["cleaned again"]

@@ -7,11 +7,12 @@ import pytest
 from detector import Detector, DetectorError, Status
 from detector.corpora import Corpus, Example
 from detector.encoders import EncoderSpec
+from detector.members.committee import Committee
 from detector.members.misrobaerta import Architecture
 from detector.scoring.calibration import Blend
 from detector.scoring.folder import load_model
 from detector.training import add_domain, train_committee, train_misrobaerta
-from detector.training.dataset import split_folds
+from detector.training.folds import split_folds
 from tests.support.models import article, corpus
 
 UNSEEN = range(1000, 1030)
@@ -96,7 +97,7 @@ def test_publishers_stay_in_one_fold():
 
 def test_a_domain_is_added_and_the_other_heads_stay(committee, tmp_path):
     add_domain(contrary("space"), tmp_path, base=committee)
-    before, after = (load_model(folder)[0].members.committee for folder in (committee, tmp_path))
+    before, after = (load_model(folder)[0].member(Committee) for folder in (committee, tmp_path))
     assert after.domains == ["health", "money", "space"]
     for domain, head in before.heads.items():
         np.testing.assert_array_equal(after.heads[domain].weights, head.weights)
@@ -146,7 +147,7 @@ def test_misrobaerta_stands_alone_and_names_types(tiny, tmp_path):
         ("manifest.json", lambda content: content[:40], "manifest.json is damaged.*line"),
         ("manifest.json", lambda content: b"[]", "manifest.json is damaged"),
         ("manifest.json", lambda content: content.replace(b'"blend"', b'"x"'), "'blend' is missing"),
-        ("manifest.json", lambda content: content.replace(b'"format": 1', b'"format": 2'), "upgrade"),
+        ("manifest.json", lambda content: content.replace(b'"format": 2', b'"format": 3'), "upgrade"),
         ("manifest.json", lambda content: content.replace(b'"en"', b""), "names no language"),
         ("manifest.json", lambda content: content.replace(b'"health",', b""), "its domains"),
         ("manifest.json", lambda content: content.replace(b'"committee": {', b'"x": {'), "its encoders"),
