@@ -43,9 +43,7 @@ def report(recipe):
     found = {name: values[rows] for name, values in out_of_fold(recipe.folds, predict).items()}
     misleading, sites = recipe.misleading[rows], np.array([row.site for row in recipe.rows])[rows]
     flagged = found.pop("flagged")
-    print(
-        f"flagged: {flagged[~misleading].mean():.1%} of credible, {flagged[misleading].mean():.1%} of misleading"
-    )
+    print(f"flagged: {flagged[~misleading].mean():.1%} and {flagged[misleading].mean():.1%}")
     print("| score | AUC | recall at 2% false alarms |\n|---|---|---|")
     for name, scores in found.items():
         auc, caught = (with_interval(metric, misleading, scores, sites) for metric in (roc_auc_score, recall))

@@ -65,7 +65,8 @@ def today(folder, corpora):
     ]
     low, scores, flagged = map(np.array, zip(*scored, strict=True))
     print(
-        f"today: AUC {roc_auc_score(low, scores):.3f}; {flagged[low].mean():.1%} and {flagged[~low].mean():.1%} flagged"
+        f"today: AUC {roc_auc_score(low, scores):.3f}; "
+        f"{flagged[low].mean():.1%} and {flagged[~low].mean():.1%} flagged"
     )
 
 

@@ -36,6 +36,7 @@ _FOLDING = _Folding()
 
 
 def words(text: str) -> list[str]:
+    """Return a text's words, in lower case and without accents."""
     found = text.translate(_FOLDING).split()
     if max(map(len, found), default=0) > MAX_WORD_LENGTH:
         return [word[:MAX_WORD_LENGTH] for word in found]
@@ -43,7 +44,7 @@ def words(text: str) -> list[str]:
 
 
 def located_words(text: str) -> Iterator[tuple[str, int, int]]:
-    """`words(text)`, each with the start and end of the characters that it came from."""
+    """Yield `words(text)`, each with the start and end of the characters that it came from."""
     pieces = [_FOLDING[ord(character)] for character in text]
     origins = [offset for offset, piece in enumerate(pieces) for _ in piece]
     for run in _RUN.finditer("".join(pieces)):

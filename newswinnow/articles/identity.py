@@ -1,8 +1,8 @@
 """Whether two texts of one outlet are the same article."""
 
+from detector.text.words import words
 from harvester.article import Article
 from newswinnow.articles.store.articles import StoredArticle
-from newswinnow.search.words import words
 
 _RUN = 8  # words: unrelated articles share short phrases, but seldom runs this long
 _HALF, _NEARLY_ALL = 0.5, 0.9  # of the shorter text's runs

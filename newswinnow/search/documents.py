@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from detector.text.words import words
 from newswinnow.articles.store.articles import StoredArticle, id_batches
 from newswinnow.moments import DAY
 from newswinnow.search import store
 from newswinnow.search.fields import FIELDS, KEYWORD_FIELDS
-from newswinnow.search.words import words
 from newswinnow.storage.database import Database
 
 # What queries filter, count and sort by, beside the keywords. Moments are Unix seconds.

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+from detector.text.words import words
 from harvester.urls import host_of, web_url
 from newswinnow.search import store
 from newswinnow.search.fields import FIELDS
-from newswinnow.search.words import words
 from newswinnow.storage.database import Database
 from newswinnow.storage.keys import address_key
 

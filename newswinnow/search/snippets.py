@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from detector.text.words import located_words, words
 from newswinnow.search.query import Query, sought_phrases
-from newswinnow.search.words import located_words, words
 
 SNIPPET_LENGTH = 240
 _LEAD_IN = 60

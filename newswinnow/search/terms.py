@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from detector.text.words import words
 from newswinnow.errors import QueryError
 from newswinnow.search.query import And, Phrase, Query
-from newswinnow.search.words import words
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from newswinnow.search.words import words
+from detector.text.words import words
 
 if TYPE_CHECKING:
     from datasketch import MinHash

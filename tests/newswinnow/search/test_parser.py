@@ -4,12 +4,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from detector.text.words import located_words, words
 from newswinnow.errors import InvalidInput, QueryError
 from newswinnow.search.index import Order
 from newswinnow.search.parser import parse
 from newswinnow.search.query import And
 from newswinnow.search.snippets import highlight, snippet
-from newswinnow.search.words import located_words, words
 
 
 def parsed(text):
