@@ -99,7 +99,7 @@ class Committee:
             arrays |= prefixed(f"head{number}", vars(head))
         if self.words:
             arrays |= prefixed("words", asdict(self.words))
-        return StoredMember({"domains": self.domains, "encoder": self.encoder}, arrays)
+        return StoredMember({"domains": self.domains, "committee_reads": self.encoder}, arrays)
 
     @classmethod
     def restore(cls, stored: StoredMember) -> Self:
@@ -108,7 +108,7 @@ class Committee:
         source, words = Linear(**under("source", arrays)), under("words", arrays)
         if len(heads) != len(source.weights):
             raise ValueError("its domains are not those of its weights")
-        return cls(heads, source, WordHeads(**words) if words else None, settings["encoder"])
+        return cls(heads, source, WordHeads(**words) if words else None, settings["committee_reads"])
 
 
 def _fit_head(name: str, embeddings: np.ndarray, labels: np.ndarray) -> Linear:

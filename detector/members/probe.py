@@ -53,11 +53,11 @@ class Probe:
 
     def store(self) -> StoredMember:
         arrays = dict(vars(self))
-        return StoredMember({"encoder": arrays.pop("encoder")}, arrays)
+        return StoredMember({"probe_reads": arrays.pop("encoder")}, arrays)
 
     @classmethod
     def restore(cls, stored: StoredMember) -> Self:
-        return cls(**stored.arrays, encoder=stored.settings["encoder"])
+        return cls(**stored.arrays, encoder=stored.settings["probe_reads"])
 
 
 def _directions(points: np.ndarray) -> np.ndarray:

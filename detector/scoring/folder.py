@@ -18,6 +18,7 @@ from detector.scoring.manifest import FORMAT, Manifest, from_format_1, restored,
 from detector.scoring.model import Model
 
 SHIPPED = Path(__file__).parents[1] / "shipped"
+LARGE = SHIPPED / "large"
 _MANIFEST, _WEIGHTS, _CARD = "manifest.json", "weights.safetensors", "README.md"
 
 
@@ -58,7 +59,13 @@ def save_model(model: Model, folder: Path) -> str:
 
 
 def load_model(folder: Path) -> tuple[Model, str]:
-    """Return the model in a folder, and its version."""
+    """Return the model in a folder, and its version. `large`, if no folder is so named, is the package's."""
+    if folder == Path(LARGE.name) and not folder.exists():
+        if not (folder := LARGE).exists():
+            raise DetectorError(
+                "This release does not include the model large. Build it with "
+                "python -m detector.recipe CORPORA --large, or leave the model unset."
+            )
     path = folder / _MANIFEST
     try:
         manifest = json.loads(path.read_bytes())

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from detector.corpora import CREDIBLE, MISLEADING
 from detector.encoders import EncoderSpec
 from detector.members.kinds import MEMBER_KINDS
-from detector.members.protocol import WORDS, Arrays, StoredMember, prefixed, under
+from detector.members.protocol import COMMITTEE, ROBERTA, WORDS, Arrays, StoredMember, prefixed, under
 from detector.scoring.calibration import DEFAULT_FALSE_ALARM_RATE, Blend, HeldOut
 from detector.scoring.model import Model
 from detector.scoring.scope import Scope
@@ -29,7 +30,9 @@ def stored(model: Model) -> tuple[Manifest, Arrays]:
         "encoders": {role: asdict(spec) for role, spec in model.encoders.items()},
         **asdict(model.scope),
         "types": model.types,
-        "members": [{"kind": kind, **member.settings} for kind, member in members.items()],
+        "labels": (CREDIBLE, MISLEADING),
+        "members": list(members),
+        **{field: value for member in members.values() for field, value in member.settings.items()},
         "stages": {name: asdict(blend) for name, blend in model.stages.items()},
         "first_blend": model.first_blend and asdict(model.first_blend),
         "blend": asdict(model.blend),
@@ -57,8 +60,8 @@ def restored(manifest: Manifest, arrays: Arrays) -> Model:
             for role, spec in manifest["encoders"].items()
         },
         members=tuple(
-            MEMBER_KINDS[member["kind"]].restore(StoredMember(member, under(member["kind"], arrays)))
-            for member in manifest["members"]
+            MEMBER_KINDS[kind].restore(StoredMember(manifest, under(kind, arrays)))
+            for kind in manifest["members"]
         ),
         blend=Blend(**manifest["blend"]),
         stages={name: Blend(**blend) for name, blend in manifest["stages"].items()},
@@ -77,21 +80,16 @@ def restored(manifest: Manifest, arrays: Arrays) -> Model:
 
 
 def from_format_1(manifest: Manifest, arrays: Arrays) -> tuple[Manifest, Arrays]:
-    """Return a model of format 1, in which each kind of member had fields of its own, in today's format."""
-    members, arrays = [], arrays | prefixed("misrobaerta", under("network", arrays))
-    if manifest["domains"]:
-        members.append({"kind": "committee", "domains": manifest["domains"], "encoder": "committee"})
-        arrays |= prefixed(
-            "committee", {n: a for n, a in arrays.items() if n.startswith(("source/", "head"))}
-        )
-    if manifest["architecture"]:
-        members.append({"kind": "misrobaerta", **{key: manifest[key] for key in ("labels", "architecture")}})
-    stages = {member["kind"]: manifest["blend"] for member in members}
+    """Return a model of format 1, which had no list of members and no companions, in today's format."""
+    heads = {name: array for name, array in arrays.items() if name.startswith(("source/", "head"))}
+    arrays = arrays | prefixed("committee", heads) | prefixed("misrobaerta", under("network", arrays))
+    present = {"committee": manifest["domains"], "misrobaerta": manifest["architecture"]}
+    stages = {name: manifest["blend"] for name in present if present[name]}
     if manifest["first_blend"]:
         # A cascade calibrated only whole stages. Two members answer in log odds, and two dominate a stage.
-        members += [{"kind": "lexical"}, {"kind": "probe", "encoder": "roberta"}]
         stages = {name: {"weights": {name: 1}, "bias": 0} for name in stages}
         for name, stage in {"lexical": manifest["first_blend"], "probe": manifest["second_blend"]}.items():
             stages[name] = stage | {"weights": {name: stage["weights"][name]}}
     arrays["held_out/languages"] = np.zeros(len(arrays["held_out/credible"]), _LANGUAGE_CODE).view(np.uint8)
-    return manifest | {"members": members, "stages": stages, "companions": {}}, arrays
+    reads = {"committee_reads": COMMITTEE, "probe_reads": ROBERTA}
+    return manifest | reads | {"members": list(stages), "stages": stages, "companions": {}}, arrays

@@ -19,7 +19,8 @@ from detector.members.protocol import BART, ROBERTA, Features
 # A probe's margin times this is about the log odds.
 LOG_ODDS_IN_A_MARGIN = 4
 _BATCH = 128
-_MIXTURES_IN_A_STEP = 8
+_MIXTURES_IN_A_STEP = 16
+_NOISE = 0.5
 _LEARNING_RATE = 3e-3
 
 
@@ -32,10 +33,14 @@ def teach(network: MisRoBaerta, probe: Probe, features: Features, steps: int, se
         bart, roberta = (torch.as_tensor(features[role]) for role in (BART, ROBERTA))
         standardise = _widened(network.roberta_input, features[ROBERTA])
         directions = _directions(network, probe, standardise, roberta)
-        batches = [
-            _lesson(network, probe, weights @ bart, weights @ roberta, standardise, directions)
-            for weights in _mixtures(len(bart), max(steps * _MIXTURES_IN_A_STEP, _BATCH)).split(1024)
-        ]
+        # Mixtures span only what the articles do, so noise also moves them along each direction.
+        spread = (standardise(roberta) @ directions.T).std(0)[:, None]
+        moves = _NOISE * spread * torch.linalg.pinv(directions).T * standardise.scale
+        batches = []
+        for weights in _mixtures(len(bart), steps * _MIXTURES_IN_A_STEP).split(1024):
+            mixed_bart = weights @ bart + _NOISE * bart.std(0) * torch.randn(len(weights), bart.shape[1])
+            mixed_roberta = weights @ roberta + torch.randn(len(weights), len(moves)) @ moves
+            batches.append(_lesson(network, probe, mixed_bart, mixed_roberta, standardise, directions))
         student = _student(network, len(directions))
         _fit(student, [torch.cat(parts) for parts in zip(*batches, strict=True)], steps)
     student.roberta_input = standardise
@@ -47,7 +52,7 @@ def _mixtures(articles: int, count: int) -> Tensor:
     """Return rows of weights that sum to 1: the mean article, plus a mixture of articles' deviations."""
     weights = torch.randn(count, articles) * (torch.rand(count, articles) < 2 / articles)
     weights[torch.arange(count), torch.randint(articles, [count])] += 1
-    weights *= torch.empty(count, 1).uniform_(0.6, 1.4) / weights.norm(dim=1, keepdim=True)
+    weights *= torch.empty(count, 1).uniform_(0.6, 1.2) / weights.norm(dim=1, keepdim=True)
     return weights + (1 - weights.sum(1, keepdim=True)) / articles
 
 

@@ -72,7 +72,7 @@ _RATINGS = {"false": MISLEADING, "pants-fire": MISLEADING, "true": CREDIBLE}
 # The tier `gold` is kept as a test.
 _TIERS = "silver", "easy"
 MIN_WORDS = 80
-_SUFFIXES = TLDExtract(suffix_list_urls=(), cache_dir=None)  # the bundled list, with no download
+_SUFFIXES = TLDExtract(suffix_list_urls=(), cache_dir=None, extra_suffixes=["example"])  # no download
 
 
 @dataclass(frozen=True)

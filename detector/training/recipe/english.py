@@ -1,4 +1,4 @@
-"""Train and calibrate the default model: the committee, then MisRoBÆRTa as taught by a probe."""
+"""Train and calibrate an English model: the committee, then MisRoBÆRTa as taught by a probe."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -46,6 +46,14 @@ ENCODERS = {
         int8=True,
     ),
 }
+LARGE_ENCODERS = ENCODERS | {
+    ROBERTA: EncoderSpec(
+        "FacebookAI/roberta-large",
+        revision="722cf37b1afa9454edce342e7895e588b6ff1d59",
+        layers=(10, 12, 14),
+        pooling="mean+neurons",
+    )
+}
 _SCHEDULE = Schedule(epochs=12, patience=2)
 # A domain's base model also learns from the other domains, whose rows count for this much.
 _SHARE_OF_OTHER_DOMAINS = 0.25
@@ -66,6 +74,7 @@ class EnglishRecipe:
 
     rows: Sequence[TrainingArticle]
     data: Embedded
+    name: str = "default"
     units: int = 32
     teaching_steps: int = 4_000
 
@@ -91,7 +100,7 @@ class EnglishRecipe:
         stages = {member.name: Blend.fit(signals, [member.name], misleading) for member in members}
         embeddings, languages = self.data.features[COMMITTEE][tested], np.full(len(tested), "")
         return Model(
-            name="default",
+            name=self.name,
             encoders=self.data.encoders,
             members=members,
             stages=stages,
