@@ -16,7 +16,7 @@ COMMITTEE, ROBERTA, BART, WORDS = "committee", "roberta", "bart", "words"
 
 
 class StoredMember(NamedTuple):
-    """A member as a model folder holds it: `settings` are fields of the manifest, and `arrays` of the weights."""
+    """A member as a model folder holds it: `settings` are in the manifest, and `arrays` in the weights."""
 
     settings: dict[str, Any]
     arrays: Arrays

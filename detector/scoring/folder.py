@@ -61,7 +61,8 @@ def save_model(model: Model, folder: Path) -> str:
 def load_model(folder: Path) -> tuple[Model, str]:
     """Return the model in a folder, and its version. `large`, if no folder is so named, is the package's."""
     if folder == Path(LARGE.name) and not folder.exists():
-        if not (folder := LARGE).exists():
+        folder = LARGE
+        if not folder.exists():
             raise DetectorError(
                 "This release does not include the model large. Build it with "
                 "python -m detector.recipe CORPORA --large, or leave the model unset."

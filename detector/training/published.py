@@ -13,6 +13,7 @@ from detector.encoders.devices import choose_device
 from detector.errors import DetectorError
 from detector.members.committee import Committee
 from detector.members.misrobaerta import Architecture, fit_misrobaerta
+from detector.members.networks import Schedule
 from detector.members.protocol import BART, COMMITTEE, ROBERTA, Signals, take
 from detector.scoring.calibration import Blend, HeldOut
 from detector.scoring.folder import prepare_folder, save_model
@@ -22,6 +23,8 @@ from detector.training.folds import out_of_fold, split_folds
 
 ROBERTA_BASE = EncoderSpec(defaults.ROBERTA)
 BART_BASE = EncoderSpec(defaults.BART)
+# With one step in an epoch, training on a small corpus would stop early before it has learnt anything.
+_FEWEST_STEPS_IN_AN_EPOCH = 4
 
 
 def train_committee(
@@ -102,6 +105,7 @@ def train_misrobaerta(
         labels,
         validation=unseen,
         architecture=architecture,
+        schedule=Schedule(batch_size=min(Schedule.batch_size, len(pooled) // _FEWEST_STEPS_IN_AN_EPOCH + 1)),
         seed=seed,
         device=choose_device(device),
     )

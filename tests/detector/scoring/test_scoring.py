@@ -72,8 +72,9 @@ def test_a_verdict_does_not_depend_on_its_batch(detector, cascade_folder):
 
 
 def test_another_precision_gives_the_same_flags(cascade_folder):
+    rate = 0.001  # At 2%, one of these credible texts may lie on the threshold.
     single, half = (
-        Detector(cascade_folder, device="cpu", precision=precision).score(TEXTS)
+        Detector(cascade_folder, device="cpu", precision=precision, false_alarm_rate=rate).score(TEXTS)
         for precision in (torch.float32, torch.bfloat16)
     )
     assert [v.flagged for v in single] == [v.flagged for v in half]
