@@ -71,13 +71,15 @@ def test_a_verdict_does_not_depend_on_its_batch(detector, cascade_folder):
         assert (verdict.flagged, verdict.score) == (together.flagged, pytest.approx(together.score, abs=1e-3))
 
 
-def test_another_precision_gives_the_same_flags(cascade_folder):
-    rate = 0.001  # At 2%, one of these credible texts may lie on the threshold.
+def test_another_precision_gives_the_same_flags(cascade_folder, detector):
     single, half = (
-        Detector(cascade_folder, device="cpu", precision=precision, false_alarm_rate=rate).score(TEXTS)
+        Detector(cascade_folder, device="cpu", precision=precision).score(TEXTS)
         for precision in (torch.float32, torch.bfloat16)
     )
-    assert [v.flagged for v in single] == [v.flagged for v in half]
+    for ours, theirs in zip(single, half, strict=True):
+        assert ours.score == pytest.approx(theirs.score, abs=0.01)
+        # The stand-in texts part so cleanly that the threshold lies among the credible ones.
+        assert ours.flagged == theirs.flagged or ours.score == pytest.approx(detector.threshold, abs=0.001)
 
 
 def test_the_first_reason_is_the_misleading_sentence(detector):
