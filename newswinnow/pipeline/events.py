@@ -26,6 +26,7 @@ class Event(Enum):
     ARTICLE_CHANGED = auto()  # in anything that a search can see, or deleted
     ARTICLE_JUDGED = auto()  # its story has taken in its verdict or a review
     ARTICLE_REMOVED = auto()  # its page was taken down
+    FACTCHECK_CHANGED = auto()  # a fact-check is new, changed, sorted anew or withdrawn
     ALERT_DUE = auto()
     VERDICT_OUTDATED = auto()
     INDEX_OUTDATED = auto()
@@ -41,6 +42,7 @@ JOBS: dict[Event, tuple[JobKind, ...]] = {
     Event.ARTICLE_CHANGED: (JobKind.INDEX,),
     Event.ARTICLE_JUDGED: (JobKind.MATCH,),
     Event.ARTICLE_REMOVED: (JobKind.MATCH,),
+    Event.FACTCHECK_CHANGED: (),
     Event.ALERT_DUE: (JobKind.NOTIFY,),
     Event.VERDICT_OUTDATED: (JobKind.SCORE,),
     Event.INDEX_OUTDATED: (JobKind.INDEX,),

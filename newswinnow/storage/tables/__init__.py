@@ -21,6 +21,7 @@ from newswinnow.storage.tables.article_tables import (
     versions,
 )
 from newswinnow.storage.tables.columns import metadata
+from newswinnow.storage.tables.factcheck_tables import factcheck_appearances, factchecks, rating_mappings
 from newswinnow.storage.tables.job_tables import jobs, workers
 from newswinnow.storage.tables.report_tables import source_days
 from newswinnow.storage.tables.review_tables import actions
@@ -35,6 +36,8 @@ __all__ = [
     "articles",
     "bands",
     "destinations",
+    "factcheck_appearances",
+    "factchecks",
     "generated_secrets",
     "hosts",
     "indexed_fields",
@@ -45,6 +48,7 @@ __all__ = [
     "matches",
     "metadata",
     "previews",
+    "rating_mappings",
     "runs",
     "searches",
     "sessions",

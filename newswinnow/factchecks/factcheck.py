@@ -1,0 +1,49 @@
+"""A fact-check: a claim with a checker's rating and address, ours or anyone's."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from newswinnow.factchecks.ratings import RatingClass
+
+
+class Origin(StrEnum):
+    """How a fact-check first came in."""
+
+    CRAWL = "crawl"  # from a page of a source whose role is fact-checker
+    IMPORT = "import"
+    DESK = "desk"  # the desk's own, or a claim that it watches
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FactCheck:
+    claim: str
+    rating: str | None = None  # in the checker's own words
+    url: str | None = None  # only the desk's own can be without one
+    title: str | None = None
+    checker: str | None = None
+    date: str | None = None  # of its publication, as 2024-05-31
+    lang: str | None = None
+    claimant: str | None = None
+    appearances: tuple[str, ...] = ()  # the addresses at which the checker found the claim
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredFactCheck(FactCheck):
+    id: int
+    rating_class: RatingClass
+    origin: Origin
+    withdrawn: bool  # by an analyst; the row stays, so that the next import does not bring it back
+    added_at: datetime
+    changed_at: datetime
+
+    @property
+    def watched(self) -> bool:
+        """Whether it is a claim that the desk watches and has not rated yet."""
+        return self.origin is Origin.DESK and self.rating is None
+
+    @property
+    def worth_queueing(self) -> bool:
+        """Whether an article that repeats the claim belongs in the queue."""
+        debunked = self.rating_class in (RatingClass.FALSE, RatingClass.MIXED)
+        return (debunked or self.watched) and not self.withdrawn

@@ -1,0 +1,65 @@
+"""Reading the table of fact-checks."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import fields
+from datetime import datetime
+
+from sqlalchemy import Connection, func, select
+
+from newswinnow.factchecks.factcheck import Origin, StoredFactCheck
+from newswinnow.factchecks.ratings import RatingClass
+from newswinnow.inputs import is_id
+from newswinnow.storage.records import Record, Selection, row_by_id
+from newswinnow.storage.tables import factcheck_appearances, factchecks
+
+_FIELDS = [field.name for field in fields(StoredFactCheck)]
+EVERY = select(*factchecks.c[*_FIELDS])
+IN_USE = ~factchecks.c.withdrawn
+
+
+def require(connection: Connection, factcheck_id: int, *, lock: bool = False) -> StoredFactCheck:
+    query = EVERY.with_for_update(key_share=True) if lock else EVERY
+    return record(row_by_id(connection, query, factchecks, factcheck_id, "fact-check"))
+
+
+def load(connection: Connection, ids: Collection[int]) -> dict[int, StoredFactCheck]:
+    """Return the fact-checks by id, the withdrawn ones included."""
+    found = records(connection, EVERY.where(factchecks.c.id.in_(list(filter(is_id, ids)))))
+    return {factcheck.id: factcheck for factcheck in found}
+
+
+def changed_since(connection: Connection, moment: datetime | None = None) -> Iterator[StoredFactCheck]:
+    """Yield the fact-checks that were added, changed or withdrawn from that moment on, or else all."""
+    query = EVERY.where(factchecks.c.changed_at >= moment) if moment else EVERY
+    return records(connection, query.execution_options(yield_per=2000))
+
+
+def appearing_at(connection: Connection, address_keys: Collection[str]) -> dict[str, list[int]]:
+    """Return the ids of the fact-checks that list an address as an appearance, by the address's key."""
+    listed = factcheck_appearances.c
+    query = select(listed.address_key, listed.factcheck_id).join_from(factcheck_appearances, factchecks)
+    found: dict[str, list[int]] = {}
+    for key, factcheck_id in connection.execute(query.where(listed.address_key.in_(address_keys), IN_USE)):
+        found.setdefault(key, []).append(factcheck_id)
+    return found
+
+
+def any_in_use(connection: Connection) -> bool:
+    return connection.scalar(select(factchecks.c.id).where(IN_USE).limit(1)) is not None
+
+
+def count(connection: Connection) -> int:
+    return connection.execute(select(func.count()).where(IN_USE)).scalar_one()
+
+
+def records(connection: Connection, query: Selection) -> Iterator[StoredFactCheck]:
+    return map(record, connection.execute(query))
+
+
+def record(row: Record) -> StoredFactCheck:
+    """Return the fact-check of a row that starts with the columns of `EVERY`."""
+    values = dict(zip(_FIELDS, row, strict=False))
+    values["appearances"] = tuple(values["appearances"])
+    values["rating_class"] = RatingClass(values["rating_class"])
+    values["origin"] = Origin(values["origin"])
+    return StoredFactCheck(**values)

@@ -1,0 +1,163 @@
+"""The one writer of fact-checks. It announces each that is new or changed."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, select, update
+
+from newswinnow.factchecks import repeats
+from newswinnow.factchecks.factcheck import FactCheck, Origin, StoredFactCheck
+from newswinnow.factchecks.ratings import sort_rating, wording_of
+from newswinnow.factchecks.store.factchecks import EVERY, record
+from newswinnow.jobs.job import Priority
+from newswinnow.moments import now
+from newswinnow.pipeline.events import Event, announce
+from newswinnow.storage.database import Upsert, upsert
+from newswinnow.storage.keys import address_key, digest
+from newswinnow.storage.tables import factcheck_appearances, factchecks, rating_mappings
+
+_FIELDS = [field.name for field in fields(FactCheck)]
+_REWRITE = update(factchecks).where(factchecks.c.id == bindparam("factcheck_id"))
+
+
+@dataclass(frozen=True, slots=True)
+class SavedFactChecks:
+    """The ids of the fact-checks that were saved, by what became of each."""
+
+    added: list[int]
+    updated: list[int]
+    unchanged: list[int]
+
+    @property
+    def ids(self) -> list[int]:
+        return self.added + self.updated + self.unchanged
+
+
+def save(
+    connection: Connection,
+    arrivals: Iterable[FactCheck],
+    origin: Origin = Origin.IMPORT,
+    named_before: Container[int] = (),
+) -> SavedFactChecks:
+    """Store up to a few thousand fact-checks. One that repeats or rewords a stored one updates it.
+
+    `named_before` has the ids that earlier batches of the same file gave. A claim that resembles one of
+    those is another claim of its page, and not a correction.
+    """
+    by_key: dict[str, FactCheck] = {}
+    pages: dict[str, str | None] = {}
+    for arrival in arrivals:
+        page = repeats.page_key(arrival)
+        key = repeats.claim_key(page, arrival.claim)
+        by_key[key], pages[key] = repeats.merged(by_key[key], arrival) if key in by_key else arrival, page
+    repeated = _repeated(connection, by_key, pages, named_before)
+    changed, unchanged = {}, []
+    for key, stored in repeated.items():
+        both = repeats.merged(stored, by_key.pop(key))
+        if repeats.differs(stored, both):
+            changed[stored.id] = both
+        else:
+            unchanged.append(stored.id)
+    rewrite(connection, changed, _priority(origin))
+    return SavedFactChecks(_insert(connection, by_key, pages, origin), list(changed), unchanged)
+
+
+def rewrite(
+    connection: Connection, changed: Mapping[int, FactCheck], priority: Priority = Priority.NEW
+) -> None:
+    """Give stored fact-checks these values, by id."""
+    if not changed:
+        return
+    mappings = _mappings(connection)
+    rows = [
+        {**_row(factcheck, repeats.page_key(factcheck), mappings), "factcheck_id": factcheck_id}
+        for factcheck_id, factcheck in sorted(changed.items())
+    ]
+    connection.execute(_REWRITE, rows)
+    connection.execute(delete(factcheck_appearances).where(factcheck_appearances.c.factcheck_id.in_(changed)))
+    _finish(connection, changed, priority)
+
+
+def set_withdrawn(connection: Connection, factcheck_id: int, withdrawn: bool) -> None:
+    connection.execute(_REWRITE, {"factcheck_id": factcheck_id, "withdrawn": withdrawn, "changed_at": now()})
+    announce(connection, Event.FACTCHECK_CHANGED, [factcheck_id])
+
+
+def wording_key(rating: str | None) -> str:
+    return digest(wording_of(rating))
+
+
+def _repeated(
+    connection: Connection,
+    arrivals: Mapping[str, FactCheck],
+    pages: Mapping[str, str | None],
+    named_before: Container[int],
+) -> dict[str, StoredFactCheck]:
+    """Return the stored fact-check that each arrival repeats or rewords, by the arrival's key."""
+    repeated, unnamed = {}, defaultdict(list)
+    query = EVERY.add_columns(factchecks.c.key, factchecks.c.address_key).where(
+        factchecks.c.address_key.in_(set(pages.values()) - {None})
+        | factchecks.c.key.in_([key for key, page in pages.items() if page is None])
+    )
+    for row in connection.execute(query.order_by(factchecks.c.id).with_for_update(key_share=True)):
+        if row.key in arrivals:
+            repeated[row.key] = record(row)
+        elif row.id not in named_before:
+            unnamed[row.address_key].append(record(row))
+    for key, arrival in arrivals.items():
+        others = unnamed.get(pages[key])
+        if others and key not in repeated and (reworded := repeats.corrected(arrival.claim, others)):
+            others.remove(reworded)
+            repeated[key] = reworded
+    return repeated
+
+
+def _insert(
+    connection: Connection, new: Mapping[str, FactCheck], pages: Mapping[str, str | None], origin: Origin
+) -> list[int]:
+    if not new:
+        return []
+    mappings, first = _mappings(connection), {"origin": origin, "withdrawn": False, "added_at": now()}
+    rows = [_row(factcheck, pages[key], mappings) | first for key, factcheck in new.items()]
+    inserted = connection.execute(upsert(connection, factchecks, _returning_ids), rows)
+    added = {factcheck_id: new[key] for factcheck_id, key in inserted}
+    _finish(connection, added, _priority(origin))
+    return sorted(added)
+
+
+def _returning_ids(insert: Upsert) -> Any:
+    return insert.on_conflict_do_nothing().returning(factchecks.c.id, factchecks.c.key)
+
+
+def _row(factcheck: FactCheck, page: str | None, mappings: Mapping[str, str]) -> dict[str, Any]:
+    wording = wording_key(factcheck.rating)
+    return {name: getattr(factcheck, name) for name in _FIELDS} | {
+        "key": repeats.claim_key(page, factcheck.claim),
+        "address_key": page,
+        "wording_key": wording,
+        "rating_class": mappings.get(wording) or sort_rating(factcheck.rating),
+        "changed_at": now(),
+    }
+
+
+def _mappings(connection: Connection) -> dict[str, str]:
+    return dict(connection.execute(select(rating_mappings)).all())
+
+
+def _finish(connection: Connection, written: Mapping[int, FactCheck], priority: Priority) -> None:
+    """Make the fact-checks findable by their appearances, and announce them."""
+    rows = [
+        {"address_key": key, "factcheck_id": factcheck_id}
+        for factcheck_id, factcheck in written.items()
+        for key in set(map(address_key, factcheck.appearances))
+    ]
+    if rows:
+        connection.execute(upsert(connection, factcheck_appearances), rows)
+    announce(connection, Event.FACTCHECK_CHANGED, written, priority)
+
+
+def _priority(origin: Origin) -> Priority:
+    """Return the priority of the work that follows, so that a large import holds up no new article."""
+    return Priority.BACKGROUND if origin is Origin.IMPORT else Priority.NEW

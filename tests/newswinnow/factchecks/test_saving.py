@@ -1,0 +1,55 @@
+"""Saving fact-checks: a repeat updates, and a page may check several claims."""
+
+from dataclasses import replace
+
+from newswinnow.factchecks.factcheck import FactCheck, Origin
+from newswinnow.factchecks.store import factchecks, saving
+from newswinnow.storage.keys import address_key
+
+BALLOTS = FactCheck(
+    claim="Postal ballots were burnt in a barn outside the capital.",
+    rating="False",
+    url="https://checker.test/ballots",
+    checker="Checker",
+    appearances=("https://bugle.test/barn?utm_source=feed",),
+)
+
+
+def save(installation, *arrivals, **options):
+    with installation.database.write() as connection:
+        saved = saving.save(connection, arrivals, **options)
+        return saved, list(factchecks.changed_since(connection))
+
+
+def test_a_repeat_updates_and_erases_nothing(installation):
+    first, _ = save(installation, BALLOTS)
+    again, _ = save(installation, replace(BALLOTS, url="http://www.checker.test/ballots/"))
+    poorer = FactCheck(
+        claim=BALLOTS.claim, url=BALLOTS.url, rating="Half-True", appearances=("https://e.test/1",)
+    )
+    changed, [stored] = save(installation, poorer)
+
+    assert first.added == again.unchanged == changed.updated == [stored.id]
+    assert (stored.rating, stored.rating_class, stored.checker) == ("Half-True", "mixed", "Checker")
+    keys = [address_key("https://bugle.test/barn"), address_key("https://e.test/1")]
+    with installation.database.read() as connection:
+        assert factchecks.appearing_at(connection, keys) == {key: [stored.id] for key in keys}
+
+
+def test_a_reworded_claim_is_a_correction_and_another_claim_of_the_page_is_not(installation):
+    first, _ = save(installation, BALLOTS)
+    reworded = replace(BALLOTS, claim="Postal ballots were burned in a barn outside the capital.")
+    saved, stored = save(installation, replace(BALLOTS, claim="Turnout was 140%."), reworded)
+    assert saved.updated == first.added
+    assert {factcheck.claim for factcheck in stored} == {reworded.claim, "Turnout was 140%."}
+
+    alike = replace(BALLOTS, claim="Postal ballots were found in a barn outside the capital.")
+    later_batch, stored = save(installation, alike, named_before=saved.ids)
+    assert (len(later_batch.added), len(stored)) == (1, 3)
+
+
+def test_only_debunked_and_watched_claims_are_worth_queueing(installation):
+    save(installation, BALLOTS, FactCheck(claim="Unrated", url="https://checker.test/a"))
+    save(installation, FactCheck(claim="Right", rating="True", url="https://checker.test/b"))
+    _, stored = save(installation, FactCheck(claim="Watched"), origin=Origin.DESK)
+    assert {factcheck.claim for factcheck in stored if factcheck.worth_queueing} == {BALLOTS.claim, "Watched"}
