@@ -8,11 +8,15 @@ from typing import Any
 from flask import Flask, g, request
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
+from werkzeug.datastructures import MultiDict
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from admin_frontend.current import user
 from newswinnow.accounts.edits import Author
 from newswinnow.errors import InUse, StaleWrite
 
+PASSWORDS = ("password", "current")  # the fields that are never kept
+_PLUMBING = ("csrf_token", "form_page", "form_user", "seen", "boxes", "force")
 _SEEN = TypeAdapter(dict[str, Any])
 _LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
 
@@ -31,9 +35,19 @@ def is_local(address: str) -> bool:
     return bool(_LOCAL_PATH.fullmatch(address))
 
 
+def posted_form() -> MultiDict[str, str]:
+    """Return the posted fields, or none if they are too large to read. An error's page needs them too."""
+    try:
+        return request.form
+    except RequestEntityTooLarge:
+        return MultiDict()
+
+
 def form_page() -> str:
     """Return the address of the page in hand, or of the page that a posted form was on."""
-    address = request.form.get("form_page", "") if request.method == "POST" else request.full_path.rstrip("?")
+    address = (
+        posted_form().get("form_page", "") if request.method == "POST" else request.full_path.rstrip("?")
+    )
     return address if is_local(address) else "/"
 
 
@@ -54,6 +68,11 @@ def insisting() -> list[tuple[str, str]]:
             return []
     typed = [(name, value) for name, value in request.form.items(multi=True) if name not in overruling]
     return [*typed, *overruling.items()]
+
+
+def typed_text() -> dict[str, str]:
+    """Return what was entered in the posted form, for a page that cannot show the form again."""
+    return {name: text for name, text in request.form.items() if text and name not in PASSWORDS + _PLUMBING}
 
 
 def install(app: Flask) -> None:

@@ -49,7 +49,7 @@ JOBS = {
     "score_texts": ("Scoring for the API", "request"),
     "index": ("Indexing", "article"),
     "story": ("Grouping reprints", "article"),
-    "match": ("Matching alerts", "article"),
+    "alert": ("Finding alerts", "article"),
     "notify": ("Sending alerts", "destination"),
     "preview": ("Previewing", "preview"),
 }

@@ -4,20 +4,21 @@ from dataclasses import asdict
 from typing import Any
 
 from apiflask import APIBlueprint
+from flask import request
 from pydantic import Field, StrictBool
 
 from admin_frontend.access import owned, owns, requires
-from admin_frontend.api.schemas import Name, Nothing, Number, changes, like, many
+from admin_frontend.api.schemas import Name, Nothing, Number, Write, changes, like, many
 from admin_frontend.current import database, installation, user
-from admin_frontend.inputs import EXAMPLE_QUERY, Input, Text
-from admin_frontend.pages.searches import feed_address
+from admin_frontend.inputs import EXAMPLE_QUERY, Input, Switch, Text
 from newswinnow.accounts.users import Role
-from newswinnow.alerts import destinations, searches
+from newswinnow.alerts import destinations, feeds, searches
+from newswinnow.alerts.store import search_records
 from newswinnow.search.parser import MAX_LENGTH
 
 api = APIBlueprint("api_alerts", __name__, tag="Alerts")
 
-SavedSearch = like(searches.SavedSearch, without=["token"], feed=str | None)
+SavedSearch = like(search_records.SavedSearch, without=["token"], feed=str | None, warnings=list[str])
 Destination = like(destinations.Destination)
 
 
@@ -36,8 +37,13 @@ class NewDestination(Input):
     watches_sources: StrictBool = Field(False, description="Tell it when a source fails or goes quiet.")
 
 
-def _shown(search: searches.SavedSearch) -> dict[str, Any]:
-    return asdict(search) | {"feed": feed_address(search) if owns(search) else None}
+class AlertRemoval(Input):
+    force: Switch = Field("true", description="With false, the answer is 409 while alerts depend on it.")
+
+
+def _shown(search: search_records.SavedSearch) -> dict[str, Any]:
+    feed = feeds.address(installation(), search, request.url_root) if owns(search) else None
+    return asdict(search) | {"feed": feed, "warnings": searches.warnings(database, search)}
 
 
 @api.get("/searches")
@@ -68,10 +74,10 @@ def get_search(search_id: int) -> Any:
 @api.patch("/searches/<int:search_id>")
 @api.input(changes("SearchChange", NewSearch), arg_name="given")
 @api.output(SavedSearch)
-def change_search(search_id: int, given: Input) -> Any:
+def change_search(search_id: int, given: Write) -> Any:
     """Change the given fields of a saved search"""
     owned(searches.get(database, search_id))
-    return _shown(searches.edit(installation(), search_id, **given.model_dump(exclude_unset=True)))
+    return _shown(searches.edit(installation(), search_id, given.author(), **given.wanted()))
 
 
 @api.post("/searches/<int:search_id>/renew")
@@ -82,10 +88,11 @@ def renew_feed(search_id: int) -> Any:
 
 
 @api.delete("/searches/<int:search_id>")
+@api.input(AlertRemoval, "query", "removal")
 @api.output(Nothing, 204)
-def delete_search(search_id: int) -> Any:
+def delete_search(search_id: int, removal: AlertRemoval) -> Any:
     """Delete a saved search"""
-    searches.delete(database, owned(searches.get(database, search_id)).id)
+    searches.delete(database, owned(searches.get(database, search_id)).id, removal.force == "true")
     return {}
 
 
@@ -110,9 +117,9 @@ def add_destination(given: NewDestination) -> Any:
 @requires(Role.ADMINISTRATOR)
 @api.input(changes("DestinationChange", NewDestination), arg_name="given")
 @api.output(Destination)
-def change_destination(destination_id: int, given: Input) -> Any:
+def change_destination(destination_id: int, given: Write) -> Any:
     """Change the given fields of a destination"""
-    return destinations.edit(database, destination_id, **dict(given))
+    return destinations.edit(database, destination_id, given.author(), **given.wanted())
 
 
 @api.post("/destinations/<int:destination_id>/test")
@@ -121,15 +128,17 @@ def change_destination(destination_id: int, given: Input) -> Any:
 def test_destination(destination_id: int) -> Any:
     """Send a test message, and wait
 
-    The answer's `problem` is null if the message was delivered, and else says why not.
+    The answer's `problem` is null if every recipient took the message, and else says which did not.
     """
-    return destinations.send_test(database, destination_id)
+    destinations.send_test(database, destination_id)
+    return destinations.get(database, destination_id)
 
 
 @api.delete("/destinations/<int:destination_id>")
 @requires(Role.ADMINISTRATOR)
+@api.input(AlertRemoval, "query", "removal")
 @api.output(Nothing, 204)
-def delete_destination(destination_id: int) -> Any:
+def delete_destination(destination_id: int, removal: AlertRemoval) -> Any:
     """Delete a destination"""
-    destinations.delete(database, destination_id)
+    destinations.delete(database, destination_id, removal.force == "true")
     return {}

@@ -86,7 +86,7 @@ def changes(name: str, new: type[Input]) -> Any:
         )
         for key, field in new.model_fields.items()
     }
-    return create_model(name, __base__=Input, **optional)
+    return create_model(name, __base__=Write, **optional)
 
 
 def answer(model_name: str, /, **shape: Any) -> Any:

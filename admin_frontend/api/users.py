@@ -8,7 +8,7 @@ from flask import g
 from admin_frontend.api.schemas import like, many
 from admin_frontend.current import database
 from newswinnow.accounts import users
-from newswinnow.reviews.actions import Person
+from newswinnow.accounts.users import Person
 
 api = APIBlueprint("api_users", __name__, tag="Users")
 

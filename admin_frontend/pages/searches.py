@@ -6,15 +6,17 @@ from flask.typing import ResponseReturnValue
 from admin_frontend.access import owned, public, requires
 from admin_frontend.current import database, installation, user
 from admin_frontend.errors import form_errors, render
+from admin_frontend.forms import author, forced
 from admin_frontend.inputs import Id, Input, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts.users import Role
 from newswinnow.alerts import destinations, feeds, searches
+from newswinnow.alerts.store.search_records import SavedSearch
 
 page = Blueprint("searches", __name__)
 
 
-class _Saved(Input):
+class _SearchForm(Input):
     name: str = ""
     query: str = ""
     destination_id: Id | None = None
@@ -22,14 +24,17 @@ class _Saved(Input):
 
 
 @page.app_template_global()
-def feed_address(search: searches.SavedSearch) -> str:
-    base = installation().settings.public_url or request.url_root
-    return base.rstrip("/") + url_for("searches.feed", token=search.token)
+def feed_address(search: SavedSearch) -> str:
+    return feeds.address(installation(), search, request.url_root)
 
 
 @page.get("/searches")
 def show() -> ResponseReturnValue:
-    return render("searches.html", searches=searches.every(database))
+    saved = searches.every(database)
+    warnings = {search.id: searches.warnings(database, search) for search in saved}
+    return render(
+        "searches.html", searches=saved, warnings=warnings, waiting=searches.count_waiting(database)
+    )
 
 
 @page.route("/searches/new", methods=["GET", "POST"])
@@ -37,9 +42,9 @@ def show() -> ResponseReturnValue:
 def add() -> ResponseReturnValue:
     if request.method == "POST":
         with form_errors():
-            saved = searches.save(installation(), user.id, **dict(read(_Saved)))
-            return done(f"Saved {saved.name}.", url_for(".show"))
-    return render("saved_search.html", search=None, destinations=destinations.every(database))
+            saved = searches.save(installation(), user.id, **dict(read(_SearchForm)))
+            return _saved(saved)
+    return _form(None)
 
 
 @page.route("/searches/<int:search_id>", methods=["GET", "POST"])
@@ -48,9 +53,9 @@ def edit(search_id: int) -> ResponseReturnValue:
     search = owned(searches.get(database, search_id))
     if request.method == "POST":
         with form_errors():
-            saved = searches.edit(installation(), search_id, **dict(read(_Saved)))
-            return done(f"Saved {saved.name}.", url_for(".show"))
-    return render("saved_search.html", search=search, destinations=destinations.every(database))
+            saved = searches.edit(installation(), search_id, author(), **dict(read(_SearchForm)))
+            return _saved(saved)
+    return _form(search)
 
 
 @page.post("/searches/<int:search_id>/renew")
@@ -61,11 +66,23 @@ def renew(search_id: int) -> ResponseReturnValue:
 
 @page.post("/searches/<int:search_id>/delete")
 def delete(search_id: int) -> ResponseReturnValue:
-    searches.delete(database, owned(searches.get(database, search_id)).id)
-    return done("The saved search is deleted.", url_for(".show"))
+    search = owned(searches.get(database, search_id))
+    with form_errors():
+        searches.delete(database, search_id, forced())
+        return done(f"Deleted {search.name}.", url_for(".show"))
+    return _form(search)
 
 
 @page.get("/feeds/<token>")
 @public
 def feed(token: str) -> Response:
     return Response(feeds.atom(installation(), token, request.url_root), mimetype="application/atom+xml")
+
+
+def _form(search: SavedSearch | None) -> ResponseReturnValue:
+    basis = searches.editable(search) if search else {}
+    return render("saved_search.html", search=search, basis=basis, destinations=destinations.every(database))
+
+
+def _saved(search: SavedSearch) -> ResponseReturnValue:
+    return done(" ".join([f"Saved {search.name}.", *searches.warnings(database, search)]), url_for(".show"))

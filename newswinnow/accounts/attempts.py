@@ -3,13 +3,11 @@
 from datetime import timedelta
 from ipaddress import ip_network
 
-from sqlalchemy import delete, func, insert, select
-
 from newswinnow.accounts.passwords import digest
+from newswinnow.accounts.store import attempt_records
 from newswinnow.errors import NewswinnowError
 from newswinnow.moments import now
-from newswinnow.storage.database import Database
-from newswinnow.storage.tables import sign_in_attempts as attempts
+from newswinnow.storage.database import Connection, Database
 
 WINDOW = timedelta(minutes=15)
 # The tightest limit binds one address alone, so that a stranger cannot lock a user out with a few tries.
@@ -24,29 +22,28 @@ class TooManyAttempts(NewswinnowError):
 
 def begin(database: Database, account: str, client: str) -> None:
     """Count an attempt before its password is checked, so that many sent at once are limited too."""
-    row = {"account": digest(account), "client": _network(client), "at": now()}
-    same_name, same_client = attempts.c.account == row["account"], attempts.c.client == row["client"]
-    count = func.count().filter
-    counts = select(count(same_name & same_client), count(same_client), count(same_name))
+    account, client = digest(account), _network(client)
     with database.write() as connection:
-        connection.execute(delete(attempts).where(attempts.c.at < now() - WINDOW))
-        both, from_client, for_name = connection.execute(counts.where(same_name | same_client)).one()
+        attempt_records.forget_before(connection, now() - WINDOW)
+        both, from_client, for_name = attempt_records.counts(connection, account, client)
         if both >= FOR_NAME_FROM_CLIENT or from_client >= FROM_CLIENT or for_name >= FOR_NAME:
             raise TooManyAttempts(f"Too many wrong passwords. Try again in {WINDOW.seconds // 60} minutes.")
-        connection.execute(insert(attempts), row)
+        attempt_records.add(connection, account, client)
 
 
 def forgive(database: Database, account: str, client: str) -> None:
+    """Stop counting a client's wrong passwords for an account, since it has given the right one."""
     with database.write() as connection:
-        connection.execute(
-            delete(attempts).where(
-                attempts.c.account == digest(account), attempts.c.client == _network(client)
-            )
-        )
+        attempt_records.forget(connection, digest(account), _network(client))
+
+
+def unlock(connection: Connection, account: str) -> None:
+    """Stop counting anyone's wrong passwords for an account, since it has a new one."""
+    attempt_records.forget(connection, digest(account))
 
 
 def _network(client: str) -> str:
-    """An IPv6 client has a whole /64 of addresses to choose from."""
+    """Return the client's address, or for IPv6 the /64 from which it can choose any."""
     try:
         network = ip_network(client)
     except ValueError:

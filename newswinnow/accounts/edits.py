@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from newswinnow.accounts.store import edits as store
-from newswinnow.accounts.store.edits import LastEdit
+from newswinnow.accounts.store import last_edits
+from newswinnow.accounts.store.last_edits import LastEdit
 from newswinnow.errors import StaleWrite
 from newswinnow.moments import ago
 from newswinnow.storage.database import Connection
@@ -51,11 +51,11 @@ def accept(
     """
     changes = edited(current, edited(author.seen, wanted))
     if clashes := changed_since(author.seen, {name: current[name] for name in changes if name in current}):
-        last = store.by_field(connection, record)
+        last = last_edits.by_field(connection, record)
         told = [_who_set(name, value, last.get(name), shown or {}) for name, value in clashes.items()]
         raise StaleWrite(" ".join(told), to_jsonable_python(clashes))
     visible = {name: value for name, value in changes.items() if name in current}  # never a secret
-    store.note(connection, record, to_jsonable_python(visible), author.user_id)
+    last_edits.note(connection, record, to_jsonable_python(visible), author.user_id)
     return changes
 
 

@@ -22,7 +22,7 @@ def hashed(password: str) -> str:
 
 
 def matches(password: str, password_hash: str | None) -> bool:
-    """Takes as long without a hash as with one, so that the time tells nobody which names exist."""
+    """Return whether the password is right. With no hash it takes as long, so time gives no name away."""
     try:
         return _HASHER.verify(password_hash or _decoy(), _composed(password)) and password_hash is not None
     except VerificationError:
@@ -30,12 +30,12 @@ def matches(password: str, password_hash: str | None) -> bool:
 
 
 def digest(token: str) -> str:
-    """A token is long and random, so a quick hash keeps it safe."""
+    """Return a quick hash of a token, which is enough for something so long and random."""
     return sha256(token.encode()).hexdigest()
 
 
 def _composed(password: str) -> str:
-    """Keyboards differ in how they encode an accent."""
+    """Return the password in one Unicode form, since keyboards differ in how they encode an accent."""
     return unicodedata.normalize("NFC", password)
 
 

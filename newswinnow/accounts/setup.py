@@ -2,29 +2,27 @@
 
 import secrets
 
-from sqlalchemy import delete, select
-
 from newswinnow.accounts import passwords, users
-from newswinnow.accounts.users import IS_ADMINISTRATOR, Role, User
+from newswinnow.accounts.store import credentials, user_records
+from newswinnow.accounts.users import Role, User
 from newswinnow.errors import InvalidInput
-from newswinnow.storage.database import Database, upsert
-from newswinnow.storage.tables import generated_secrets
+from newswinnow.storage.database import Database
 
 _SETUP = "setup_token"
 
 
 def session_secret(database: Database) -> str:
-    """The key that signs cookies, the same for every web process."""
+    """Return the key that signs cookies, which is the same for every web process."""
     return _generated(database, "session_secret")
 
 
 def is_needed(database: Database) -> bool:
     with database.read() as connection:
-        return not users.find(connection, IS_ADMINISTRATOR)
+        return not user_records.any_enabled(connection, Role.ADMINISTRATOR)
 
 
 def setup_token(database: Database) -> str | None:
-    """The one-time token that makes the first administrator; None once there is one."""
+    """Return the one-time token that makes the first administrator, or None once there is one."""
     return _generated(database, _SETUP) if is_needed(database) else None
 
 
@@ -34,19 +32,12 @@ def create_administrator(database: Database, token: str, name: str, password: st
     if not expected or not secrets.compare_digest(expected.encode(), token.strip().encode()):
         raise wrong
     password_hash = passwords.hashed(password)
-    spend = delete(generated_secrets).where(
-        generated_secrets.c.name == _SETUP, generated_secrets.c.value == expected
-    )
     with database.write() as connection:
-        if not connection.execute(spend).rowcount:  # someone else spent it in the same instant
+        if not credentials.spend_secret(connection, _SETUP, expected):  # someone else was an instant quicker
             raise wrong
         return users.insert(connection, name, password_hash, Role.ADMINISTRATOR)
 
 
 def _generated(database: Database, name: str) -> str:
     with database.write() as connection:
-        connection.execute(
-            upsert(connection, generated_secrets), {"name": name, "value": secrets.token_urlsafe(32)}
-        )
-        stored = select(generated_secrets.c.value).where(generated_secrets.c.name == name)
-        return connection.execute(stored).scalar_one()
+        return credentials.keep_secret(connection, name, secrets.token_urlsafe(32))

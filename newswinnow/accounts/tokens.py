@@ -1,61 +1,60 @@
 """API tokens. Each acts as its user, in whatever role the user has at the time."""
 
 import secrets
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import delete, insert, select, update
-
 from newswinnow.accounts import passwords, users
+from newswinnow.accounts.store import credentials
 from newswinnow.accounts.users import User
-from newswinnow.errors import NotFound
+from newswinnow.errors import Conflict, NotFound
 from newswinnow.moments import now
-from newswinnow.storage import tables
 from newswinnow.storage.database import Database
-from newswinnow.storage.tables import api_tokens
 
 _PREFIX = "nw_"  # lets people and secret scanners tell what a stray token is for
 _USE_NOTED_EVERY = timedelta(hours=1)  # so that reading through the API is not also writing
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class ApiToken:
     id: int
     name: str
     created_at: datetime
     used_at: datetime | None
 
 
-def create(database: Database, user: User, name: str) -> str:
-    """Returns the token itself, which cannot be read again."""
-    token = _PREFIX + secrets.token_urlsafe(32)
-    row = {"digest": passwords.digest(token), "user_id": user.id, "name": users.valid_name(name)}
+def create(database: Database, user: User, name: str, *, unique_name: bool = False) -> str:
+    """Return a new token, which cannot be read again."""
+    token, name = _PREFIX + secrets.token_urlsafe(32), users.valid_name(name)
     with database.write() as connection:
-        connection.execute(insert(api_tokens), {**row, "created_at": now()})
+        if unique_name and any(each.name == name for each in credentials.tokens_of(connection, user.id)):
+            raise Conflict(
+                f"You have a token for “{name}” already, and it is never shown again. "
+                "If you did not copy it, revoke it and create another."
+            )
+        credentials.add_token(connection, passwords.digest(token), user.id, name)
     return token
 
 
-def of_user(database: Database, user: User) -> list[Token]:
-    query = select(*(api_tokens.c[field.name] for field in fields(Token))).order_by(api_tokens.c.id)
+def of_user(database: Database, user: User) -> list[ApiToken]:
     with database.read() as connection:
-        return [Token(*row) for row in connection.execute(query.where(api_tokens.c.user_id == user.id))]
+        return [ApiToken(*row) for row in credentials.tokens_of(connection, user.id)]
 
 
 def revoke(database: Database, user: User, token_id: int) -> None:
-    theirs = delete(api_tokens).where(api_tokens.c.id == token_id, api_tokens.c.user_id == user.id)
     with database.write() as connection:
-        if not connection.execute(theirs).rowcount:
+        if not credentials.delete_token(connection, user.id, token_id):
             raise NotFound(f"{user.name} has no token {token_id}.")
 
 
 def user_of(database: Database, token: str) -> User | None:
-    this = api_tokens.c.digest == passwords.digest(token)
+    digest = passwords.digest(token)
     with database.read() as connection:
-        row = connection.execute(select(api_tokens.c.user_id, api_tokens.c.used_at).where(this)).first()
-        owners = row and users.find(connection, tables.users.c.id == row.user_id, ~tables.users.c.disabled)
-    if not row or not owners:
+        row = credentials.token_user(connection, digest)
+    if row is None:
         return None
-    if row.used_at is None or row.used_at < now() - _USE_NOTED_EVERY:
+    *user, used_at = row
+    if used_at is None or used_at < now() - _USE_NOTED_EVERY:
         with database.write() as connection:
-            connection.execute(update(api_tokens).where(this).values(used_at=now()))
-    return owners[0]
+            credentials.note_token_use(connection, digest)
+    return User(*user)

@@ -1,19 +1,15 @@
 """Users and their roles. A user is disabled and never deleted, so that their reviews keep their name."""
 
 import unicodedata
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
-
-from newswinnow.accounts import edits, passwords
+from newswinnow.accounts import attempts, edits, passwords
 from newswinnow.accounts.edits import OPERATOR, Author
+from newswinnow.accounts.store import credentials, user_records
 from newswinnow.errors import InvalidInput, NotFound
-from newswinnow.moments import now
-from newswinnow.storage.database import Database, upsert
-from newswinnow.storage.tables import sessions, users
+from newswinnow.storage.database import Connection, Database
 
 MAX_NAME_LENGTH = 64
 
@@ -39,11 +35,16 @@ class User:
         return ranks.index(self.role) >= ranks.index(role)
 
 
-IS_ADMINISTRATOR = (users.c.role == Role.ADMINISTRATOR) & ~users.c.disabled
-_USERS = select(*(users.c[field.name] for field in fields(User))).order_by(users.c.key)
+@dataclass(frozen=True, slots=True)
+class Person:
+    """A user, as other records name them."""
+
+    id: int
+    name: str
 
 
 def name_key(name: str) -> str:
+    """Return the name in the one spelling that all its letter cases and spacings share."""
     return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
 
 
@@ -54,33 +55,26 @@ def valid_name(name: str) -> str:
     return name
 
 
-def find(connection: Connection, *conditions: ColumnElement[bool]) -> list[User]:
-    return [User(*row) for row in connection.execute(_USERS.where(*conditions))]
-
-
 def every(database: Database) -> list[User]:
     with database.read() as connection:
-        return find(connection)
+        return [User(*row) for row in user_records.every(connection)]
 
 
 def reviewers(database: Database) -> list[User]:
-    """Those to whom an article can be assigned."""
+    """Return the users to whom a story can be assigned."""
     return [user for user in every(database) if user.has(Role.ANALYST) and not user.disabled]
 
 
 def get(database: Database, user_id: int) -> User:
-    return _one(database, users.c.id == user_id, f"There is no user {user_id}.")
+    with database.read() as connection:
+        return _require(connection, user_id)
 
 
 def named(database: Database, name: str) -> User:
-    return _one(database, users.c.key == name_key(name), f"No user is named {name}.")
-
-
-def _one(database: Database, condition: ColumnElement[bool], otherwise: str) -> User:
     with database.read() as connection:
-        if found := find(connection, condition):
-            return found[0]
-    raise NotFound(otherwise)
+        if row := user_records.with_key(connection, name_key(name)):
+            return User(*row)
+    raise NotFound(f"No user is named {name}.")
 
 
 def add(database: Database, name: str, password: str, role: Role) -> User:
@@ -91,12 +85,10 @@ def add(database: Database, name: str, password: str, role: Role) -> User:
 
 def insert(connection: Connection, name: str, password_hash: str, role: Role) -> User:
     name = valid_name(name)
-    row = {"key": name_key(name), "name": name, "role": role, "password_hash": password_hash}
-    same_name = users.c.key == row["key"]
-    if find(connection, same_name):
-        raise InvalidInput(f"There is already a user named {name}.")
-    connection.execute(upsert(connection, users), {**row, "created_at": now()})
-    return find(connection, same_name)[0]
+    values = {"key": name_key(name), "name": name, "role": role, "password_hash": password_hash}
+    if row := user_records.add(connection, values):
+        return User(*row)
+    raise InvalidInput(f"There is already a user named {name}.")
 
 
 def change(
@@ -108,22 +100,26 @@ def change(
     disabled: bool | None = None,
     password: str | None = None,
 ) -> User:
-    """Set what is given. A new password, or being disabled, ends all the user's sessions."""
+    """Set what is given, and return the user. A new password, or being disabled, ends their sessions."""
     password_hash = None if password is None else passwords.hashed(password)
-    given: dict[str, Any] = {"role": role, "disabled": disabled, "password_hash": password_hash}
-    values = {name: value for name, value in given.items() if value is not None}
-    administrators = select(users.c.id).where(IS_ADMINISTRATOR).order_by(users.c.id).with_for_update()
+    given = {"role": role, "disabled": disabled, "password_hash": password_hash}
+    wanted = {name: value for name, value in given.items() if value is not None}
     with database.write() as connection:
-        before = connection.scalars(administrators).all()
-        current = connection.execute(
-            select(users.c.role, users.c.disabled).where(users.c.id == user_id)
-        ).first()
-        if current and (
-            values := edits.accept(connection, f"user {user_id}", current._asdict(), values, author)
-        ):
-            connection.execute(update(users).where(users.c.id == user_id), values)
-        if before and not connection.scalars(administrators).all():
+        had_administrator = user_records.any_enabled(connection, Role.ADMINISTRATOR, lock=True)
+        old = _require(connection, user_id, lock=True)
+        current = {"role": old.role, "disabled": old.disabled}
+        values = edits.accept(connection, f"user {user_id}", current, wanted, author)
+        user_records.change(connection, user_id, values)
+        if had_administrator and not user_records.any_enabled(connection, Role.ADMINISTRATOR):
             raise InvalidInput("That would leave no administrator; appoint another one first.")
         if password_hash or values.get("disabled"):
-            connection.execute(delete(sessions).where(sessions.c.user_id == user_id))
-    return get(database, user_id)
+            credentials.end_sessions_of(connection, user_id)
+        if password_hash:
+            attempts.unlock(connection, name_key(old.name))
+        return _require(connection, user_id)
+
+
+def _require(connection: Connection, user_id: int, lock: bool = False) -> User:
+    if row := user_records.with_id(connection, user_id, lock):
+        return User(*row)
+    raise NotFound(f"There is no user {user_id}.")

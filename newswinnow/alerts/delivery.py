@@ -1,105 +1,113 @@
-"""Delivering what is due: the stories that searches matched, and the sources in trouble.
+"""Sending a destination what is due to it: the alerts of its searches, and warnings of sources in trouble.
 
-A row is marked sent after its message is, so a crash between the two repeats a message and loses none.
+Each message is noted for its recipient after it is sent, so a crash between the two repeats it, with the same
+id, and loses nothing. A recipient that fails holds up no other.
 """
 
+from collections.abc import Iterator
 from datetime import timedelta
+from functools import partial
+from itertools import chain
 
-from sqlalchemy import Connection, bindparam, delete, exists, select, update
-
-from newswinnow.alerts import destinations, messages, searches
-from newswinnow.alerts.searches import SavedSearch
-from newswinnow.articles.store import articles
+from newswinnow.alerts import checking, destinations, messages
+from newswinnow.alerts.sending import Message, Recipient, Undelivered
+from newswinnow.alerts.store import alert_records, destination_records, search_records, trouble_records
+from newswinnow.alerts.store.search_records import SavedSearch
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.pipeline.events import Event, announce
-from newswinnow.sources.store import sources
-from newswinnow.sources.store.sources import TROUBLED
-from newswinnow.storage import tables
-from newswinnow.storage.database import upsert
-from newswinnow.storage.tables import matches, troubles
-from newswinnow.stories.summaries import take_turn
+from newswinnow.storage.database import Connection, Database
 
 FAILED_POLLS = 3  # in a row, before a source counts as failing here
 GATHERING = timedelta(minutes=5)  # for the other sources that the same fault takes down
 BETWEEN_WARNINGS = timedelta(hours=1)
-RETRY = timedelta(minutes=15)  # once a job's own attempts are spent
-
-_destination, _search, _source = tables.destinations.c, tables.searches.c, tables.sources.c
+_TURN = timedelta(minutes=1)  # of one recipient in one job; the next job sends the rest
+_ALERTS_AT_A_TIME = 200
 
 
 def note_troubles(connection: Connection) -> None:
     """Open an episode for each source that fell into trouble, and close those of the sources that work."""
-    take_turn(connection)
-    in_trouble = select(_source.id).where(TROUBLED)
-    connection.execute(delete(troubles).where(troubles.c.source_id.not_in(in_trouble)))
-    lasting = in_trouble.where(~_source.failures.between(1, FAILED_POLLS - 1))
-    watchers = select(_destination.id, _destination.warned_at).where(_destination.watches_sources)
-    for destination_id, warned_at in connection.execute(watchers).all():
+    watchers = trouble_records.watchers(connection)
+    trouble_records.end_recovered(connection)
+    for destination_id, warned_at in watchers:
         due_at = max(now() + GATHERING, warned_at + BETWEEN_WARNINGS if warned_at else now())
-        noted = select(troubles.c.source_id).where(troubles.c.destination_id == destination_id)
-        if new := connection.scalars(lasting.where(_source.id.not_in(noted))).all():
-            rows = [{"destination_id": destination_id, "source_id": each, "due_at": due_at} for each in new]
-            connection.execute(upsert(connection, troubles), rows)
+        trouble_records.begin_new(connection, destination_id, FAILED_POLLS, due_at)
 
 
 def queue_due(connection: Connection) -> None:
     """Ask for the digests whose time has come, and again for whatever could not be delivered."""
-    moment = now()
-    stories_due = exists().where(
-        _search.destination_id == _destination.id,
-        matches.c.search_id == _search.id,
-        matches.c.due_at <= moment,
-    )
-    troubles_due = exists().where(troubles.c.destination_id == _destination.id, troubles.c.due_at <= moment)
-    rested = _destination.failed_at.is_(None) | (_destination.failed_at <= moment - RETRY)
-    due = connection.scalars(select(_destination.id).where(stories_due | troubles_due, rested)).all()
-    announce(connection, Event.ALERT_DUE, due)
+    announce(connection, Event.ALERT_DUE, destination_records.worth_trying(connection, destinations.RETRY))
 
 
 def deliver(installation: Installation, destination_id: int) -> None:
-    """One message for each search, and one for the sources. Raises `Undelivered`."""
-    with installation.database.read() as connection:
-        alerting = searches.find(connection, _search.destination_id == destination_id)
-    for search in alerting:
-        _deliver_stories(installation, destination_id, search)
-    _deliver_troubles(installation, destination_id)
-
-
-def _deliver_stories(installation: Installation, destination_id: int, search: SavedSearch) -> None:
-    database, of_search = installation.database, matches.c.search_id == search.id
-    story = tables.stories.c
-    due = (
-        select(matches.c.story_id, matches.c.article_id)
-        .join(tables.stories)
-        .where(of_search, matches.c.due_at <= now())
-        .order_by(story.score.desc(), story.id)
-    )
+    """Send each recipient what it lacks. Raises `Undelivered` if any of them fails."""
+    database = installation.database
     with database.read() as connection:
-        rows = connection.execute(due).all()
-        listed = articles.load(connection, [row.article_id for row in rows[: messages.LISTED]])
-    if rows:
-        message = messages.of_stories(search, listed, len(rows), installation.settings.public_url)
-        destinations.send(database, destination_id, message)
-        sent = update(matches).where(of_search, matches.c.story_id == bindparam("story")).values(due_at=None)
-        with database.write() as connection:
-            connection.execute(sent, [{"story": row.story_id} for row in rows])
+        searches = search_records.notifying(connection, destination_id)
+    send = partial(_send_to, installation, destination_id, searches)
+    attempt = destinations.try_each_recipient(database, destination_id, send)
+    _close_delivered(database, destination_id, searches, set(attempt.recipients))
+    if attempt.problem:
+        raise Undelivered(f"{destinations.get(database, destination_id).name}: {attempt.problem}")
 
 
-def _deliver_troubles(installation: Installation, destination_id: int) -> None:
-    database, watched = installation.database, troubles.c.destination_id == destination_id
-    unsent = select(troubles).join(tables.sources).where(watched, troubles.c.due_at.is_not(None), TROUBLED)
+def _send_to(
+    installation: Installation, destination_id: int, searches: list[SavedSearch], recipient: Recipient
+) -> bool:
+    """Return whether there was anything to send."""
+    deadline, sent_any = now() + _TURN, False
+    for _ in chain(
+        _send_troubles(installation, destination_id, recipient),
+        *(_send_alerts(installation, search, recipient) for search in searches),
+    ):
+        sent_any = True
+        if now() > deadline:
+            break
+    return sent_any
+
+
+def _send_alerts(installation: Installation, search: SavedSearch, recipient: Recipient) -> Iterator[Message]:
+    """Send the recipient the search's alerts that it lacks, yielding each message once it is sent."""
+    database, public_url = installation.database, installation.settings.public_url
     with database.read() as connection:
-        rows = connection.execute(unsent.order_by(troubles.c.source_id)).all()
-        listed = sources.load(connection, [row.source_id for row in rows[: messages.LISTED]])
-    if any(row.due_at <= now() for row in rows):
-        message = messages.of_sources(listed, len(rows), installation.settings.public_url)
-        destinations.send(database, destination_id, message)
-        sent = (
-            update(troubles).where(watched, troubles.c.source_id == bindparam("source")).values(due_at=None)
-        )
+        lacking = [
+            each for each in alert_records.due(connection, search.id) if recipient.key not in each.sent_to
+        ]
+    for start in range(0, len(lacking), _ALERTS_AT_A_TIME):
+        standing = checking.recheck(database, search, lacking[start : start + _ALERTS_AT_A_TIME])
+        for message, named in messages.of_alerts(search, standing, public_url, recipient.room):
+            recipient.send(message)
+            with database.write() as connection:
+                alert_records.note_sent(connection, named, recipient.key)
+            yield message
+
+
+def _send_troubles(
+    installation: Installation, destination_id: int, recipient: Recipient
+) -> Iterator[Message]:
+    """Once one of the troubles that the recipient lacks is due, send them all, and yield that message."""
+    database = installation.database
+    with database.read() as connection:
+        waiting = trouble_records.waiting(connection, destination_id)
+    lacking = [each for each in waiting if recipient.key not in each.sent_to]
+    if any(each.due_at <= now() for each in lacking):
+        message = messages.of_troubles(lacking, installation.settings.public_url)
+        recipient.send(message)
         with database.write() as connection:
-            take_turn(connection)
-            connection.execute(sent, [{"source": row.source_id} for row in rows])
-            warned = update(tables.destinations).where(_destination.id == destination_id)
-            connection.execute(warned.values(warned_at=now()))
+            destination_records.change(connection, destination_id, {"warned_at": now()})
+            trouble_records.note_sent(connection, destination_id, lacking, recipient.key)
+        yield message
+
+
+def _close_delivered(
+    database: Database, destination_id: int, searches: list[SavedSearch], recipients: set[str]
+) -> None:
+    """Stop sending what every recipient has."""
+    with database.read() as connection:
+        alerts = [alert for search in searches for alert in alert_records.due(connection, search.id)]
+        troubles = trouble_records.waiting(connection, destination_id)
+    with database.write() as connection:
+        destination_records.require(connection, destination_id, lock=True)  # as the scheduler does first
+        alert_records.close(connection, [each for each in alerts if recipients <= set(each.sent_to)])
+        told = [each.source_id for each in troubles if recipients <= set(each.sent_to)]
+        trouble_records.close(connection, destination_id, told)

@@ -1,18 +1,22 @@
 """Where alerts go. Administrators set the URLs, and everyone else knows a destination by its name."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, func, insert, select, update
-
-from newswinnow.alerts import sending
-from newswinnow.alerts.sending import Message, Undelivered
+from newswinnow import inputs
+from newswinnow.accounts import edits
+from newswinnow.accounts.edits import OPERATOR, Author
+from newswinnow.alerts import messages, sending
+from newswinnow.alerts.sending import Recipient, Undelivered
+from newswinnow.alerts.store import destination_records, search_records, trouble_records
+from newswinnow.errors import InUse
 from newswinnow.moments import now
-from newswinnow.storage.database import Database
-from newswinnow.storage.records import Record, free_name, row_by_id
-from newswinnow.storage.tables import destinations, troubles
+from newswinnow.storage.database import Connection, Database
+from newswinnow.storage.records import Record
+
+RETRY = timedelta(minutes=15)  # once a job's own attempts are spent
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,88 +26,136 @@ class Destination:
     id: int
     name: str
     hint: str
+    url_version: int
     watches_sources: bool
+    searches: list[str]  # the names of those that notify it
     problem: str | None
+    failing_since: datetime | None
+    waiting: int  # alerts and warnings whose time has come
+    next_try_at: datetime | None
     delivered_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """How it went to send something to each recipient of a destination."""
+
+    recipients: list[str]  # their keys
+    problems: list[str]  # a sentence for each that failed
+
+    @property
+    def problem(self) -> str | None:
+        return " ".join(self.problems) or None
 
 
 def every(database: Database) -> list[Destination]:
     with database.read() as connection:
-        rows = connection.execute(select(destinations).order_by(func.lower(destinations.c.name)))
-        return [_shown(row) for row in rows]
+        return [_shown(connection, row) for row in destination_records.every(connection)]
 
 
 def get(database: Database, destination_id: int) -> Destination:
     with database.read() as connection:
-        return require(connection, destination_id)
+        return _shown(connection, destination_records.require(connection, destination_id))
+
+
+def editable(destination: Destination | Record) -> dict[str, Any]:
+    """Return the fields that `edit` can change, with `url_version` in place of the secret URL."""
+    return {name: getattr(destination, name) for name in ("name", "url_version", "watches_sources")}
 
 
 def add(database: Database, name: str, url: str, watches_sources: bool = False) -> Destination:
-    url = sending.check(url)
+    values = {"url": sending.check(url), "watches_sources": watches_sources}
     with database.write() as connection:
-        name = free_name(connection, destinations, name, "destination")
-        row = {"name": name, "url": url, "watches_sources": watches_sources}
-        return _shown(connection.execute(insert(destinations).returning(destinations), row).one())
+        values["name"] = destination_records.available_name(connection, name)
+        return _shown(connection, destination_records.add(connection, values))
 
 
 def edit(
     database: Database,
     destination_id: int,
+    author: Author = OPERATOR,
     *,
     name: str | None = None,
     url: str | None = None,
     watches_sources: bool | None = None,
 ) -> Destination:
-    """Change what is given. What could not be delivered goes to a new URL."""
-    values: dict[str, Any] = {"url": sending.check(url), "problem": None, "failed_at": None} if url else {}
+    """Change what is given, and return the destination. What could not be delivered goes to a new URL."""
+    given = {
+        "name": None if name is None else inputs.name(name),
+        "url": sending.check(url) if url else None,
+        "watches_sources": watches_sources,
+    }
+    wanted: dict[str, Any] = {field: value for field, value in given.items() if value is not None}
     with database.write() as connection:
-        old = require(connection, destination_id)
-        if name is not None:
-            values["name"] = free_name(connection, destinations, name, "destination", destination_id)
-        values["watches_sources"] = old.watches_sources if watches_sources is None else watches_sources
-        connection.execute(update(destinations).where(destinations.c.id == destination_id), values)
-        if not values["watches_sources"]:
-            connection.execute(troubles.delete().where(troubles.c.destination_id == destination_id))
-        return require(connection, destination_id)
-
-
-def delete(database: Database, destination_id: int) -> None:
-    """Its saved searches stay, without alerts."""
-    with database.write() as connection:
-        require(connection, destination_id)
-        connection.execute(destinations.delete().where(destinations.c.id == destination_id))
-
-
-def send_test(database: Database, destination_id: int) -> Destination:
-    """The destination afterwards: it has a `problem` if the message was not delivered."""
-    with suppress(Undelivered):
-        send(database, destination_id, Message("A test from newswinnow", "Alerts will arrive here."))
+        old = destination_records.require(connection, destination_id, lock=True)
+        if url:
+            wanted["url_version"] = old.url_version + 1
+        shown = {"url_version": "a new address"}
+        record = f"destination {destination_id}"
+        values = edits.accept(connection, record, editable(old), wanted, author, shown)
+        if "name" in values:
+            destination_records.available_name(connection, values["name"], destination_id)
+        destination_records.change(connection, destination_id, values)
+        if url:
+            destination_records.note_problem(connection, destination_id, None)
+        if values.get("watches_sources") is False:
+            trouble_records.forget(connection, destination_id)
     return get(database, destination_id)
 
 
-def send(database: Database, destination_id: int, message: Message) -> None:
-    """Send, and keep how it went. Raises `Undelivered`."""
-    with database.read() as connection:
-        url = _row(connection, destination_id).url
-    note = update(destinations).where(destinations.c.id == destination_id)
-    try:
-        sending.send(url, message)
-    except Undelivered as error:
-        with database.write() as connection:
-            connection.execute(note.values(problem=str(error), failed_at=now()))
-        raise
+def delete(database: Database, destination_id: int, force: bool = False) -> Destination:
+    """Delete a destination, and return it. Without `force`, raise `InUse` while searches notify it.
+
+    Those searches stay, and their waiting alerts go to the destination that they are given next.
+    """
     with database.write() as connection:
-        connection.execute(note.values(problem=None, failed_at=None, delivered_at=now()))
+        old = _shown(connection, destination_records.require(connection, destination_id, lock=True))
+        if old.searches and not force:
+            raise InUse(f"Without {old.name}, these searches would notify nobody: {', '.join(old.searches)}.")
+        destination_records.delete(connection, destination_id)
+    return old
 
 
-def require(connection: Connection, destination_id: int) -> Destination:
-    return _shown(_row(connection, destination_id))
+def send_test(database: Database, destination_id: int) -> Attempt:
+    def send(recipient: Recipient) -> bool:
+        recipient.send(messages.trial())
+        return True
+
+    return try_each_recipient(database, destination_id, send)
 
 
-def _row(connection: Connection, destination_id: int) -> Record:
-    return row_by_id(connection, select(destinations), destinations, destination_id, "destination")
+def try_each_recipient(database: Database, destination_id: int, send: Callable[[Recipient], bool]) -> Attempt:
+    """Call `send` for each recipient, and keep how it went. `send` returns whether it sent anything."""
+    with database.read() as connection:
+        recipients = sending.recipients(destination_records.require(connection, destination_id).url)
+    problems, delivered = [], False
+    for recipient in recipients:
+        try:
+            delivered |= send(recipient)
+        except Undelivered as error:
+            problems.append(str(error))
+    attempt = Attempt([recipient.key for recipient in recipients], problems)
+    with database.write() as connection:
+        if delivered or problems:
+            destination_records.note_problem(connection, destination_id, attempt.problem)
+        if delivered:
+            destination_records.change(connection, destination_id, {"delivered_at": now()})
+    return attempt
 
 
-def _shown(row: Record) -> Destination:
-    hint = f"{row.url.partition(':')[0]}://…"
-    return Destination(row.id, row.name, hint, row.watches_sources, row.problem, row.delivered_at)
+def _shown(connection: Connection, row: Record) -> Destination:
+    waiting = destination_records.count_due(connection, row.id)
+    next_try_at = None
+    if row.failed_at and waiting:
+        next_try_at = destination_records.queued_at(connection, row.id) or row.failed_at + RETRY
+    return Destination(
+        id=row.id,
+        hint=f"{row.url.partition(':')[0]}://…",
+        searches=[search.name for search in search_records.notifying(connection, row.id)],
+        problem=row.problem,
+        failing_since=row.failing_since,
+        waiting=waiting,
+        next_try_at=next_try_at,
+        delivered_at=row.delivered_at,
+        **editable(row),
+    )

@@ -5,27 +5,29 @@ from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from newswinnow import inputs
-from newswinnow.alerts import messages, searches
+from newswinnow.alerts import messages
+from newswinnow.alerts.store import search_records
+from newswinnow.alerts.store.search_records import SavedSearch
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import NotFound
 from newswinnow.installation import Installation
 from newswinnow.search.index import Order
-from newswinnow.storage import tables
-from newswinnow.storage.tables import users
 
 ARTICLES = 200  # the latest hits, which make one entry for each story
 _OPENING = 300
 
 
+def address(installation: Installation, search: SavedSearch, base_url: str) -> str:
+    return f"{_base(installation, base_url)}/feeds/{search.token}"
+
+
 def atom(installation: Installation, token: str, base_url: str) -> bytes:
-    """Links start with the setting `public_url`, or else with `base_url`. A disabled user's feeds end."""
+    """Return the feed that has the token. Its links start with the setting `public_url`, or `base_url`."""
     with installation.database.read() as connection:
-        with_token = tables.searches.c.token == inputs.printable(token)
-        found = searches.find(connection, with_token, ~users.c.disabled)
-    if not found:
+        search = search_records.with_token(connection, inputs.printable(token))
+    if not search:
         raise NotFound("There is no such feed; its address may have been renewed.")
-    [search] = found
-    base = (installation.settings.public_url or base_url).rstrip("/")
+    base = _base(installation, base_url)
     finder = installation.finder
     hits = finder.page(finder.parse(search.query), Order.SEEN, ARTICLES).articles
     # An entry's id is its story's, so a reader shows no reprint as new. Each story keeps its earliest hit.
@@ -36,11 +38,15 @@ def atom(installation: Installation, token: str, base_url: str) -> bytes:
     updated = hits[0].seen if hits else search.created_at
     _add(feed, id=identity.urn, title=search.name, updated=updated.isoformat(timespec="seconds"))
     _add(SubElement(feed, "author"), name="newswinnow")
-    SubElement(feed, "link", rel="self", href=f"{base}/feeds/{search.token}")
+    SubElement(feed, "link", rel="self", href=address(installation, search, base_url))
     SubElement(feed, "link", href=f"{base}/search?{urlencode({'q': search.query})}")
     for article in sorted(by_story.values(), key=lambda each: each.seen, reverse=True):
         feed.append(_entry(article, uuid5(identity, str(article.story_id)).urn, base))
     return tostring(feed, encoding="utf-8", xml_declaration=True)
+
+
+def _base(installation: Installation, base_url: str) -> str:
+    return (installation.settings.public_url or base_url).rstrip("/")
 
 
 def _entry(article: StoredArticle, identity: str, base: str) -> Element:
@@ -60,6 +66,6 @@ def _entry(article: StoredArticle, identity: str, base: str) -> Element:
 
 
 def _add(parent: Element, **texts: str) -> None:
-    """Atom takes an element without a type as plain text."""
+    """Add elements without a type, which Atom takes as plain text."""
     for name, text in texts.items():
         SubElement(parent, name).text = inputs.printable(text)

@@ -1,22 +1,20 @@
 """Saved searches. Each is a feed under a private token, and with a destination an alert too."""
 
 import secrets
-from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, insert, select, update
-
 from newswinnow import inputs
-from newswinnow.alerts import destinations
+from newswinnow.accounts import edits
+from newswinnow.accounts.edits import OPERATOR, Author
+from newswinnow.alerts.store import alert_records, destination_records, happenings, search_records
+from newswinnow.alerts.store.search_records import SavedSearch
+from newswinnow.errors import InUse
 from newswinnow.installation import Installation
 from newswinnow.moments import now
-from newswinnow.reviews.actions import Person
-from newswinnow.storage import tables
+from newswinnow.search.hints import unknown_names
 from newswinnow.storage.database import Database
-from newswinnow.storage.records import Record, row_by_id
-from newswinnow.storage.tables import matches, searches, users
 
 
 class Cadence(StrEnum):
@@ -25,35 +23,39 @@ class Cadence(StrEnum):
     DAILY = "daily"
 
 
-@dataclass(frozen=True, slots=True)
-class SavedSearch:
-    id: int
-    name: str
-    query: str
-    owner: Person
-    token: str
-    destination_id: int | None
-    destination: str | None
-    cadence: str
-    created_at: datetime
-    alerts_since: datetime
+_DIGEST_SECONDS: dict[str, int] = {Cadence.HOURLY: 3600, Cadence.DAILY: 86_400}
 
 
-_SEARCHES = (
-    select(searches, users.c.name.label("owner"), tables.destinations.c.name.label("destination"))
-    .select_from(searches.join(users).outerjoin(tables.destinations))
-    .order_by(func.lower(searches.c.name), searches.c.id)
-)
+def next_sending(cadence: str, moment: datetime) -> datetime:
+    """Return when an alert that is found at a moment goes out."""
+    period = _DIGEST_SECONDS.get(cadence)
+    return datetime.fromtimestamp((moment.timestamp() // period + 1) * period, UTC) if period else moment
 
 
 def every(database: Database) -> list[SavedSearch]:
     with database.read() as connection:
-        return find(connection)
+        return search_records.every(connection)
 
 
 def get(database: Database, search_id: int) -> SavedSearch:
     with database.read() as connection:
-        return _require(connection, search_id)
+        return search_records.require(connection, search_id)
+
+
+def count_waiting(database: Database) -> dict[int, int]:
+    """Count the alerts that wait for a digest, a destination or a recipient, by search."""
+    with database.read() as connection:
+        return alert_records.count_waiting(connection)
+
+
+def warnings(database: Database, search: SavedSearch) -> list[str]:
+    """Return a sentence for each list, source or other name in the search's query that does not exist."""
+    return [str(name) for name in unknown_names(database, search.query)]
+
+
+def editable(search: SavedSearch) -> dict[str, Any]:
+    """Return the fields that `edit` can change."""
+    return {name: getattr(search, name) for name in ("name", "query", "destination_id", "cadence")}
 
 
 def save(
@@ -64,68 +66,62 @@ def save(
     destination_id: int | None = None,
     cadence: str = Cadence.AT_ONCE,
 ) -> SavedSearch:
-    """Alerts are for the articles that arrive from now on."""
-    row = _checked(installation, name, query, destination_id, cadence)
-    row |= {"owner_id": user_id, "token": _token(), "created_at": now(), "alerts_since": now()}
+    """Return a new saved search, which alerts on what happens from now on."""
+    values = _checked(installation, name=name, query=query, destination_id=destination_id, cadence=cadence)
+    values |= {"owner_id": user_id, "token": _token(), "created_at": now(), "alerts_since": now()}
     with installation.database.write() as connection:
-        return _require(
-            connection, connection.execute(insert(searches).returning(searches.c.id), row).scalar_one()
-        )
+        if destination_id is not None:
+            destination_records.require(connection, destination_id)
+        return search_records.require(connection, search_records.add(connection, values))
 
 
-def edit(installation: Installation, search_id: int, **changes: Any) -> SavedSearch:
-    """Change any of `name`, `query`, `destination_id` and `cadence`."""
-    old = get(installation.database, search_id)
-    kept = {name: getattr(old, name) for name in ("name", "query", "destination_id", "cadence")}
-    row = _checked(installation, **(kept | changes))
-    unsent = (matches.c.search_id == search_id) & matches.c.due_at.is_not(None)
+def edit(
+    installation: Installation, search_id: int, author: Author = OPERATOR, **changes: Any
+) -> SavedSearch:
+    """Change any of the `editable` fields, and return the search. Its waiting alerts stay."""
+    wanted = _checked(installation, **changes)
     with installation.database.write() as connection:
-        if row["query"] != old.query or old.destination_id is None:
-            row["alerts_since"] = now()
-            connection.execute(matches.delete().where(unsent))
-        elif row["cadence"] != old.cadence:
-            connection.execute(update(matches).where(unsent).values(due_at=now()))
-        connection.execute(update(searches).where(searches.c.id == search_id), row)
-        return _require(connection, search_id)
+        old = search_records.require(connection, search_id, lock=True)
+        shown = {"destination_id": f"“{old.destination}”" if old.destination else "nobody"}
+        values = edits.accept(connection, f"search {search_id}", editable(old), wanted, author, shown)
+        if values.get("destination_id") is not None:
+            destination_records.require(connection, values["destination_id"])
+        if old.destination_id is None and "destination_id" in values:
+            values["alerts_since"] = now()
+        elif "query" in values:  # the archive is no news, but the articles that wait for a score are
+            values["alerts_since"] = happenings.earliest_unchecked(connection, old.alerts_since) or now()
+        if "cadence" in values:
+            alert_records.make_due(connection, search_id)
+        search_records.change(connection, search_id, values)
+        return search_records.require(connection, search_id)
 
 
 def renew_token(database: Database, search_id: int) -> SavedSearch:
-    """The feed's old address stops working."""
+    """Return the search with a new address for its feed. The old address stops working."""
     with database.write() as connection:
-        _require(connection, search_id)
-        connection.execute(update(searches).where(searches.c.id == search_id).values(token=_token()))
-        return _require(connection, search_id)
+        search_records.require(connection, search_id)
+        search_records.change(connection, search_id, {"token": _token()})
+        return search_records.require(connection, search_id)
 
 
-def delete(database: Database, search_id: int) -> None:
+def delete(database: Database, search_id: int, force: bool = False) -> None:
+    """Delete a search. Without `force`, raise `InUse` while it has alerts to send."""
     with database.write() as connection:
-        _require(connection, search_id)
-        connection.execute(searches.delete().where(searches.c.id == search_id))
+        search = search_records.require(connection, search_id, lock=True)
+        if not force and (waiting := alert_records.count_waiting(connection).get(search_id)):
+            raise InUse(f"{search.name} has alerts that would never be sent ({waiting:,} waiting).")
+        search_records.delete(connection, search_id)
 
 
-def find(connection: Connection, *conditions: ColumnElement[bool]) -> list[SavedSearch]:
-    return [_saved(row) for row in connection.execute(_SEARCHES.where(*conditions))]
-
-
-def _require(connection: Connection, search_id: int) -> SavedSearch:
-    return _saved(row_by_id(connection, _SEARCHES, searches, search_id, "saved search"))
-
-
-def _saved(row: Record) -> SavedSearch:
-    values: dict[str, Any] = {name: getattr(row, name) for name in SavedSearch.__slots__}
-    values["owner"] = Person(row.owner_id, row.owner)
-    return SavedSearch(**values)
-
-
-def _checked(
-    installation: Installation, name: str, query: str, destination_id: int | None, cadence: str
-) -> dict[str, Any]:
-    query = inputs.one_line(query)
-    installation.finder.parse(query)
-    if destination_id is not None:
-        destinations.get(installation.database, destination_id)
-    cadence = inputs.choice(Cadence, cadence)
-    return {"name": inputs.name(name), "query": query, "destination_id": destination_id, "cadence": cadence}
+def _checked(installation: Installation, **values: Any) -> dict[str, Any]:
+    if "name" in values:
+        values["name"] = inputs.name(values["name"])
+    if "query" in values:
+        values["query"] = inputs.one_line(values["query"])
+        installation.finder.parse(values["query"])
+    if "cadence" in values:
+        values["cadence"] = inputs.choice(Cadence, values["cadence"])
+    return values
 
 
 def _token() -> str:

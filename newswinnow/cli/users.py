@@ -16,7 +16,7 @@ RoleName = Literal["administrator", "analyst", "viewer"]
 
 
 def _password() -> str:
-    """Never an argument, which other users of the machine could read."""
+    """Return a password from the terminal or standard input. Other users could read an argument."""
     if sys.stdin.isatty():
         return typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
     return sys.stdin.buffer.readline().decode(errors="replace").rstrip("\r\n")
@@ -24,10 +24,14 @@ def _password() -> str:
 
 def _change(name: str, **changes: Any) -> None:
     from newswinnow.accounts import users
+    from newswinnow.alerts import dependents
 
     database = open_database()
-    user = users.change(database, users.named(database, name).id, **changes)
+    before = users.named(database, name)
+    user = users.change(database, before.id, **changes)
     out.print(f"Changed {user.name} ({user.role}{', disabled' * user.disabled})")
+    for consequence in dependents.consequences(database, before, user):
+        say(consequence)
 
 
 @app.command()

@@ -14,7 +14,7 @@ class JobKind(StrEnum):
     SCORE_TEXTS = "score_texts"  # a batch sent to the API
     INDEX = "index"  # an article
     STORY = "story"  # group an article, and count its verdict
-    MATCH = "match"  # try the alerts on an article
+    ALERT = "alert"  # try the saved searches on an article
     NOTIFY = "notify"  # a destination
     PREVIEW = "preview"  # a source that is not added yet
 
@@ -40,8 +40,8 @@ JOBS: dict[Event, tuple[JobKind, ...]] = {
     Event.VERSION_STORED: (JobKind.SCORE, JobKind.STORY),
     Event.VERDICT_STORED: (JobKind.STORY,),
     Event.ARTICLE_CHANGED: (JobKind.INDEX,),
-    Event.ARTICLE_JUDGED: (JobKind.MATCH,),
-    Event.ARTICLE_REMOVED: (JobKind.MATCH,),
+    Event.ARTICLE_JUDGED: (JobKind.ALERT,),
+    Event.ARTICLE_REMOVED: (JobKind.ALERT,),
     Event.FACTCHECK_CHANGED: (),
     Event.ALERT_DUE: (JobKind.NOTIFY,),
     Event.VERDICT_OUTDATED: (JobKind.SCORE,),

@@ -8,10 +8,10 @@ from newswinnow.jobs.roles import Queue
 from newswinnow.jobs.worker import Worker
 from newswinnow.pipeline.engines import Engines
 from newswinnow.pipeline.events import JobKind
+from newswinnow.pipeline.tasks.alert import Alerting
 from newswinnow.pipeline.tasks.base import PipelineTask
 from newswinnow.pipeline.tasks.harvest import Harvesting
 from newswinnow.pipeline.tasks.index import Indexing
-from newswinnow.pipeline.tasks.match import Matching
 from newswinnow.pipeline.tasks.notify import Notifying
 from newswinnow.pipeline.tasks.preview import Previewing
 from newswinnow.pipeline.tasks.score import Scoring
@@ -20,7 +20,7 @@ from newswinnow.pipeline.tasks.story import StoryKeeping
 
 # Only scoring needs the model, so everything else goes on while that is missing or behind.
 TASKS: dict[Queue, tuple[type[PipelineTask], ...]] = {
-    Queue.HARVEST: (Harvesting, Indexing, StoryKeeping, Matching, Notifying, Previewing),
+    Queue.HARVEST: (Harvesting, Indexing, StoryKeeping, Alerting, Notifying, Previewing),
     Queue.DETECT: (Scoring, TextScoring),
 }
 

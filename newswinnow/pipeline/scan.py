@@ -16,7 +16,7 @@ from newswinnow.sources.spec import SourceSpec
 from newswinnow.sources.state import Health
 from newswinnow.sources.store import links, sources
 
-_KINDS = (JobKind.HARVEST, JobKind.SCORE, JobKind.STORY, JobKind.INDEX, JobKind.MATCH, JobKind.NOTIFY)
+_KINDS = (JobKind.HARVEST, JobKind.SCORE, JobKind.STORY, JobKind.INDEX, JobKind.ALERT, JobKind.NOTIFY)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from newswinnow.pipeline.events import Event, announce
 from newswinnow.reviews import new_text
 from newswinnow.storage import tables
 from newswinnow.storage.records import Record
-from newswinnow.storage.tables import actions, matches, searches, stories
+from newswinnow.storage.tables import actions, searches, stories
 from newswinnow.stories.summaries import sum_up
 
 ALERTING = searches.c.destination_id.is_not(None)
@@ -55,9 +55,8 @@ def split(connection: Connection, story_id: int, leaving: Collection[int]) -> No
     new_id = min(leaving)
     articles.change(connection, leaving, story_id=new_id)
     sum_up(connection, [story_id, new_id])
-    for table in (actions, matches):
-        theirs = update(table).where(table.c.story_id == story_id, table.c.article_id.in_(leaving))
-        connection.execute(theirs.values(story_id=new_id))
+    theirs = update(actions).where(actions.c.story_id == story_id, actions.c.article_id.in_(leaving))
+    connection.execute(theirs.values(story_id=new_id))
     for each in (story_id, new_id):
         _let_stand(connection, each)
         hand_over(connection, each)

@@ -165,7 +165,7 @@ def test_the_documents_examples_are_accepted_and_their_answers_conform(app, news
 
 
 def test_schemathesis_finds_no_fault(app, newsroom, api, monkeypatch, request):
-    monkeypatch.setattr(sending, "send", lambda url, message: None)  # nothing goes to a generated address
+    monkeypatch.setattr(sending.Recipient, "send", lambda *_: None)  # nothing goes to a generated address
     config = schemathesis.Config.from_path(request.config.rootpath / "schemathesis.toml")
     schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", app, config=config)
     schema.validate()

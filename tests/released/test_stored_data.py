@@ -105,7 +105,7 @@ def test_waiting_jobs_run_and_only_the_waiting_alert_is_sent(released):
     with Webhook() as hook:
         for destination in released.api("/destinations")["items"]:
             released.api(f"/destinations/{destination['id']}", "PATCH", json={"url": hook.url})
-        work_off(released.installation, JobKind.MATCH, JobKind.NOTIFY)
+        work_off(released.installation, JobKind.ALERT, JobKind.NOTIFY)
     told = str(hook.received)
     assert "Ferrymen hide a second river" in told
     assert "Ferrymen are paid" not in told

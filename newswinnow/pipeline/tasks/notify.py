@@ -1,8 +1,10 @@
 """Sending a destination what is due to it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from newswinnow.alerts import delivery
+from newswinnow.errors import NotFound
 from newswinnow.jobs.job import Ending
 from newswinnow.pipeline.events import JobKind
 from newswinnow.pipeline.tasks.base import PipelineTask
@@ -17,5 +19,6 @@ class Notifying(PipelineTask):
         return 4  # so that a destination which hangs holds up no other
 
     def run(self, subjects: Sequence[int]) -> Mapping[int, Ending]:
-        delivery.deliver(self.installation, subjects[0])
+        with suppress(NotFound):  # the destination was deleted meanwhile
+            delivery.deliver(self.installation, subjects[0])
         return {}

@@ -11,7 +11,7 @@ from newswinnow.storage.tables.account_tables import (
     sign_in_attempts,
     users,
 )
-from newswinnow.storage.tables.alert_tables import destinations, matches, searches, troubles
+from newswinnow.storage.tables.alert_tables import alerts, destinations, searches, troubles
 from newswinnow.storage.tables.article_tables import (
     archive_imports,
     articles,
@@ -31,6 +31,7 @@ from newswinnow.storage.tables.story_tables import bands, stories
 
 __all__ = [
     "actions",
+    "alerts",
     "api_tokens",
     "archive_imports",
     "articles",
@@ -45,7 +46,6 @@ __all__ = [
     "last_edits",
     "links",
     "lists",
-    "matches",
     "metadata",
     "previews",
     "rating_mappings",

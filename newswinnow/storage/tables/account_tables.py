@@ -22,6 +22,7 @@ sessions = Table(
     Column("digest", Text, primary_key=True),
     required("user_id", ForeignKey("users.id"), index=True),
     required("expires_at", Moment),
+    Column("draft", JSON(none_as_null=True)),  # a form that was sent after the session before had ended
 )
 
 api_tokens = Table(

@@ -1,6 +1,6 @@
 """The tables of saved searches, destinations, and what is due to them."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Table, Text
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, Index, Integer, Table, Text
 
 from newswinnow.storage.tables.columns import Id, Moment, metadata, partial_index, required
 
@@ -10,8 +10,10 @@ destinations = Table(
     Column("id", Id, primary_key=True),
     required("name", Text, unique=True),
     required("url", Text),
+    required("url_version", Integer, server_default="1"),  # lets a form say which secret URL it was based on
     required("watches_sources", Boolean),
     Column("problem", Text),
+    Column("failing_since", Moment),
     Column("failed_at", Moment),
     Column("delivered_at", Moment),
     Column("warned_at", Moment),  # of sources in trouble
@@ -33,14 +35,18 @@ searches = Table(
     sqlite_autoincrement=True,
 )
 
-matches = Table(
-    "matches",
+alerts = Table(
+    "alerts",
     metadata,
-    Column("story_id", ForeignKey("stories.id", ondelete="CASCADE"), primary_key=True),
-    Column("search_id", ForeignKey("searches.id", ondelete="CASCADE"), primary_key=True),
-    required("article_id", Id),
-    Column("due_at", Moment),  # null once it is sent
-    partial_index("ix_matches_due", "search_id", "due_at", where="due_at IS NOT NULL"),
+    Column("id", Id, primary_key=True),
+    required("search_id", ForeignKey("searches.id", ondelete="CASCADE")),
+    required("topic", Text),  # what it is about; a search alerts once on each
+    Column("article_id", ForeignKey("articles.id", ondelete="SET NULL"), index=True),  # the one that it names
+    Column("due_at", Moment),  # null once every recipient has it
+    required("sent_to", JSON, server_default="[]"),  # the keys of the recipients that have it
+    Index(None, "search_id", "topic"),
+    partial_index("ix_alerts_due", "search_id", "due_at", where="due_at IS NOT NULL"),
+    sqlite_autoincrement=True,
 )
 
 troubles = Table(
@@ -48,5 +54,6 @@ troubles = Table(
     metadata,
     Column("destination_id", ForeignKey("destinations.id", ondelete="CASCADE"), primary_key=True),
     Column("source_id", ForeignKey("sources.id"), primary_key=True),
-    Column("due_at", Moment),  # null once it is sent; the row goes when the source recovers
+    Column("due_at", Moment),  # null once every recipient has it; the row goes when the source recovers
+    required("sent_to", JSON, server_default="[]"),
 )

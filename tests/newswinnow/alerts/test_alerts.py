@@ -9,8 +9,8 @@ import pytest
 from aiosmtpd.controller import Controller
 from sqlalchemy import insert, select, update
 
-from newswinnow.alerts import destinations, messages, searches
-from newswinnow.errors import InvalidInput
+from newswinnow.alerts import destinations, searches
+from newswinnow.errors import InUse, InvalidInput
 from newswinnow.jobs.store import backlog
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind
@@ -40,14 +40,14 @@ def alert(installation, destination_id, query="flagged:true", **options):
 def run(installation):
     settle(installation)
     queue_due_alerts(installation)
-    work_off(installation, JobKind.MATCH, JobKind.NOTIFY)
+    work_off(installation, JobKind.ALERT, JobKind.NOTIFY)
 
 
 def let_time_pass(installation):
     """Whatever waits is due."""
     for column in (
         tables.jobs.c.due_at,
-        tables.matches.c.due_at,
+        tables.alerts.c.due_at,
         tables.troubles.c.due_at,
         tables.destinations.c.failed_at,
     ):
@@ -107,12 +107,10 @@ def test_nothing_is_missed_for_late_scoring_or_late_indexing(installation, hook)
     alert(installation, hook.id)
     article = add_story(installation, 1, None)
     run(installation)
-    rescore(installation, article, 0.9)
-    work_off(installation, JobKind.STORY, JobKind.MATCH, JobKind.NOTIFY)
     assert hook.received == []
 
-    let_time_pass(installation)
-    run(installation)
+    rescore(installation, article, 0.9)
+    work_off(installation, JobKind.STORY, JobKind.ALERT, JobKind.NOTIFY)  # and no index job
     assert len(hook.received) == 1
 
 
@@ -126,13 +124,12 @@ def test_a_search_for_reviews_hears_of_an_older_article(installation, hook):
     assert ["reviewed as misleading" in each["message"] for each in hook.received] == [True]
 
 
-def test_a_digest_waits_and_lists_the_highest_scores(installation, hook, monkeypatch):
-    monkeypatch.setattr(messages, "LISTED", 2)
+def test_a_digest_waits_and_lists_the_highest_scores(installation, hook):
     alert(installation, hook.id, cadence="daily")
     for score in (0.6, 0.9, 0.7):
         add_story(installation, score, score, title=f"Scored {score}")
     settle(installation)
-    work_off(installation, JobKind.MATCH, JobKind.NOTIFY)
+    work_off(installation, JobKind.ALERT, JobKind.NOTIFY)
     assert hook.received == []
 
     for _ in range(2):
@@ -140,8 +137,7 @@ def test_a_digest_waits_and_lists_the_highest_scores(installation, hook, monkeyp
         run(installation)
     [message] = hook.received
     lines = message["message"].splitlines()
-    assert [line for line in lines if line.startswith("Scored")] == ["Scored 0.9", "Scored 0.7"]
-    assert lines[-2:] == ["And 1 more.", "https://desk.example/search?q=flagged%3Atrue"]
+    assert [line for line in lines if line.startswith("Scored")] == ["Scored 0.9", "Scored 0.7", "Scored 0.6"]
 
 
 def test_a_failure_is_retried_past_the_jobs_death_and_shows_no_secret(installation, hook, caplog):
@@ -223,7 +219,8 @@ def test_sources_in_trouble_alert_together_and_once_for_each_episode(installatio
     run(installation)
     with database.read() as connection:
         [due_at] = filter(None, connection.scalars(select(tables.troubles.c.due_at)))
-    assert due_at - destinations.get(database, hook.id).delivered_at >= timedelta(hours=1)
+        warned_at = connection.scalar(select(tables.destinations.c.warned_at))
+    assert due_at - warned_at >= timedelta(hours=1)
 
 
 def test_destinations_are_checked_tried_and_deleted(installation, hook):
@@ -244,5 +241,7 @@ def test_destinations_are_checked_tried_and_deleted(installation, hook):
     assert "could not be reached" in destinations.send_test(database, hook.id).problem
 
     search = alert(installation, hook.id)
-    destinations.delete(database, hook.id)
+    with pytest.raises(InUse, match="would notify nobody: Flags"):
+        destinations.delete(database, hook.id)
+    destinations.delete(database, hook.id, force=True)
     assert searches.get(database, search.id).destination is None

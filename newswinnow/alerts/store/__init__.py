@@ -1,0 +1,1 @@
+"""The SQL of saved searches, destinations, and what is due to them."""
