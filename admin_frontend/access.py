@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from flask import Flask, abort, current_app, g, redirect, request, session, url_for
+from flask import Flask, abort, current_app, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
+from admin_frontend import drafts
 from admin_frontend.current import database, user
 from newswinnow.accounts import sessions, setup, tokens
 from newswinnow.accounts.users import Role, User
-from newswinnow.alerts.searches import SavedSearch
+from newswinnow.alerts.store.search_records import SavedSearch
 
 API = "/api/v1"
 _ALWAYS_OPEN = ("static", "openapi.spec")
@@ -38,12 +39,12 @@ def role_for(endpoint: str, method: str) -> Role | None:
 
 
 def for_programs() -> bool:
-    """Whether the request is one that takes a token, never a cookie, and is answered in JSON."""
+    """Return whether the request is one that takes a token, never a cookie, and is answered in JSON."""
     return request.path.startswith((f"{API}/", "/metrics", "/health/"))
 
 
 def owns(search: SavedSearch) -> bool:
-    """Whether the user may change a saved search, and see its feed's private address."""
+    """Return whether the user may change a saved search, and see its feed's private address."""
     return user.has(Role.ADMINISTRATOR) or (user.has(Role.ANALYST) and search.owner.id == user.id)
 
 
@@ -64,6 +65,10 @@ def sign_out() -> None:
     session.clear()
 
 
+def session_user() -> User | None:
+    return sessions.user_of(database, session["token"]) if "token" in session else None
+
+
 def install(app: Flask) -> None:
     app.before_request(_admit)
     app.jinja_env.globals["owns"] = owns
@@ -73,21 +78,20 @@ def _admit() -> ResponseReturnValue | None:
     role = role_for(request.endpoint, request.method) if request.endpoint else Role.VIEWER
     if role is None:
         return None
-    g.user = _token_user() if for_programs() else _session_user()
+    g.user = _token_user() if for_programs() else session_user()
     if request.endpoint is None:  # Flask answers 404 or 405
         return None
     if g.user is None:
         if setup.is_needed(database):
             return redirect(url_for("entrance.set_up"))
+        if draft := drafts.posted():
+            drafts.carry(draft)
+            return render_template("sign_in.html"), 401
         wanted = request.full_path.rstrip("?") if request.method == "GET" and request.path != "/" else None
         return redirect(url_for("entrance.sign_in", next=wanted))
     if not user.has(role):
         abort(403, f"This takes the role of {role}, and yours is {user.role}.")
     return None
-
-
-def _session_user() -> User | None:
-    return sessions.user_of(database, session["token"]) if "token" in session else None
 
 
 def _token_user() -> User:

@@ -11,7 +11,9 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import BadRequest, BadRequestKeyError, HTTPException, RequestEntityTooLarge
 
+from admin_frontend import drafts
 from admin_frontend.access import for_programs
+from admin_frontend.forms import typed_text
 from newswinnow.accounts.attempts import WINDOW, TooManyAttempts
 from newswinnow.errors import Conflict, InvalidInput, NewswinnowError, NotFound, QueryError, StaleWrite
 from newswinnow.sources.files.importing import MAX_BYTES
@@ -91,4 +93,7 @@ def _of_http(error: HTTPException) -> ResponseReturnValue:
 def _answer(status: int, message: str, headers: dict[str, str], **more: Any) -> ResponseReturnValue:
     if for_programs():
         return {"error": {"code": CODES.get(status, "failed"), "message": message, **more}}, status, headers
-    return render_template("error.html", heading=HTTPStatus(status).phrase, message=message), status, headers
+    # A record may go, a role change or the database fail while a form is open.
+    typed = typed_text() if status in (403, 404, 409, 503) and drafts.posted() else {}
+    page = render_template("error.html", heading=HTTPStatus(status).phrase, message=message, typed=typed)
+    return page, status, headers

@@ -1,9 +1,11 @@
 """What guards every request and answer: cookies, CSRF, limits of size, and the browser's policies."""
 
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 from flask.sessions import SecureCookieSessionInterface
-from flask_wtf import CSRFProtect
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError, CSRFProtect
 
+from admin_frontend import drafts
 from admin_frontend.access import for_programs
 from newswinnow.accounts import sessions, setup
 from newswinnow.errors import InvalidInput
@@ -48,12 +50,22 @@ def install(app: Flask) -> None:
     csrf = CSRFProtect(app)
 
     @app.before_request
-    def check() -> None:
-        if request.endpoint and not for_programs():
-            csrf.protect()
+    def refuse_nul() -> None:
         typed = [request.path, *request.args.values(), *request.form.values()]
         if any("\0" in text for text in typed):  # PostgreSQL cannot hold one
             raise InvalidInput("A request cannot hold a NUL character.")
+
+    @app.before_request
+    def check_csrf() -> ResponseReturnValue | None:
+        try:
+            if request.endpoint and not for_programs():
+                csrf.protect()
+        except CSRFError:
+            # The form may be from before its author signed in again, in another tab.
+            if g.get("user") and (way_back := drafts.resume(drafts.posted(), g.user)):
+                return way_back
+            raise
+        return None
 
     app.after_request(_add_headers)
 

@@ -32,8 +32,9 @@ def change_password() -> ResponseReturnValue:
 @page.post("/tokens")
 @requires(Role.VIEWER)
 def create_token() -> ResponseReturnValue:
+    """Show the token in this answer alone. Reloading it makes no second one, since the name is taken."""
     with form_errors():
-        return show(tokens.create(database, user, request.form["label"]))
+        return show(tokens.create(database, user, request.form["label"], unique_name=True))
     return show()
 
 

@@ -1,15 +1,17 @@
 """The first administrator, signing in and signing out."""
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
 
-from admin_frontend import access
+from admin_frontend import access, drafts
 from admin_frontend.access import public, requires
 from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
 from admin_frontend.pages.navigation import done
-from newswinnow.accounts import sessions, setup
-from newswinnow.accounts.users import Role
+from newswinnow.accounts import sessions, setup, users
+from newswinnow.accounts.users import Role, User
+from newswinnow.errors import InvalidInput
 
 page = Blueprint("entrance", __name__)
 
@@ -35,8 +37,9 @@ def sign_in() -> ResponseReturnValue:
     if request.method == "POST":
         name, password, client = request.form["name"], request.form["password"], request.remote_addr or ""
         with form_errors():
-            access.sign_in(sessions.authenticate(database, name, password, client))
-            return done(None, url_for("queue.show"))
+            who = sessions.authenticate(database, name, password, client)
+            access.sign_in(who)
+            return _onward(who)
     return render("sign_in.html")
 
 
@@ -45,3 +48,17 @@ def sign_in() -> ResponseReturnValue:
 def sign_out() -> ResponseReturnValue:
     access.sign_out()
     return done("You are signed out.", url_for(".sign_in"))
+
+
+@page.errorhandler(CSRFError)
+def out_of_date(_: CSRFError) -> ResponseReturnValue:
+    """Answer a form from before its browser signed in or out in another tab."""
+    who = access.session_user()
+    if who and users.name_key(request.form.get("name", "")) == users.name_key(who.name):
+        return _onward(who)
+    g.problem = InvalidInput("This form was out of date. Send it again.")
+    return render("setup.html" if setup.is_needed(database) else "sign_in.html")
+
+
+def _onward(who: User) -> ResponseReturnValue:
+    return drafts.resume(drafts.carried(), who) or done(None, url_for("queue.show"))
