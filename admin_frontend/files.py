@@ -1,22 +1,22 @@
 """Files that go out and come in, through the pages and the API alike."""
 
-from collections.abc import Iterable
-from itertools import chain, islice
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import Response
+from pydantic import Field
 from werkzeug.datastructures import FileStorage
 
 from admin_frontend.current import database, installation
-from admin_frontend.inputs import Search, SourceFilter
+from admin_frontend.fairness import streamed
+from admin_frontend.inputs import Search, SourceFilter, Switch
 from newswinnow.articles import evidence
 from newswinnow.reviews import corpus
-from newswinnow.search.export import as_csv, as_jsonl
+from newswinnow.search.export import ArticleExport, ExportFormat
 from newswinnow.sources import overview
 from newswinnow.sources.files import exporting
 from newswinnow.sources.files.importing import RowReport, import_sources
 
-_LINES_AT_ONCE = 100  # each write to the server has a cost of its own
 MEDIA_TYPES = {
     "csv": "text/csv",
     "jsonl": "application/x-ndjson",
@@ -24,43 +24,74 @@ MEDIA_TYPES = {
     "opml": "text/x-opml",
     "text": "text/plain",
     "warc.gz": "application/gzip",
+    "zip": "application/zip",
 }
 
 
-class ArticleExport(Search):
-    format: Literal["csv", "jsonl"] = "csv"
+class ExportRequest(Search):
+    format: ExportFormat = ExportFormat.CSV
+    manifest: Switch = Field("false", description="Send a zip file of the export and its manifest.")
 
 
 class SourceExport(SourceFilter):
     format: exporting.Format = exporting.Format.CSV
 
 
-def articles(wanted: ArticleExport) -> Response:
-    finder = installation().finder
-    hits = finder.every(finder.parse(wanted.q), wanted.sort)
-    first = list(islice(hits, 1))  # so that an index out of reach is an error, and not an empty file
-    lines = (as_csv if wanted.format == "csv" else as_jsonl)(chain(first, hits))
-    return _download("articles", wanted.format, iter(lambda: "".join(islice(lines, _LINES_AT_ONCE)), ""))
+def articles(wanted: ExportRequest, *, for_excel: bool = False) -> Response:
+    export = ArticleExport(installation().finder, wanted.q, wanted.format, wanted.sort, for_excel=for_excel)
+    if wanted.manifest == "true":
+        return download("articles", "zip", streamed(_with_manifest(export, f"articles.{wanted.format}")))
+    return download("articles", wanted.format, streamed(export.chunks()))
 
 
 def sources(wanted: SourceExport) -> Response:
     found = overview.matching(database, **wanted.model_dump(exclude={"format"}))
-    return _download("sources", wanted.format, exporting.export(found, wanted.format))
+    return download("sources", wanted.format, exporting.export(found, wanted.format))
 
 
 def reviews() -> Response:
-    return _download("reviews", "jsonl", corpus.as_jsonl(installation().database))
+    return download("reviews", "jsonl", streamed(map(str.encode, corpus.as_jsonl(installation().database))))
 
 
 def snapshots(article_id: int) -> Response:
-    return _download(f"article-{article_id}", "warc.gz", evidence.warc_of(database, article_id))
+    return download(f"article-{article_id}", "warc.gz", evidence.warc_of(database, article_id))
 
 
 def import_upload(upload: FileStorage, list_name: str | None) -> list[RowReport]:
     return import_sources(database, upload.stream, (upload.filename or "The file")[-100:], list_name)
 
 
-def _download(name: str, file_format: str, content: bytes | Iterable[str]) -> Response:
+def download(name: str, file_format: str, content: bytes | Iterable[bytes]) -> Response:
     suffix = "txt" if file_format == "text" else file_format
     disposition = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
     return Response(content, mimetype=MEDIA_TYPES[file_format], headers=disposition)
+
+
+class _Outbox:
+    """Takes what `ZipFile` writes. Since it cannot seek, the archive is written in one pass."""
+
+    def __init__(self) -> None:
+        self._written: list[bytes] = []
+
+    def write(self, data: bytes) -> int:
+        self._written.append(data)
+        return len(data)
+
+    def flush(self) -> None: ...
+
+    def close(self) -> None: ...
+
+    def take(self) -> bytes:
+        taken, self._written = self._written, []
+        return b"".join(taken)
+
+
+def _with_manifest(export: ArticleExport, name: str) -> Iterator[bytes]:
+    outbox = _Outbox()
+    with ZipFile(outbox, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open(name, "w", force_zip64=True) as file:
+            for chunk in export.chunks():
+                file.write(chunk)
+                yield outbox.take()
+        archive.writestr("manifest.json", export.manifest())
+    yield outbox.take()

@@ -2,6 +2,7 @@
 
 import socket
 from pkgutil import resolve_name
+from typing import Any
 
 from waitress import create_server
 
@@ -10,6 +11,8 @@ from newswinnow.installation import Installation
 
 APPLICATION = "admin_frontend:create_app"
 MAX_REQUEST_BYTES = 32_000_000
+THREADS = 32  # more than downloads, slow searches and requests for scores may hold together
+STALL_SECONDS = 300
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -24,13 +27,20 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve_web(installation: Installation, host: str, port: int) -> None:
     """Answer requests until the main thread is interrupted."""
+    create_web_server(installation, host, port).run()
+
+
+def create_web_server(installation: Installation, host: str, port: int) -> Any:
     listener = listen(host, port)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux then closes a connection whose client reads nothing
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, STALL_SECONDS * 1000)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     proxy = installation.settings.trusted_proxy
-    create_server(
+    return create_server(
         resolve_name(APPLICATION)(installation, address),
         sockets=[listener],
-        threads=8,
+        threads=THREADS,
+        channel_request_lookahead=1,  # by reading on, the server notices a client that hangs up
         ident="newswinnow",
         asyncore_use_poll=True,
         max_request_body_size=MAX_REQUEST_BYTES,
@@ -39,4 +49,4 @@ def serve_web(installation: Installation, host: str, port: int) -> None:
             if proxy
             else {}
         ),
-    ).run()
+    )

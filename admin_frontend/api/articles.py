@@ -55,9 +55,9 @@ def count_articles(wanted: Search) -> Any:
 
 
 @api.get("/articles/export")
-@api.input(files.ArticleExport, "query", "wanted")
-@api.doc(responses=file_answer("csv", "jsonl"))
-def export_articles(wanted: files.ArticleExport) -> Response:
+@api.input(files.ExportRequest, "query", "wanted")
+@api.doc(responses=file_answer("csv", "jsonl", "xlsx", "zip"))
+def export_articles(wanted: files.ExportRequest) -> Response:
     """Stream every hit of a search"""
     return files.articles(wanted)
 

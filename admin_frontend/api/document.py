@@ -89,3 +89,5 @@ def _complete(operation: dict[str, Any], endpoint: str, method: str) -> None:
         elif choices := parameter["schema"].pop("anyOf", None):  # an address has no way to spell null
             parameter["schema"].pop("default")
             parameter["schema"] |= choices[0]
+        if "description" in parameter["schema"]:  # viewers show only the parameter's own
+            parameter["description"] = parameter["schema"].pop("description")

@@ -2,14 +2,16 @@
 
 from typing import Any, cast
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, g, request
 from flask.typing import ResponseReturnValue
 
 from admin_frontend import charts, files
 from admin_frontend.current import database, installation
-from admin_frontend.errors import form_errors, render
+from admin_frontend.errors import render
 from admin_frontend.inputs import Search, read
 from newswinnow.alerts import searches
+from newswinnow.errors import InvalidInput
+from newswinnow.search.deadline import SearchStopped
 from newswinnow.search.fields import FIELDS
 from newswinnow.search.hints import unknown_names
 from newswinnow.search.narrowing import filters, is_narrowed, term, toggled
@@ -24,7 +26,7 @@ page.add_app_template_global(cast(Any, FIELDS), "SEARCH_FIELDS")
 @page.get("")
 def show() -> ResponseReturnValue:
     wanted, finder = read(Search), installation().finder
-    with form_errors():
+    try:
         query = finder.parse(wanted.q)
         results, overview = finder.page_with_overview(query, wanted.sort, request.args.get("cursor"))
         return render(
@@ -37,9 +39,11 @@ def show() -> ResponseReturnValue:
             bars=charts.of_hits(overview.days),
             saved=searches.every(database),
         )
-    return render("search.html", wanted=wanted, results=None, hints=[])
+    except (InvalidInput, SearchStopped) as error:
+        g.problem = error
+        return render("search.html", wanted=wanted, results=None, hints=[])
 
 
 @page.get("/export")
 def export() -> Response:
-    return files.articles(read(files.ArticleExport))
+    return files.articles(read(files.ExportRequest), for_excel=True)

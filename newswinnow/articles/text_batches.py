@@ -17,7 +17,7 @@ MAX_TEXTS = 64
 MAX_CHARACTERS = 100_000
 PATIENCE = timedelta(seconds=45)
 _POLL_SECONDS = 0.05
-_waiting = threading.BoundedSemaphore(4)  # half of the web process's threads, so that pages still answer
+_waiting = threading.BoundedSemaphore(4)  # of the web process's threads, so that pages still answer
 
 
 def score_texts(database: Database, texts: Sequence[str]) -> list[dict[str, Any]]:

@@ -51,13 +51,17 @@ def within_deadline(search: Callable[[], Answer], interrupt: Callable[[], None] 
             wait([running], _CHECK_SECONDS)
 
 
+def stop_if_abandoned() -> None:
+    if (deadline := current.get()) and deadline.is_abandoned():
+        raise SearchStopped("The search was ended, since its client has gone.")
+
+
 def _await(running: Future[Any], deadline: Deadline) -> None:
     started, is_slow = time.monotonic(), False
     with ExitStack() as stack:
         while not wait([running], _CHECK_SECONDS).done:
             elapsed = time.monotonic() - started
-            if deadline.is_abandoned():
-                raise SearchStopped("The search was ended, since its client has gone.")
+            stop_if_abandoned()
             if elapsed > deadline.seconds:
                 raise SearchStopped(
                     f"The search took more than {deadline.seconds:g} seconds: use fewer or longer words, "

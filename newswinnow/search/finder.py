@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass
 from datetime import date
-from itertools import islice
+from itertools import chain, islice
 
 from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.inputs import MAX_PAGE, page_size, read_cursor, write_cursor
 from newswinnow.moments import date_of
+from newswinnow.search.deadline import stop_if_abandoned
 from newswinnow.search.fields import FACETS
 from newswinnow.search.index import Hit, Index, Order
 from newswinnow.search.lookup import NameLookup
@@ -63,14 +64,19 @@ class Finder:
     def every(
         self, query: Query, order: Order = Order.NEWEST, limit: int | None = None
     ) -> Iterator[StoredArticle]:
-        """Stream all the hits, or the first `limit`."""
+        """Yield all the hits, or the first `limit`."""
+        return chain.from_iterable(self.batches(query, order, limit))
+
+    def batches(self, query: Query, order: Order, limit: int | None = None) -> Iterator[list[StoredArticle]]:
+        """Yield all the hits, or the first `limit`, a few hundred at a time."""
         ids: Iterator[int]
         if limit and limit <= MAX_PAGE:
             ids = (hit.id for hit in self.index.find(query, order, limit))
         else:
             ids = islice(self.index.every_id(query, order), limit)
         while batch := list(islice(ids, _BATCH)):
-            yield from self._load(batch)
+            stop_if_abandoned()
+            yield self._load(batch)
 
     def count(self, query: Query) -> int:
         return self.index.count(query)

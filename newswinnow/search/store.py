@@ -1,4 +1,4 @@
-"""The SQL behind the search fields: their values for the index, and the names that a query may give."""
+"""The SQL of search: the fields' values for the index, the names that a query may give, and exports."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -9,7 +9,17 @@ from newswinnow.articles.store.articles import is_current
 from newswinnow.labels import SourceRole
 from newswinnow.search.links import link_key, linked_domains
 from newswinnow.storage.database import upsert
-from newswinnow.storage.tables import articles, indexed_fields, links, lists, sources, versions
+from newswinnow.storage.tables import (
+    actions,
+    articles,
+    indexed_fields,
+    links,
+    lists,
+    sources,
+    stories,
+    users,
+    versions,
+)
 
 # Returns (article id, value) for each value of those articles. None and False are no values.
 ValueReader = Callable[[Connection, Sequence[int]], Iterable[Sequence[Any]]]
@@ -73,6 +83,29 @@ def articles_at(connection: Connection, key: str) -> tuple[int, ...]:
         select(links.c.article_id).where(links.c.key == key),
     )
     return tuple(filter(None, connection.scalars(ids)))
+
+
+def export_details(connection: Connection, ids: Sequence[int]) -> dict[int, dict[str, Any]]:
+    """Return what an export adds to each article: its source's list and tags, and who reviewed it and how."""
+    covering = (stories.c.id == articles.c.story_id) & articles.c.review.is_not(None)
+    query = (
+        select(articles.c.id, lists.c.name, sources.c.tags, users.c.name, actions.c.at, actions.c.note)
+        .select_from(articles.join(sources).outerjoin(lists))
+        .outerjoin(stories, covering)
+        .outerjoin(actions, actions.c.id == stories.c.review_id)
+        .outerjoin(users, users.c.id == actions.c.user_id)
+        .where(articles.c.id.in_(ids))
+    )
+    return {
+        article_id: {
+            "list": list_name,
+            "tags": tags,
+            "reviewer": reviewer,
+            "reviewed": at and at.isoformat(timespec="seconds"),
+            "note": note or None,
+        }
+        for article_id, list_name, tags, reviewer, at, note in connection.execute(query)
+    }
 
 
 def fields_indexed(connection: Connection) -> set[str]:

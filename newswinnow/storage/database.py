@@ -48,7 +48,7 @@ class Database:
             raise InvalidInput("The password in NEWSWINNOW_DATABASE_URL must be percent-encoded.")
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         if self.is_sqlite:
-            self._readers = _sqlite_engine(self.url, connections=8, begin="BEGIN")
+            self._readers = _sqlite_engine(self.url, connections=16, begin="BEGIN")
             # One writing connection: threads queue for it in turn, in place of polling the file's lock.
             self._writers = _sqlite_engine(self.url, connections=1, begin="BEGIN IMMEDIATE")
         elif self.url.get_backend_name() in ("postgresql", "postgres"):
