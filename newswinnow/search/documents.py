@@ -18,7 +18,7 @@ _BETWEEN_TEXTS = " ¦ "  # never a word of a query, so no phrase runs from one n
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class IndexDocument:
     """`words` has the words of each text field, separated by spaces."""
 
     article: StoredArticle
@@ -27,10 +27,10 @@ class Document:
     words: dict[str, str]
 
 
-def documents_of(database: Database, articles: Sequence[StoredArticle]) -> list[Document]:
+def documents_of(database: Database, articles: Sequence[StoredArticle]) -> list[IndexDocument]:
     values = _values(database, list(FIELDS), [article.id for article in articles])
     return [
-        Document(
+        IndexDocument(
             article,
             _numbers(article),
             _keywords(article, values[article.id]),

@@ -10,7 +10,7 @@ from typing import Any
 from elasticsearch import dsl
 
 from newswinnow.articles.store.articles import JSON_KEYS
-from newswinnow.search.documents import NUMBERS, Document
+from newswinnow.search.documents import NUMBERS, IndexDocument
 from newswinnow.search.field_kinds import FlagField
 from newswinnow.search.fields import KEYWORD_FIELDS
 from newswinnow.search.query import TEXT_FIELDS
@@ -43,7 +43,7 @@ def mapping() -> dict[str, Any]:
     return built.to_dict()
 
 
-def source_of(document: Document) -> dict[str, Any]:
+def source_of(document: IndexDocument) -> dict[str, Any]:
     return document.article.to_json() | {
         "find": document.numbers | document.keywords,
         "words": document.words,

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import Connection, column, delete, insert, select, table, text, union_all
 
-from newswinnow.search.documents import Document, spaced_words
+from newswinnow.search.documents import IndexDocument, spaced_words
 from newswinnow.search.sqlite.tables import words_table
 from newswinnow.storage.tables import versions
 
@@ -32,7 +32,7 @@ class FullText:
         names = connection.scalars(text("SELECT name FROM sqlite_master WHERE name GLOB 'search_texts*'"))
         return [cls(connection, name.removeprefix("search_texts")) for name in names]
 
-    def put(self, documents: Sequence[Document]) -> None:
+    def put(self, documents: Sequence[IndexDocument]) -> None:
         """Write the words of the documents whose texts are new or have changed."""
         ids = [document.article.id for document in documents]
         held = set(map(tuple, self._connection.execute(select(self._texts).where(self._texts.c.id.in_(ids)))))
@@ -87,6 +87,6 @@ def forget_deleted_bodies(connection: Connection, ids: Collection[int]) -> None:
     connection.execute(delete(_deleted).where(_deleted.c.article_id.in_(ids)))
 
 
-def _text_row(document: Document) -> dict[str, Any]:
+def _text_row(document: IndexDocument) -> dict[str, Any]:
     article, words = document.article, document.words
     return {"id": article.id, "version": article.version, "title": words["title"], "author": words["author"]}

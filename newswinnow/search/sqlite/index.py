@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Result, delete, func, insert, select
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import Conflict
 from newswinnow.search.deadline import within_deadline
-from newswinnow.search.documents import NUMBERS, Document, documents_of
+from newswinnow.search.documents import NUMBERS, IndexDocument, documents_of
 from newswinnow.search.index import Hit, Order
 from newswinnow.search.query import Query
 from newswinnow.search.sqlite.full_text import FullText, forget_deleted_bodies
@@ -104,7 +104,7 @@ class SqliteIndex:
             return within_deadline(lambda: read(connection.execute(statement)), interrupt)
 
 
-def _put_documents(connection: Connection, given: Sequence[Document]) -> None:
+def _put_documents(connection: Connection, given: Sequence[IndexDocument]) -> None:
     labels = [
         json.dumps(
             sorted(f"{name}:{value}" for name in label_fields() for value in each.keywords[name]),
@@ -124,7 +124,7 @@ def _put_documents(connection: Connection, given: Sequence[Document]) -> None:
     connection.execute(insert(documents).prefix_with("OR REPLACE"), rows)
 
 
-def _put_keywords(connection: Connection, given: Sequence[Document]) -> None:
+def _put_keywords(connection: Connection, given: Sequence[IndexDocument]) -> None:
     connection.execute(delete(keywords).where(keywords.c.id.in_([each.article.id for each in given])))
     rows = [
         {"field": name, "value": value, "id": each.article.id}
