@@ -18,7 +18,7 @@ from newswinnow.articles.store.articles import PENDING, StoredArticle
 from newswinnow.errors import NotFound
 from newswinnow.moments import now
 from newswinnow.pipeline.events import Event, announce
-from newswinnow.search.documents import Document, documents_of
+from newswinnow.search.documents import IndexDocument, documents_of
 from newswinnow.search.in_memory import as_test
 from newswinnow.search.lookup import NameLookup
 from newswinnow.search.parser import parse
@@ -37,7 +37,7 @@ def check(database: Database, article_ids: Collection[int]) -> None:
     with database.read() as connection:
         alerting = search_records.alerting(connection)
     lookup = NameLookup(database)
-    documents: dict[int, Document] = {}
+    documents: dict[int, IndexDocument] = {}
     for search in alerting:
         query = parse(search.query, lookup)
         news = occasions.news(list(map(happened, occasions.occasions_of(query))), search.alerts_since)
@@ -73,7 +73,7 @@ def recheck(
     return standing
 
 
-def _documents(database: Database, article_ids: Collection[int]) -> dict[int, Document]:
+def _documents(database: Database, article_ids: Collection[int]) -> dict[int, IndexDocument]:
     if not article_ids:
         return {}
     with database.read() as connection:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from newswinnow.search.documents import Document, keyword
+from newswinnow.search.documents import IndexDocument, keyword
 from newswinnow.search.query import And, Not, OneOf, Or, Phrase, Query, Range
 
-DocumentTest = Callable[[Document], bool]
+DocumentTest = Callable[[IndexDocument], bool]
 
 
 def as_test(query: Query) -> DocumentTest:
@@ -27,7 +27,7 @@ def as_test(query: Query) -> DocumentTest:
             return lambda document: combine(test(document) for test in tests)
 
 
-def _keywords(document: Document, field: str) -> list[str]:
+def _keywords(document: IndexDocument, field: str) -> list[str]:
     return [keyword(document.numbers[field])] if field in document.numbers else document.keywords[field]
 
 
