@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
     BeforeValidator,
+    ByteSize,
     Field,
     FilePath,
     IPvAnyNetwork,
@@ -70,6 +71,7 @@ def _public(url: str) -> str:
 _LOWER_CASE = BeforeValidator(lambda value: str(value).strip().lower())
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Memory = Annotated[ByteSize, Field(ge=10**8)]
 Network = Annotated[IPvAnyNetwork, BeforeValidator(lambda text: ip_network(str(text), strict=False))]
 
 
@@ -111,6 +113,9 @@ class Settings(BaseSettings):
     device: str = "auto"
     false_alarm_rate: float | None = Field(None, gt=0, lt=1)
     every_stage: bool = False
+
+    max_memory: Memory = ByteSize(2 * 10**9)
+    max_detect_memory: Memory = ByteSize(8 * 10**9)
 
     public_url: Annotated[str, AfterValidator(_public)] | None = None
     secret_key: str | None = Field(None, min_length=32, repr=False)

@@ -28,10 +28,16 @@ def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     from newswinnow.jobs.supervisor import supervise
     from newswinnow.web import listen
 
-    with _logged_installation():  # what would stop every process is reported here, once
+    with _logged_installation() as installation:  # what would stop every process is reported here, once
         listen(host, port).close()
-    workers = [["worker", "--queue", queue] for queue in ("harvest", "detect")]
-    supervise([["web", "--host", host, "--port", str(port)], ["scheduler"], *workers], stop)
+    settings = installation.settings
+    commands = {
+        ("web", "--host", host, "--port", str(port)): settings.max_memory,
+        ("scheduler",): settings.max_memory,
+        ("worker", "--queue", "harvest"): settings.max_memory,
+        ("worker", "--queue", "detect"): settings.max_detect_memory,
+    }
+    supervise(commands, stop)
 
 
 def web(port: Port = 8000, host: Host = "127.0.0.1") -> None:

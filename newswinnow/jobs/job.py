@@ -8,8 +8,11 @@ MAX_ATTEMPTS = 5
 
 
 class Priority(IntEnum):
+    """The lowest goes first. A new article's is its source's turn, which lies between these."""
+
     NEW = 0
-    BACKGROUND = 1  # backfills, rescoring
+    LAST_TURN = 100
+    BACKGROUND = 1000  # backfills, imports, rescoring
 
 
 class JobState(StrEnum):

@@ -9,7 +9,7 @@ from newswinnow.jobs.heartbeat import Heartbeat
 from newswinnow.jobs.roles import SCHEDULER
 from newswinnow.storage.database import Database
 
-Step = Callable[[], None]
+Step = Callable[[], object]
 
 
 def repeat_steps(database: Database, steps: Mapping[Step, float], stopping: threading.Event) -> None:

@@ -1,12 +1,14 @@
-"""`serve`: the four processes of one machine, restarted when they die and stopped together."""
+"""`serve`: the four processes of one machine, restarted when they die or swell, and stopped together."""
 
 import logging
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+
+import psutil
 
 logger = logging.getLogger(__name__)
 
@@ -16,8 +18,8 @@ _LONGEST_PAUSE = 30
 
 
 class _Child:
-    def __init__(self, arguments: Sequence[str]) -> None:
-        self.arguments = arguments
+    def __init__(self, arguments: Sequence[str], most_bytes: int) -> None:
+        self.arguments, self.most_bytes = arguments, most_bytes
         self.pause = 0.0
         self.restart_at: float | None = None
         self._start()
@@ -32,6 +34,7 @@ class _Child:
 
     def revive(self) -> None:
         if self.process.poll() is None:
+            self._kill_if_swollen()
             return
         if self.restart_at is None:
             self.process.communicate()
@@ -46,10 +49,19 @@ class _Child:
         if time.monotonic() >= self.restart_at:
             self._start()
 
+    def _kill_if_swollen(self) -> None:
+        """Do as a container's limit does, so that a job which swells costs an attempt and not the machine."""
+        with suppress(psutil.NoSuchProcess):
+            if psutil.Process(self.process.pid).memory_info().rss > self.most_bytes:
+                logger.error(
+                    "`%s` took over %d MB of memory.", " ".join(self.arguments), self.most_bytes // 10**6
+                )
+                self.process.kill()
 
-def supervise(commands: Sequence[Sequence[str]], stopping: threading.Event) -> None:
-    """Keep these newswinnow commands running until `stopping` is set."""
-    children = [_Child(arguments) for arguments in commands]
+
+def supervise(commands: Mapping[tuple[str, ...], int], stopping: threading.Event) -> None:
+    """Keep these newswinnow commands running, each within its bytes of memory, until `stopping` is set."""
+    children = [_Child(arguments, most_bytes) for arguments, most_bytes in commands.items()]
     while not stopping.wait(0.2):
         for child in children:
             child.revive()

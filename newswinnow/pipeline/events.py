@@ -55,7 +55,7 @@ def announce(
     connection: Connection,
     event: Event,
     subjects: Collection[int],
-    priority: Priority = Priority.NEW,
+    priority: int = Priority.NEW,
     lanes: Mapping[int, str] | None = None,
 ) -> None:
     """Ask for the jobs that an event causes, in the transaction in which it happens."""

@@ -11,6 +11,7 @@ from newswinnow.moments import now
 from newswinnow.pipeline import store
 from newswinnow.pipeline.catch_up import catch_up
 from newswinnow.pipeline.events import JobKind
+from newswinnow.pipeline.schedule import stand_in_for_scheduler
 from newswinnow.sources import manage
 from newswinnow.sources.spec import SourceSpec
 from newswinnow.sources.state import Health
@@ -53,6 +54,7 @@ class Scan:
         self._ids = list({added.id for added in answers})
 
     def __iter__(self) -> Iterator[ScanProgress]:
+        stand_in_for_scheduler(self._installation)
         manage.crawl_now(self._database, self._ids)
         for left in catch_up(self._installation, _KINDS, self._ids):
             with self._database.read() as connection:

@@ -15,6 +15,7 @@ from newswinnow.moments import now
 from newswinnow.pipeline.queues import TASKS
 from newswinnow.search.rebuilding import refill_index
 from newswinnow.sources.store import links, previews, sources
+from newswinnow.storage.clock import READ_EVERY, ClockWatch, trusted_now
 from newswinnow.stories import upkeep
 
 _JOBS_KEPT = timedelta(days=1)
@@ -31,20 +32,22 @@ def queue_due_sources(installation: Installation) -> None:
 def expire_articles(installation: Installation) -> None:
     """Delete a batch of old articles. Their links stay, so that none is fetched again."""
     if kept := installation.settings.retention:
-        with installation.database.write() as connection:
-            expired = retention.expired(connection, now() - kept)
-            links.stop_rereading(connection, expired)
-            retention.delete_articles(connection, expired)
+        with installation.database.read() as connection:
+            expired = retention.expired(connection, trusted_now(connection) - kept)
+        if expired:
+            with installation.database.write() as connection:
+                links.stop_rereading(connection, expired)
+                retention.delete_articles(connection, expired)
 
 
 def recheck_evidence(installation: Installation) -> None:
     with installation.database.write() as connection:
-        links.reread(connection, keeping.take_rechecks(connection))
+        links.reread(connection, keeping.take_rechecks(connection, trusted_now(connection)))
 
 
-def expire_snapshots(installation: Installation) -> None:
+def expire_snapshots(installation: Installation) -> int:
     with installation.database.write() as connection:
-        snapshots.expire(connection, now() - installation.settings.keep_snapshots)
+        return snapshots.expire(connection, trusted_now(connection) - installation.settings.keep_snapshots)
 
 
 def refill_lost_index(installation: Installation) -> None:
@@ -68,9 +71,9 @@ def forget_finished_work(installation: Installation) -> None:
     text_batches.forget_abandoned_texts(installation.database)
 
 
-STEPS: dict[Callable[[Installation], None], float] = {
+STEPS: dict[Callable[[Installation], object], float] = {
     queue_due_sources: 1,
-    expire_articles: 2,
+    expire_articles: 10,
     expire_snapshots: 5,
     recheck_evidence: 10,
     tidy_stories: 30,
@@ -82,8 +85,17 @@ STEPS: dict[Callable[[Installation], None], float] = {
 
 def schedule(installation: Installation, stopping: threading.Event) -> None:
     steps: dict[Step, float] = {partial(step, installation): seconds for step, seconds in STEPS.items()}
+    steps[ClockWatch(installation.database)] = READ_EVERY.total_seconds()
     if installation.settings.broker_url:
         from newswinnow.jobs.broker import Dispatcher
 
         steps[Dispatcher(installation.database, installation.settings, TASKS)] = _DISPATCH_SECONDS
     repeat_steps(installation.database, steps, stopping)
+
+
+def stand_in_for_scheduler(installation: Installation) -> None:
+    """Do once what a desk that only ever runs `scan` would else leave undone."""
+    ClockWatch(installation.database)()
+    while expire_snapshots(installation):
+        pass
+    forget_finished_work(installation)

@@ -154,6 +154,7 @@ def _postgresql_engine(url: URL) -> Engine:
         pool_pre_ping=True,
         hide_parameters=True,
         connect_args={
+            "prepare_threshold": None,  # behind PgBouncer, the next transaction may get another connection
             "connect_timeout": 10,
             "keepalives_idle": 20,
             "keepalives_interval": 5,

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 opensearch=${TEST_OPENSEARCH_PREFIX:-/opt/newswinnow-opensearch}
-packages=(postgresql rabbitmq-server redis-server)
+packages=(pgbouncer postgresql rabbitmq-server redis-server)
 
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
     apt-get update -qq

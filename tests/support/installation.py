@@ -11,12 +11,14 @@ from newswinnow.articles.store import articles, versions
 from newswinnow.installation import Installation
 from newswinnow.jobs.roles import Queue
 from newswinnow.jobs.store import leases
+from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind
 from newswinnow.pipeline.queues import new_worker
 from newswinnow.settings import Settings
 from newswinnow.sources import manage
 from newswinnow.sources.spec import validate
 from newswinnow.storage.keys import address_key
+from newswinnow.storage.tables import clock
 from tests.support.sites import story
 
 _numbers = itertools.count(1)
@@ -85,6 +87,12 @@ def add_article(installation, source="https://gazette.example/", *, score=None, 
         if verdict:
             articles.save_verdicts(connection, [(articles.load(connection, [article_id])[0], verdict)])
     return article_id
+
+
+def trust_clock(installation):
+    """Have the installation believe a clock that the test has moved forward."""
+    with installation.database.write() as connection:
+        connection.execute(clock.update().values(read_at=now(), trusted=now()))
 
 
 def load_article(installation, article_id):

@@ -118,6 +118,21 @@ class Postgres(Server):
             connection.execute(statement)
 
 
+class PgBouncer(Server):
+    """Pools one connection to a PostgreSQL server between all its clients, by transaction."""
+
+    def __init__(self, postgres):
+        super().__init__()
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=test\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n"
+        )
+
+    def command(self):
+        return [_program("/usr/sbin/pgbouncer"), "pgbouncer.ini"]
+
+
 class Redis(Server):
     password = "a-broker-password"
 

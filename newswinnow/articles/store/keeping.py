@@ -1,6 +1,7 @@
 """The articles that are kept as evidence: those that were flagged, matched, assigned or reviewed."""
 
 from collections.abc import Collection
+from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select, update
 
@@ -26,9 +27,8 @@ def keep(connection: Connection, article_ids: Collection[int]) -> None:
         snapshots.keep_for_good(connection, newly_kept)
 
 
-def take_rechecks(connection: Connection) -> list[int]:
+def take_rechecks(connection: Connection, moment: datetime) -> list[int]:
     """Return a batch of the articles that are due to be read again, and set when they are due next."""
-    moment = now()
     due = select(articles.c.id, articles.c.kept_since).where(articles.c.recheck_at <= moment).limit(_BATCH)
     rows = [
         {"article": row.id, "recheck_at": next_recheck(row.kept_since, moment)}

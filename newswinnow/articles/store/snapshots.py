@@ -95,14 +95,18 @@ def keep_for_good(connection: Connection, article_ids: Collection[int]) -> None:
     )
 
 
-def expire(connection: Connection, before: datetime) -> None:
-    """Delete a batch of the snapshots held since before a moment. One that may yet be flagged starts anew."""
+def expire(connection: Connection, before: datetime) -> int:
+    """Delete a batch of the snapshots held since before a moment, and return the batch's size.
+
+    One whose article may yet be flagged is held anew.
+    """
     old = snapshots.c.held_since < before
     ids = connection.scalars(select(snapshots.c.id).where(old).limit(_BATCH)).all()
     if ids:
         batch = snapshots.c.id.in_(ids) & old
         connection.execute(delete(snapshots).where(batch, snapshots.c.article_id.is_(None) | _IS_SCORED))
         connection.execute(update(snapshots).where(batch).values(held_since=now()))
+    return len(ids)
 
 
 def _load(connection: Connection, *conditions: ColumnElement[bool]) -> list[tuple[int, int, ServedResponse]]:

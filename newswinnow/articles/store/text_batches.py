@@ -23,6 +23,10 @@ def texts(connection: Connection, ids: Collection[int]) -> dict[int, list[str]]:
     return dict(connection.execute(query).all())
 
 
+def is_awaited(connection: Connection, batch_id: int) -> bool:
+    return connection.scalar(select(text_batches.c.id).where(text_batches.c.id == batch_id)) is not None
+
+
 def answer(connection: Connection, batch_id: int, verdicts: list[dict[str, Any]]) -> None:
     connection.execute(update(text_batches).where(text_batches.c.id == batch_id).values(verdicts=verdicts))
 

@@ -1,9 +1,9 @@
 """Writing articles and their versions, and finding the ones they may repeat."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
 
 from harvester.article import Article
 from harvester.urls import host_of
@@ -20,6 +20,13 @@ _WITH_FINGERPRINT = (
     select(versions.c.article_id).where(versions.c.fingerprint == bindparam("fingerprint")).limit(1)
 )
 _WITH_HEADLINE = select(versions.c.article_id).where(versions.c.headline == bindparam("headline")).limit(1)
+_TURNS_LAST = timedelta(hours=1)
+_TURNS_TAKEN = select(func.count()).select_from(
+    select(articles.c.seen)
+    .where(articles.c.source_id == bindparam("source"), articles.c.seen > bindparam("since"))
+    .limit(Priority.LAST_TURN.value)
+    .subquery()
+)
 _ADD_ARTICLE = insert(articles).returning(articles.c.id)
 _REVISE = update(articles).where(articles.c.id == bindparam("article"))
 _ADD_VERSION = insert(versions)
@@ -75,8 +82,11 @@ def add(connection: Connection, key: str, document: Document) -> int:
         "version": 1,
         "revision": 1,
     }
+    priority = (
+        _turn(connection, document.source_id) if document.priority is Priority.NEW else document.priority
+    )
     article_id = connection.execute(_ADD_ARTICLE, row).scalar_one()
-    _add_version(connection, article_id, 1, document, document.priority)
+    _add_version(connection, article_id, 1, document, priority)
     return article_id
 
 
@@ -96,6 +106,11 @@ def correct(connection: Connection, stored: StoredArticle, article: Article) -> 
         change(connection, [stored.id], **given)
 
 
+def _turn(connection: Connection, source_id: int) -> int:
+    """Return how many articles the source has had lately, so that its flood waits for the others' first."""
+    return connection.execute(_TURNS_TAKEN, {"source": source_id, "since": now() - _TURNS_LAST}).scalar_one()
+
+
 def _given(article: Article) -> dict[str, Any]:
     found = {name: getattr(article, name) for name in _METADATA} | {"authors": list(article.authors)}
     return {name: value for name, value in found.items() if value}
@@ -112,7 +127,7 @@ def _seen_at(document: Document) -> datetime:
 
 
 def _add_version(
-    connection: Connection, article_id: int, number: int, document: Document, priority: Priority
+    connection: Connection, article_id: int, number: int, document: Document, priority: int
 ) -> None:
     article = document.article
     row = {

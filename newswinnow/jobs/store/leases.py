@@ -36,7 +36,7 @@ def enqueue(
     connection: Connection,
     kind: str,
     subjects: Iterable[int],
-    priority: Priority = Priority.NEW,
+    priority: int = Priority.NEW,
     lanes: Mapping[int, str] | None = None,
 ) -> None:
     """Ask for work, in the transaction that causes it. Jobs of one lane run one at a time."""

@@ -20,6 +20,7 @@ from newswinnow.storage.tables.article_tables import (
     verdicts,
     versions,
 )
+from newswinnow.storage.tables.clock_tables import clock
 from newswinnow.storage.tables.columns import metadata
 from newswinnow.storage.tables.factcheck_tables import factcheck_appearances, factchecks, rating_mappings
 from newswinnow.storage.tables.job_tables import jobs, workers
@@ -36,6 +37,7 @@ __all__ = [
     "archive_imports",
     "articles",
     "bands",
+    "clock",
     "destinations",
     "factcheck_appearances",
     "factchecks",

@@ -22,7 +22,7 @@ from newswinnow.search.query import And
 from newswinnow.sources import manage
 from tests.support.archives import warc_responses
 from tests.support.commands import invoke
-from tests.support.installation import add_source, load_article, work_off
+from tests.support.installation import add_source, load_article, trust_clock, work_off
 from tests.support.sites import Site
 
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
@@ -58,6 +58,7 @@ def judge(installation, article, flagged):
 
 def later(installation, clock, **passing):
     clock.shift(timedelta(**passing))
+    trust_clock(installation)
     for step in (schedule.expire_snapshots, schedule.recheck_evidence, schedule.queue_due_sources):
         step(installation)
     return work(installation)
