@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from harvester.discovery.feeds import outlet_name
 from harvester.extraction import phrases
+from harvester.extraction.markup.confinement import confined_if_heavy
 from harvester.extraction.markup.parsing import parse
 from harvester.extraction.markup.text import size_of
 from harvester.fetching.reply import Reply
@@ -45,8 +46,13 @@ class PageLinks:
 
 
 def read_links(page: Reply) -> PageLinks:
-    tree = parse(page.body, page.content_type)
-    base = web_url(_attribute(tree.css_first("base[href]"), "href"), page.url) or page.url
+    return _read_links(page.body, page.content_type, page.url)
+
+
+@confined_if_heavy
+def _read_links(html: bytes, content_type: str | None, page_url: str) -> PageLinks:
+    tree = parse(html, content_type)
+    base = web_url(_attribute(tree.css_first("base[href]"), "href"), page_url) or page_url
     name = _attribute(tree.css_first('meta[property="og:site_name"]'), "content")
     found = PageLinks(outlet_name(name))
     for node in tree.css('link[rel~="alternate" i][href]'):
@@ -58,19 +64,19 @@ def read_links(page: Reply) -> PageLinks:
     headlines = {node.mem_id for node in tree.css(":is(h1, h2, h3, h4, article) a")} - in_menus
     signs: dict[str, int] = {}
     for node in tree.css("a[href]")[:_MAX_ANCHORS]:
-        if not (url := web_url(clean_url(_attribute(node, "href")), base)) or url == page.url:
+        if not (url := web_url(clean_url(_attribute(node, "href")), base)) or url == page_url:
             continue
         parts = urlsplit(url.lower())
         address = f"{parts.path}?{parts.query}" if parts.query else parts.path
         if _FEED_ADDRESS.search(url) and not _COMMENTS.search(url):
             found.likely_feeds.append(url)
-        elif address.strip("/") and same_site(url, page.url) and not _is_other(parts.path):
+        elif address.strip("/") and same_site(url, page_url) and not _is_other(parts.path):
             words = [] if node.mem_id in in_menus else node.text().split()
             sign = _sign_of_article(address, words, is_headline=node.mem_id in headlines)
             signs[url] = max(sign, signs.get(url, _NONE))
     found.articles = [url for url, sign in signs.items() if sign == _CLEAR][:MAX_PAGE_LINKS]
     found.guesses = [url for url, sign in signs.items() if sign == _FAINT][:MAX_PAGE_LINKS]
-    found.sections = [url for url, sign in signs.items() if sign != _CLEAR and _may_be_section(url, page.url)]
+    found.sections = [url for url, sign in signs.items() if sign != _CLEAR and _may_be_section(url, page_url)]
     found.sections.sort(key=lambda url: "?" in url)  # mostly offers and campaigns
     return found
 

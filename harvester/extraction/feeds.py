@@ -12,6 +12,7 @@ from harvester.extraction.dates.publication import first_believable
 from harvester.extraction.embedded.rich_text import as_html
 from harvester.extraction.kinds.signs import BRIEF, OPENING
 from harvester.extraction.markup.blocks import Block
+from harvester.extraction.markup.confinement import confined_if_heavy
 from harvester.extraction.markup.roles import APART
 from harvester.extraction.markup.text import ELLIPSES, letters, storable, tidy
 from harvester.extraction.metadata.language import language_of
@@ -22,6 +23,7 @@ _MUCH_LONGER = 2
 _WEAK_PLACES = (None, "update line")
 
 
+@confined_if_heavy
 def extract_feed_item(
     url: str,
     *,

@@ -12,12 +12,14 @@ from harvester.extraction.body.content import BodyContent, within_limit
 from harvester.extraction.body.galleries import find_body_and_slides
 from harvester.extraction.body.next_articles import set_next_articles_aside
 from harvester.extraction.body.notices import set_notices_aside
+from harvester.extraction.body.standfirst import with_standfirst
 from harvester.extraction.body.teasers import set_teasers_aside
 from harvester.extraction.dates.publication import DATELINE, find_dates
 from harvester.extraction.embedded.completion import completed
 from harvester.extraction.kinds.decision import kind_of
 from harvester.extraction.kinds.signs import ParsedPage
 from harvester.extraction.markup.blocks import Block, lay_out
+from harvester.extraction.markup.confinement import confined_if_heavy
 from harvester.extraction.markup.parsing import drop_site_footer, parse, select
 from harvester.extraction.markup.text import storable
 from harvester.extraction.metadata.address import lead_image, own_address
@@ -33,6 +35,7 @@ _LONGEST_CREDIT_LINE = 80
 _ENOUGH_FOR_LANGUAGE = 200
 
 
+@confined_if_heavy
 def extract(
     html: bytes | str,
     url: str = "",
@@ -101,7 +104,8 @@ def _read(tree: LexborHTMLParser, url: str, body_selector: str | None) -> Parsed
         return ParsedPage(url, tree, declared, layout, headline, body, BodyContent(blocks), has_notice)
     set_next_articles_aside(layout, headline.at, declared)
     body = find_body_and_slides(ProseWeights(layout, headline.at), declared)
-    content = BodyContent(list(dropwhile(_is_credit_line, (layout.blocks[index] for index in body))))
+    text = list(dropwhile(lambda index: _is_credit_line(layout.blocks[index]), body))
+    content = BodyContent([layout.blocks[i] for i in with_standfirst(layout, headline.at, text, declared)])
     return completed(ParsedPage(url, tree, declared, layout, headline, body, content, has_notice))
 
 

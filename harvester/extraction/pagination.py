@@ -99,7 +99,8 @@ def _pager_links(tree: LexborHTMLParser, article: str, base: str) -> list[tuple[
     """Return the links that may be a pager's: each one's address, its label, and whether it says "next"."""
     name = max(_NAME.findall(article.partition("/")[2]), key=len, default="=")
     links = []
-    for node in tree.css(f'[rel~="next" i][href], a[href*="{name}"], a[href^="?"]')[:_MOST_CANDIDATES]:
+    candidates = tree.css(f'[href]:is([rel~="next" i], a[href*="{name}"], a[href^="?"])')
+    for node in candidates[:_MOST_CANDIDATES]:
         attributes = node.attributes
         href = attributes.get("href") or ""
         label = one_line(node.text() or attributes.get("aria-label") or "")[:LONGEST_LABEL].lower()

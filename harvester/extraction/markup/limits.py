@@ -22,9 +22,10 @@ _FEW_JOINS = 30
 _MANY_TAGS, _MANY_BYTES = 8000, 1024 * 1024
 
 _ATTRIBUTES = rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+"""
+_RAW_TEXT = rb"(?:script|style|textarea|title|xmp|iframe|noembed|noframes)"
 _TAG = re.compile(
-    rb"<(?:!--(?:-?>|.*?(?:--!?>|\Z))|(?:script|style)[\s>](?:[^<]++|<(?!/(?:script|style)))*+"
-    rb"|(/?[a-z][^\s/>]*+)(%s))" % _ATTRIBUTES,
+    rb"<(?:!--(?:-?>|.*?(?:--!?>|\Z))|%s[\s>](?:[^<]++|<(?!/%s))*+"
+    rb"|(/?[a-z][^\s/>]*+)(%s))" % (_RAW_TEXT, _RAW_TEXT, _ATTRIBUTES),
     re.DOTALL,
 )
 _FORMATTING = b"b big code em font i nobr s small strike strong tt u".split()
@@ -73,11 +74,16 @@ def check_size(html: bytes | str) -> None:
         raise PageTooLarge(f"The page is larger than {MAX_PAGE_BYTES >> 20} MB.")
 
 
-def tamed(markup: bytes) -> bytes:
-    """Return UTF-8 markup that the parser can read in linear time and memory, or refuse the page."""
+def count_tags(markup: bytes) -> int:
+    """Return the most tags that the markup can hold, or refuse the page."""
     tag_count = markup.count(b"<")
     if tag_count > MAX_TAGS:
         raise PageTooLarge(f"The page has more than {MAX_TAGS:,} tags.")
+    return tag_count
+
+
+def tamed(markup: bytes, tag_count: int) -> bytes:
+    """Return UTF-8 markup that the parser can read in linear time and memory, or refuse the page."""
     if tag_count > _MANY_TAGS or len(markup) > _MANY_BYTES:
         all_tags = _TAG.findall(markup.lower())
         _check_nesting(all_tags)

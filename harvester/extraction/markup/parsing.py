@@ -4,17 +4,23 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from w3lib.encoding import html_to_unicode
 
 from harvester.errors import HarvesterError
-from harvester.extraction.markup.limits import PageTooLarge, check_size, tamed
+from harvester.extraction.markup.confinement import require_light
+from harvester.extraction.markup.limits import PageTooLarge, check_size, count_tags, tamed
 
 
 def parse(html: bytes | str, content_type: str | None) -> LexborHTMLParser:
-    """Return the page's tree, decoded and parsed as a browser would, once it has passed the limits."""
+    """Return the page's tree, decoded and parsed as a browser would, once it has passed the limits.
+
+    Call it from a function that is `confined_if_heavy`.
+    """
     check_size(html)
     text = html if isinstance(html, str) else html_to_unicode(content_type, html)[1]
     markup = text.removeprefix("\ufeff").encode(errors="ignore")  # drops lone surrogates
+    tag_count = count_tags(markup)
+    require_light(markup, tag_count)
     try:
         # With mutation events on, the parser takes quadratic time over the options of a <select>.
-        return LexborHTMLParser(tamed(markup), options=LexborDocumentOptions.WO_EVENTS)
+        return LexborHTMLParser(tamed(markup, tag_count), options=LexborDocumentOptions.WO_EVENTS)
     except SelectolaxError:  # HTML has no syntax errors, so only an allocation can fail
         raise PageTooLarge("The page needs more memory than there is.") from None
 

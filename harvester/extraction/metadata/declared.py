@@ -4,36 +4,17 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from html import unescape
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from harvester.extraction.markup.text import letters, tidy
+
 _ARTICLE_TYPE = re.compile(r"article|(?<!job)posting|report|review$|recipe", re.I)
 _PAGE_TYPE = re.compile(r"page$", re.I)
-_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\ud800-\udfff\ufeff]")
 _MOST_DESCRIPTIONS = 3  # plugins each add their own of one article
 _LANGUAGE_META = ("content-language", "og:locale")
 _HOST = re.compile(r"https?://(?:www\d?\.)?([^/:]+)")
-_NOT_LETTERS = re.compile(r"\W+")
-_LONGEST_VALUE = 2000
-
-
-def storable(text: str) -> str:
-    """The text without control characters, lone surrogates, and the invisible marks that split words."""
-    return _UNSTORABLE.sub("", text)
-
-
-def tidy(value: object) -> str:
-    """A declared value as one line of plain text; empty if it is not text."""
-    if not isinstance(value, str):
-        return ""
-    return " ".join(storable(unescape(value[:_LONGEST_VALUE])).split())
-
-
-def letters(text: str) -> str:
-    """A form of a text for comparing it with other spellings."""
-    return _NOT_LETTERS.sub("", text.casefold())
 
 
 def listed(value: Any) -> list[Any]:

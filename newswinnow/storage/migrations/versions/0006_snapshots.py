@@ -1,7 +1,5 @@
 """Snapshots, outbound links, removed pages and imported archives."""
 
-import time
-
 import sqlalchemy as sa
 from alembic import op
 
@@ -9,7 +7,6 @@ revision = "0006"
 down_revision = "0005"
 
 ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-WATCHED_SECONDS = 30 * 86400
 
 
 def upgrade() -> None:
@@ -44,13 +41,12 @@ def upgrade() -> None:
         sa.Column("sha256", sa.Text(), primary_key=True),
         sa.Column("records", sa.Integer(), nullable=False),
     )
-    # What was flagged, assigned or reviewed is evidence too. The recent ones are read again at once.
-    keep = sa.text(
-        "UPDATE articles SET kept_since = seen, recheck_at = CASE WHEN seen > :recent THEN :now END"
-        " WHERE id IN (SELECT article_id FROM verdicts WHERE flagged)"
+    # What was flagged, assigned or reviewed is evidence too. It is not read again: with no snapshot to
+    # compare, what a better extractor finds would pass for an edit.
+    op.execute(
+        "UPDATE articles SET kept_since = seen WHERE id IN (SELECT article_id FROM verdicts WHERE flagged)"
         " OR story_id IN (SELECT story_id FROM actions)"
     )
-    op.execute(keep.bindparams(now=time.time(), recent=time.time() - WATCHED_SECONDS))
 
 
 def _partial_index(name: str, table: str, column: str) -> None:
