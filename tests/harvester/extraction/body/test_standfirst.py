@@ -11,7 +11,8 @@ SUMMARY = (
 
 def page(description, text=PARAGRAPHS):
     return (
-        f"<html><head><title>Ferry pier to close</title><meta property='og:description' content='{description}'>"
+        f"<html><head><title>Ferry pier to close</title>"
+        f"<meta property='og:description' content='{description}'>"
         f"</head><body><header><h1>Ferry pier to close</h1><div class='teaser'>{SUMMARY}</div></header>"
         f"<div class='article-body'>{paragraphs(text)}</div></body></html>"
     )
