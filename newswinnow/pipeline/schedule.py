@@ -6,9 +6,9 @@ from datetime import timedelta
 from functools import partial
 
 from newswinnow.alerts import delivery
-from newswinnow.articles import text_batches
 from newswinnow.articles.store import keeping, retention, snapshots
 from newswinnow.installation import Installation
+from newswinnow.jobs import calls
 from newswinnow.jobs.scheduler import Step, repeat_steps
 from newswinnow.jobs.store import backlog
 from newswinnow.moments import now
@@ -68,7 +68,7 @@ def forget_finished_work(installation: Installation) -> None:
     with installation.database.write() as connection:
         backlog.forget(connection, now() - _JOBS_KEPT)
         previews.forget_old(connection)
-    text_batches.forget_abandoned_texts(installation.database)
+    calls.forget_abandoned(installation.database)
 
 
 STEPS: dict[Callable[[Installation], object], float] = {

@@ -100,6 +100,14 @@ def upsert(
     return _upsert(connection.dialect.name, table, on_conflict)
 
 
+def replacing(insert: Upsert) -> Upsert:
+    """Make an `upsert` put each row in the place of the one with its primary key."""
+    others = [column.name for column in insert.table.c if not column.primary_key]
+    return insert.on_conflict_do_update(
+        index_elements=list(insert.table.primary_key), set_={name: insert.excluded[name] for name in others}
+    )
+
+
 @cache  # building a statement costs more than running it
 def _upsert(dialect: str, table: Table, on_conflict: Callable[[Upsert], Executable] | None) -> Executable:
     insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 
 from admin_frontend import create_app
 from newswinnow.alerts import sending
-from newswinnow.articles import text_batches
+from newswinnow.jobs import calls
 from newswinnow.pipeline import engines
 from newswinnow.pipeline.events import JobKind
 from newswinnow.search.index import Order
@@ -140,11 +140,11 @@ def test_given_texts_are_scored_by_a_worker_and_not_kept(installation, monkeypat
         (True, "keyword-model"),
     ]
 
-    monkeypatch.setattr(text_batches, "PATIENCE", text_batches.PATIENCE * 0)
+    monkeypatch.setattr(calls, "PATIENCE", calls.PATIENCE * 0)
     report_workers(installation)
     assert "answered within" in api("POST", "/score", 503, json={"texts": ["late"]})["error"]["message"]
     with installation.database.read() as connection:
-        assert connection.execute(tables.text_batches.select()).all() == []
+        assert connection.execute(tables.calls.select()).all() == []
 
 
 def test_the_documents_examples_are_accepted_and_their_answers_conform(app, newsroom, api):

@@ -11,7 +11,7 @@ from detector import Verdict
 from newswinnow.articles.store.keeping import keep
 from newswinnow.moments import in_utc, now
 from newswinnow.pipeline.events import Event, announce
-from newswinnow.storage.database import Database, Upsert, update_in_order, upsert
+from newswinnow.storage.database import Database, replacing, update_in_order, upsert
 from newswinnow.storage.tables import articles, sources, verdicts, versions
 
 PENDING = "pending"  # the status of an article that waits for its verdict
@@ -134,13 +134,6 @@ def set_removed(connection: Connection, article_id: int, removed: bool) -> None:
             announce(connection, Event.ARTICLE_REMOVED, [article_id])
 
 
-def _replaced(insert: Upsert) -> Upsert:
-    return insert.on_conflict_do_update(
-        index_elements=["article_id", "version"],
-        set_={column.name: insert.excluded[column.name] for column in verdicts.c if not column.primary_key},
-    )
-
-
 def save_verdicts(connection: Connection, judged: Sequence[tuple[StoredArticle, Verdict]]) -> None:
     """Keep each verdict with the version that it judged, which an edit may since have replaced."""
     rows = [
@@ -148,6 +141,6 @@ def save_verdicts(connection: Connection, judged: Sequence[tuple[StoredArticle, 
         for article, verdict in judged
     ]
     if rows:
-        connection.execute(upsert(connection, verdicts, _replaced), rows)
+        connection.execute(upsert(connection, verdicts, replacing), rows)
         keep(connection, [article.id for article, verdict in judged if verdict.flagged])
         announce(connection, Event.VERDICT_STORED, [article.id for article, _ in judged])

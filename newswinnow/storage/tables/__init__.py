@@ -16,14 +16,13 @@ from newswinnow.storage.tables.article_tables import (
     archive_imports,
     articles,
     snapshots,
-    text_batches,
     verdicts,
     versions,
 )
 from newswinnow.storage.tables.clock_tables import clock
 from newswinnow.storage.tables.columns import metadata
 from newswinnow.storage.tables.factcheck_tables import factcheck_appearances, factchecks, rating_mappings
-from newswinnow.storage.tables.job_tables import jobs, workers
+from newswinnow.storage.tables.job_tables import calls, jobs, workers
 from newswinnow.storage.tables.report_tables import source_days
 from newswinnow.storage.tables.review_tables import actions
 from newswinnow.storage.tables.search_tables import indexed_fields
@@ -37,6 +36,7 @@ __all__ = [
     "archive_imports",
     "articles",
     "bands",
+    "calls",
     "clock",
     "destinations",
     "factcheck_appearances",
@@ -59,7 +59,6 @@ __all__ = [
     "source_days",
     "sources",
     "stories",
-    "text_batches",
     "troubles",
     "users",
     "verdicts",

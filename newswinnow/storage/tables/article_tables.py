@@ -1,4 +1,4 @@
-"""The tables of articles with their versions, snapshots and verdicts, and of texts sent to be scored."""
+"""The tables of articles with their versions, snapshots and verdicts."""
 
 from sqlalchemy import (
     JSON,
@@ -101,14 +101,4 @@ archive_imports = Table(
     metadata,
     Column("sha256", Text, primary_key=True),  # of the file
     required("records", Integer),  # how many are done, so that an interrupted import goes on from there
-)
-
-text_batches = Table(
-    "text_batches",
-    metadata,
-    Column("id", Id, primary_key=True),
-    required("sent_at", Moment),
-    required("texts", JSON),
-    Column("verdicts", JSON(none_as_null=True)),
-    sqlite_autoincrement=True,
 )

@@ -1,6 +1,6 @@
 """The tables of jobs, and of the workers that run them."""
 
-from sqlalchemy import Boolean, Column, Index, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, Text, UniqueConstraint
 
 from newswinnow.storage.tables.columns import Id, Moment, metadata, partial_index, required
 
@@ -37,4 +37,14 @@ workers = Table(
     required("seen_at", Moment),
     Column("problem", Text),
     Column("model", Text),
+)
+
+calls = Table(
+    "calls",
+    metadata,
+    Column("id", Id, primary_key=True),
+    required("sent_at", Moment),
+    required("question", JSON),
+    Column("answer", JSON(none_as_null=True)),
+    sqlite_autoincrement=True,
 )

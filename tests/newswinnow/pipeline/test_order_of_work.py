@@ -1,9 +1,8 @@
 from types import SimpleNamespace
 
 from detector import Status, Verdict
-from newswinnow.articles.store import text_batches
-from newswinnow.jobs.store import leases
-from newswinnow.pipeline.events import JobKind
+from newswinnow.jobs.store import calls, leases
+from newswinnow.pipeline.events import Event, JobKind
 from newswinnow.pipeline.tasks.index import Indexing
 from newswinnow.pipeline.tasks.score_texts import TextScoring
 from tests.support.installation import add_article, add_source, work_off
@@ -32,13 +31,13 @@ def test_a_new_article_is_indexed_once_with_its_verdict_and_story(one_machine, m
 
 def test_texts_are_not_scored_further_once_their_request_has_given_up(one_machine):
     with one_machine.database.write() as connection:
-        batch_id = text_batches.add(connection, ["A text."] * 64)
+        batch_id = calls.add(connection, Event.TEXTS_SENT, {"texts": ["A text."] * 64})
     scored = []
 
     def score_while_the_request_ends(texts):
         scored.extend(texts)
         with one_machine.database.write() as connection:
-            text_batches.remove(connection, batch_id)
+            calls.remove(connection, batch_id)
         return [Verdict(Status.PARTIAL, "test-model") for _ in texts]
 
     engines = SimpleNamespace(detector=SimpleNamespace(score=score_while_the_request_ends))
