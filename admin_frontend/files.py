@@ -11,11 +11,11 @@ from admin_frontend.current import database, installation
 from admin_frontend.fairness import streamed
 from admin_frontend.inputs import Search, SourceFilter, Switch
 from newswinnow.articles import evidence
+from newswinnow.inputs import one_line
 from newswinnow.reviews import corpus
 from newswinnow.search.export import ArticleExport, ExportFormat
 from newswinnow.sources import overview
 from newswinnow.sources.files import exporting
-from newswinnow.sources.files.importing import RowReport, import_sources
 
 MEDIA_TYPES = {
     "csv": "text/csv",
@@ -57,8 +57,9 @@ def snapshots(article_id: int) -> Response:
     return download(f"article-{article_id}", "warc.gz", evidence.warc_of(database, article_id))
 
 
-def import_upload(upload: FileStorage, list_name: str | None) -> list[RowReport]:
-    return import_sources(database, upload.stream, (upload.filename or "The file")[-100:], list_name)
+def upload_name(upload: FileStorage) -> str:
+    """Return what a message calls an uploaded file."""
+    return one_line(upload.filename or "")[-100:] or "The file"
 
 
 def download(name: str, file_format: str, content: bytes | Iterable[bytes]) -> Response:

@@ -16,7 +16,7 @@ from newswinnow.accounts.edits import Author
 from newswinnow.errors import InUse, StaleWrite
 
 PASSWORDS = ("password", "current")  # the fields that are never kept
-_PLUMBING = ("csrf_token", "form_page", "form_user", "seen", "boxes", "force")
+_PLUMBING = ("csrf_token", "form_page", "form_user", "seen", "boxes", "force", "previewed")
 _SEEN = TypeAdapter(dict[str, Any])
 _LOCAL_PATH = re.compile(r"/(?![/\\])[!-~]*")
 

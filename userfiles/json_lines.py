@@ -8,7 +8,7 @@ from typing import Any
 from userfiles.errors import UserFileError
 from userfiles.rows import (
     HEADER_SEARCH_ROWS,
-    NOT_UTF8,
+    UNDECODABLE,
     MissingColumn,
     Required,
     TableRow,
@@ -38,7 +38,7 @@ def json_rows(name: str, lines: Iterable[str], required: Required) -> Iterator[T
 
 def _row(number: int, line: str) -> TableRow:
     if valid_unicode(line) != line:
-        return TableRow(number, {}, NOT_UTF8)
+        return TableRow(number, {}, UNDECODABLE)
     try:
         record = json.loads(line, strict=False)
         if isinstance(record, dict):

@@ -1,9 +1,7 @@
 """Opening a table, whose format is told from its content and not from its name."""
 
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -12,10 +10,8 @@ from userfiles import workbook
 from userfiles.delimited import delimited_rows, headless_rows
 from userfiles.errors import UserFileError
 from userfiles.json_lines import json_rows
-from userfiles.rows import HEADER_SEARCH_ROWS, MAX_ROW_CHARACTERS, Required, TableRow
-
-GZIP_MAGIC = b"\x1f\x8b"
-_OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
+from userfiles.rows import HEADER_SEARCH_ROWS, Required, TableRow
+from userfiles.text import open_text, read_lines
 
 
 def read_table(
@@ -36,8 +32,6 @@ def read_table(
                 if row.problem:
                     raise UserFileError(f"{path}, {row.place}: {row.problem}")
                 yield row
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise UserFileError(f"{path} is damaged or cut short: {error}.") from error
     except OSError as error:
         raise UserFileError(f"{path} cannot be read: {error.strerror or error}.") from error
 
@@ -52,15 +46,14 @@ def read_rows(
     max_workbook_bytes: int = workbook.MAX_UNPACKED_BYTES,
 ) -> Iterator[TableRow]:
     """Stream the rows of an open file. One that does not parse comes with its `problem`."""
-    magic = file.peek(4)
-    if magic.startswith(workbook.MAGIC):
+    if workbook.is_workbook(name, file):
         return workbook.workbook_rows(name, file, required, max_workbook_bytes, passed_over)
-    if magic.startswith(_OLD_EXCEL_MAGIC):
-        raise UserFileError(f"{name} is an xls workbook, or has a password. Save it as plain xlsx or CSV.")
-    stream = gzip.GzipFile(fileobj=file) if magic.startswith(GZIP_MAGIC) else file
-    lines = _lines(name, io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline=""))
-    if header:
-        return headless_rows(name, lines, header)
+    lines = read_lines(name, open_text(name, file))
+    return headless_rows(name, lines, header) if header else text_rows(name, lines, required)
+
+
+def text_rows(name: str, lines: Iterator[str], required: Required) -> Iterator[TableRow]:
+    """Stream the rows of JSON Lines or of delimited text."""
     head = list(islice(lines, HEADER_SEARCH_ROWS))
     opening = "".join(head).lstrip()
     if opening.startswith("{"):
@@ -68,11 +61,3 @@ def read_rows(
     if re.match(r"\[\s*\{", opening):
         raise UserFileError(f"{name} is one JSON array. Write it as JSON Lines, one object on each line.")
     return delimited_rows(name, head, lines, required)
-
-
-def _lines(name: str, text: io.TextIOWrapper) -> Iterator[str]:
-    with text:
-        for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_CHARACTERS + 1), ""), 1):
-            if len(line) > MAX_ROW_CHARACTERS:
-                raise UserFileError(f"{name}, line {number}: longer than {MAX_ROW_CHARACTERS:,} characters.")
-            yield line

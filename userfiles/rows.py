@@ -1,19 +1,28 @@
 """What the rows of every format share: a header, named cells, and a place to point at."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
+from typing import NamedTuple
 
 from userfiles.errors import UserFileError
 
 HEADER_SEARCH_ROWS = 30
 MAX_ROW_CHARACTERS = 16_000_000
-NOT_UTF8 = 'not UTF-8 text. Save the file as "CSV UTF-8" or as xlsx.'
+UNDECODABLE = 'not text in the encoding that the file starts with. Save the file as "CSV UTF-8" or as xlsx.'
 
 # For each column, the lower-case names that it may have.
 Required = Sequence[Collection[str]]
-Record = tuple[int, list[str], str | None]  # line, cells, problem
+
+
+class RawRow(NamedTuple):
+    """A row before its cells have names. `links` has what a workbook's cells link to, by their position."""
+
+    line: int
+    cells: list[str]
+    problem: str | None = None
+    links: Mapping[int, str] = {}
 
 
 class MissingColumn(UserFileError):
@@ -32,6 +41,7 @@ class TableRow:
     values: dict[str, str]
     problem: str | None = None
     sheet: str | None = None
+    links: dict[str, str] = field(default_factory=dict)  # what a workbook's cells link to
 
     @property
     def place(self) -> str:
@@ -47,23 +57,24 @@ def place(sheet: str | None, line: int) -> str:
 
 
 def named_rows(
-    name: str, header: Sequence[str], records: Iterable[Record], required: Required, sheet: str | None = None
+    name: str, header: Sequence[str], records: Iterable[RawRow], required: Required, sheet: str | None = None
 ) -> Iterator[TableRow]:
     columns = [column_name(cell) for cell in header]
     unfilled = {column: "" for column in chain.from_iterable(required) if column in columns}
     for column in unfilled:
         if columns.count(column) > 1:
             raise UserFileError(f'{name} has two columns named "{column}". Rename one.')
-    for number, raw, problem in records:
+    for number, raw, problem, links in records:
         cells = [valid_unicode(cell) for cell in raw]
         if cells != raw:
-            problem = NOT_UTF8
+            problem = UNDECODABLE
         elif not problem and not sheet and any(cell.strip() for cell in cells[len(columns) :]):
             problem = (
                 f"{len(cells)} cells under a header of {len(columns)}. "
                 "A cell that holds the separator needs quotation marks around it."
             )
-        yield TableRow(number, unfilled | dict(zip(columns, cells, strict=False)), problem, sheet)
+        linked = {columns[at]: link for at, link in links.items() if at < len(columns)}
+        yield TableRow(number, unfilled | dict(zip(columns, cells, strict=False)), problem, sheet, linked)
 
 
 def is_header(cells: Iterable[str], required: Required) -> bool:

@@ -24,17 +24,18 @@ from admin_frontend.api.schemas import (
     changes,
     cursor_field,
     like,
-    many,
     page_of,
 )
-from admin_frontend.current import database
-from admin_frontend.inputs import Input, SourceView, Text
+from admin_frontend.current import database, user
+from admin_frontend.inputs import Input, SourceView, Switch, Text
 from harvester.article import Article
+from newswinnow.accounts.edits import Author
 from newswinnow.accounts.users import Role
 from newswinnow.labels import SourceRole
 from newswinnow.reports import dashboard
 from newswinnow.sources import bulk, manage, overview, previews
 from newswinnow.sources.files import importing
+from newswinnow.sources.files.entries import MAX_ROWS
 from newswinnow.sources.spec import FIELDS, SpecField, validate
 from newswinnow.sources.store.links import FetchedLink
 from newswinnow.sources.store.runs import Run
@@ -45,7 +46,7 @@ api = APIBlueprint("api_sources", __name__, tag="Sources")
 Preview = like(previews.Preview, article=like(Article, "SampleArticle", kind=str) | None)
 BulkReport = like(bulk.BulkReport)
 ALL_DONE = {204: "It was done to them all. An answer of 200 counts those that were left out."}
-ImportReport = many("ImportReport", importing.RowReport)
+ImportReport = like(importing.ImportReport)
 
 # The JSON that a field takes, by its type. Only the backfill is a number.
 _JSON_TYPES = {
@@ -83,7 +84,7 @@ class SourceSearch(SourceView, Paging):
 
 class Bulk(Input):
     action: bulk.BulkAction
-    ids: list[Number] = Field(max_length=importing.MAX_ROWS)
+    ids: list[Number] = Field(max_length=MAX_ROWS)
     list_id: Number | None = Field(None, description="Where `move` puts them; null is no list.")
     role: SourceRole | None = Field(None, description="The one that `role` gives them.")
 
@@ -91,6 +92,8 @@ class Bulk(Input):
 class Upload(Input):
     file: UploadFile
     list_name: Label | None = Field(None, alias="list", description="For the rows that name no list.")
+    update: Switch = Field("false", description="Give known sources the cells that their rows fill in.")
+    preview: Switch = Field("false", description="Report, but change nothing.")
 
 
 def bulk_answer(report: bulk.BulkReport) -> Any:
@@ -172,8 +175,16 @@ def act_on_sources(given: Bulk) -> Any:
 @api.input(Upload, "files", "given")
 @api.output(ImportReport)
 def import_sources(given: Upload) -> Any:
-    """Import a text, CSV, xlsx or OPML file, with a report for each row"""
-    return {"items": files.import_upload(given.file, given.list_name)}
+    """Import a text, CSV, xlsx or OPML file, with a report for each column and each row"""
+    return importing.import_sources(
+        database,
+        given.file.stream,
+        files.upload_name(given.file),
+        given.list_name,
+        update=given.update == "true",
+        preview=given.preview == "true",
+        author=Author(user.id),
+    )
 
 
 @api.get("/sources/export")

@@ -108,8 +108,12 @@ def remove(sources: Several) -> None:
 def import_sources(
     file: Annotated[Path, typer.Argument(help="Text, CSV, xlsx or OPML; - reads standard input.")],
     list_name: Annotated[str | None, typer.Option("--list", help="For the rows that name no list.")] = None,
+    update: Annotated[
+        bool, typer.Option("--update", help="Give known sources the cells that their rows fill in.")
+    ] = False,
+    preview: Annotated[bool, typer.Option("--preview", help="Report, but change nothing.")] = False,
 ) -> None:
-    """Add the sources in a file, and report on each row."""
+    """Add the sources in a file, and report on each column and each row."""
     from newswinnow.sources.files import importing
     from newswinnow.sources.files.importing import Result
 
@@ -119,14 +123,21 @@ def import_sources(
         raise InvalidInput(f"{file} cannot be read: {error.strerror}.") from error
     with opened, progress(transient=True) as bars:
         bars.add_task("Importing", total=None)
-        reports = importing.import_sources(open_database(), opened, name, list_name)
-    for report in reports:
-        print(plain(f"{report.place}: {report.result} {report.problem or report.url}"))
-    counts = Counter(report.result for report in reports)
-    say(
-        ", ".join(f"{counts[result]} {result}" for result in (Result.ADDED, Result.KNOWN, Result.REJECTED))
-        + "."
-    )
+        report = importing.import_sources(
+            open_database(), opened, name, list_name, update=update, preview=preview
+        )
+    for row in report.items:
+        differences = f" ({row.differences})" if row.differences else ""
+        print(plain(f"{row.place}: {row.result} {row.problem or row.url}{differences}"))
+    for note in report.column_notes:
+        say(note)
+    counts = report.counts
+    results = [Result.ADDED, *[Result.UPDATED] * update, Result.KNOWN, Result.REJECTED]
+    say(", ".join(f"{counts[result]} {result}" for result in results) + ".")
+    if report.updatable:
+        say(f"{report.updatable} of the known ones differ from their rows: --update changes them.")
+    if preview:
+        say("This was a preview, and nothing has changed.")
     raise typer.Exit(bool(counts[Result.REJECTED]))
 
 

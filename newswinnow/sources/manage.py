@@ -1,6 +1,6 @@
 """Adding, finding and editing sources."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -65,22 +65,34 @@ def _add(connection: Connection, specs: Sequence[SourceSpec]) -> list[AddedSourc
 
 def edit(database: Database, source_id: int, author: Author = OPERATOR, /, **typed: Any) -> StoredSource:
     """Return the source with the fields that the author edited changed, and the others as they were."""
-    wanted = read_settings(typed)
-    with database.write() as connection:
-        old = sources.require(connection, source_id, lock=True)
-        accepted = accept(connection, f"source {old.id}", as_json(old.settings()), as_json(wanted), author)
-        _edit(
-            connection, old, {name: wanted[name] for name in wanted if FIELDS[name].public_name in accepted}
-        )
-        new = sources.require(connection, source_id)
-    if new.name != old.name:  # the search server's documents carry the name
-        for ids in articles.id_batches(database, source_id=source_id):
+    edit_many(database, {source_id: read_settings(typed)}, author)
+    return get(database, source_id)
+
+
+def edit_many(database: Database, settings: Mapping[int, dict[str, Any]], author: Author) -> None:
+    """Give each source its settings, by its id."""
+    ids, renamed = sorted(settings), []
+    for start in range(0, len(ids), _CHUNK):
+        with database.write() as connection:
+            for source_id in ids[start : start + _CHUNK]:
+                old = sources.require(connection, source_id, lock=True)
+                if "name" in _edit(connection, old, _accepted(connection, old, settings[source_id], author)):
+                    renamed.append(source_id)
+    for source_id in renamed:  # the search server's documents carry the name
+        for article_ids in articles.id_batches(database, source_id=source_id):
             with database.write() as connection:
-                articles.change(connection, ids)
-    return new
+                articles.change(connection, article_ids)
 
 
-def _edit(connection: Connection, old: StoredSource, settings: dict[str, Any]) -> None:
+def _accepted(
+    connection: Connection, old: StoredSource, wanted: dict[str, Any], author: Author
+) -> dict[str, Any]:
+    accepted = accept(connection, f"source {old.id}", as_json(old.settings()), as_json(wanted), author)
+    return {name: value for name, value in wanted.items() if FIELDS[name].public_name in accepted}
+
+
+def _edit(connection: Connection, old: StoredSource, settings: dict[str, Any]) -> Collection[str]:
+    """Give a source the settings, and return the names of the columns that changed."""
     values, retries_pages = changes.edit_of(old, settings)
     if "key" in values:
         _take_address(connection, old.id, values["key"], values["url"])
@@ -92,6 +104,7 @@ def _edit(connection: Connection, old: StoredSource, settings: dict[str, Any]) -
         links.drop_fruitless(connection, [old.id])
     if values:
         sources.change(connection, [old.id], values)
+    return values.keys()
 
 
 def _take_address(connection: Connection, source_id: int, key: str, url: str) -> None:

@@ -35,9 +35,14 @@ _ROLES = {role.value: role.capitalize() for role in SourceRole}
 _RENDERINGS = {Render.AUTO.value: "When a page needs one", "never": "Never", "always": "Always"}
 # Where a row fills in several of these, the first counts.
 _ADDRESS_HEADINGS = (
-    *("urls", "feed", "feed url", "rss", "rss url", "address", "link"),
-    *("website", "homepage", "site", "domain"),
+    *("urls", "feed", "feed url", "rss", "rss url", "rss feed", "address", "link"),
+    *("website", "website url", "homepage", "home page", "site", "domain"),
 )
+_NAME_HEADINGS = (
+    *("outlet", "outlet name", "source name", "site name", "title", "publication", "source"),
+    *("nom", "nombre", "nome", "naam"),
+)
+_LIST_HEADINGS = ("category", "group", "liste", "lista")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,10 +61,10 @@ class SourceSpec:
     ]
     name: Annotated[
         str | None,
-        Setting("Name", "Its host, if you leave this empty.", headings=("outlet", "title", "publication")),
+        Setting("Name", "Its host, if you leave this empty.", headings=_NAME_HEADINGS),
     ] = None
     list_name: Annotated[
-        str | None, Setting("Crawl list", "A new name makes a new list.", headings=("category", "group"))
+        str | None, Setting("Crawl list", "A new name makes a new list.", headings=_LIST_HEADINGS)
     ] = None
     tags: Annotated[
         list[str], Setting("Tags", "Parted by commas.", values.tags, headings=("tag",), separator=", ")
@@ -119,6 +124,12 @@ class SpecField:
     def public_name(self) -> str:
         """Return the name that the API, the command line and a table give the field."""
         return self.name.removesuffix("_name")
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """Return what a table may call the field's column, the likeliest first."""
+        names = (self.public_name.replace("_", " "), self.name.replace("_", " "))
+        return (*names, *self.setting.headings, self.setting.label.lower())
 
     def read(self, value: Any) -> Any:
         """Return the value that was typed. An empty one is the default."""

@@ -31,6 +31,12 @@ def addresses_in(text: str) -> list[str]:
     return [word for word in words if _ADDRESS.match(word)]
 
 
+def is_address(cell: str) -> bool:
+    """Return whether a cell looks like a web address, with nothing beside it."""
+    word = cell.strip().strip("\"'<>")
+    return " " not in word and _ADDRESS.match(word) is not None
+
+
 def address(value: Any) -> str:
     text = one_line(str(value or ""))[: 2 * MAX_URL_LENGTH]
     if len(found := addresses_in(text)) > 1 and (" " in text or "/" in found[1]):

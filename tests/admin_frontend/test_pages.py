@@ -232,8 +232,8 @@ def test_an_upload_gets_a_report_for_each_row(visitor):
         "\ufeffOur sources\n\nURL;Name\ngazette.example;Gazette\nnot an address;x\ngazette.example;Again\n"
     )
     report = visitor.post("/sources/import", file=(io.BytesIO(saved.encode()), "список.csv"))
-    assert texts(report, "td .tag") == ["Rejected", "Already there", "Added"]
-    assert texts(report, "td:first-child") == ["5", "6", "4"]
+    assert texts(report, "td .tag") == ["Rejected", "Added", "Already there"]
+    assert texts(report, "td:first-child") == ["5", "4", "6"]
 
 
 @pytest.mark.parametrize("file_format", ["csv", "xlsx", "opml", "text"])

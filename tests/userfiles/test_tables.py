@@ -2,13 +2,15 @@ import csv
 import gzip
 import io
 import json
+import zipfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from userfiles import MissingColumn, delimited, read_rows, read_table, reading
+from userfiles import MissingColumn, delimited, read_rows, read_table
+from userfiles import text as decoding
 from userfiles.errors import UserFileError
 
 REQUIRED = [("text", "body"), ("label",)]
@@ -59,9 +61,11 @@ def workbook(*sheets, hide_last=False):
         'label, text\ncredible, "One, two; three"\nmisleading, Él dijo\n',
         "\n".join(json.dumps({"Text": text, "label": label}) + "\n" for text, label in EXPECTED),
         gzip.compress(CLEAN.encode()),
+        CLEAN.encode("cp1252"),
+        CLEAN.encode("utf-16"),
         workbook([["Notes"]], [["Our labels"], [], ["Text", "Label"], EXPECTED[0], [], EXPECTED[1]]),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_table_reads_the_same_however_it_was_saved(read, content):
     assert pairs(read(content)) == EXPECTED
@@ -118,7 +122,7 @@ def test_a_missing_column_is_named(read, content):
     [
         ("text,label\na,b\nOne, two,credible\n", "line 3: 3 cells under a header of 2"),
         ('text,label\na,b\n"open,b\nc,d\n', "line 3: a quoted cell is not closed"),
-        (CLEAN.encode("cp1252"), "line 3: not UTF-8"),
+        (f"text,label\n{'é' * 150_000},a\n".encode() + b"\xe9,b\n", "line 3: not text in the encoding"),
         ('{"text": "a", "label": "b"}\n{"text": \n', "line 2: not one whole JSON object"),
         ('{"text": "a", "label": "b"}\n[1]\n', "line 2: not a JSON object"),
         ('{"a":' * 5000, "line 1: not one whole JSON object"),
@@ -135,7 +139,7 @@ def test_bad_input_names_the_file_the_line_and_the_cause(read, content, message)
 
 
 def test_an_endless_line_is_refused(read, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_ROW_CHARACTERS", 100)
+    monkeypatch.setattr(decoding, "MAX_ROW_CHARACTERS", 100)
     with pytest.raises(UserFileError, match="line 2: longer than 100"):
         read("text,label\n" + "a" * 200)
 
@@ -185,11 +189,59 @@ def test_rows_that_each_leave_a_cell_open_are_not_read_over_and_over(monkeypatch
 @pytest.mark.parametrize(
     "content",
     [
-        b'text,label\na,1\nx,y,z\n"open,x\n\xe9,x\nb,2\n',
-        b'{"text": "a", "label": 1}\n{"text":\n[]\n{"text": "\xe9"}\n{"text": "b", "label": 2}\n',
+        b'text,label\na,1\nx,y,z\n"open,x\nx,y,,z\nb,2\n',
+        b'{"text": "a", "label": 1}\n{"text":\n[]\n7\n{"text": "b", "label": 2}\n',
     ],
 )
 def test_a_stream_loses_no_good_row_to_a_bad_one(content):
     rows = streamed(content)
     assert [bool(row.problem) for row in rows] == [False, True, True, True, False]
     assert pairs([rows[0], rows[-1]]) == [("a", "1"), ("b", "2")]
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["El País", "Diario de España"], "cp1252"),
+        (["Le Progrès", "La Dépêche"], "cp1252"),
+        (["Gazeta Łódzka", "Dziennik Śląski"], "cp1250"),
+        (["Новая газета", "Известия"], "cp1251"),
+        (["朝日新聞", "読売新聞"], "cp932"),
+        (['<meta charset="windows-1252"> Él', "a+b- ~{"], "utf-8"),
+    ],
+)
+def test_excels_plain_csv_is_read_in_each_edition_of_windows(read, names, encoding):
+    content = "text;label\r\n" + "".join(f"{name};a\r\n" for name in names)
+    assert pairs(read(content.encode(encoding))) == [(name, "a") for name in names]
+
+
+def test_merged_cells_fill_their_rows_and_links_are_kept(read):
+    book = Workbook()
+    for row in (["text", "label"], ["a", "merged"], ["b"], ['=HYPERLINK("https://c.test/","c")', "own"]):
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.active["A2"].hyperlink = "https://a.test/"
+    book.save(saved := io.BytesIO())
+    assert [(row.values["label"], row.links.get("text")) for row in read(saved.getvalue())] == [
+        ("merged", "https://a.test/"),
+        ("merged", None),
+        ("own", "https://c.test/"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("part", "end", "filler", "count", "message"),
+    [
+        ("sheet2", b"</row>", b"<c/>", 12_000_000, "unpacks to more than"),
+        ("sheet2", b"</row>", b"<c/>", 70_000, "a row with more cells"),
+        ("styles", b"</cellXfs>", b"<xf/>", 300_001, "more than 300,000 styles"),
+    ],
+)
+def test_a_small_workbook_that_would_fill_the_memory_is_refused(part, end, filler, count, message):
+    original = zipfile.ZipFile(io.BytesIO(workbook([["text", "label"]])))
+    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as copy:
+        for name in original.namelist():
+            content = original.read(name)
+            copy.writestr(name, content.replace(end, filler * count + end) if part in name else content)
+    with pytest.raises(UserFileError, match=message):
+        streamed(saved.getvalue())

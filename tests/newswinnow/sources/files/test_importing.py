@@ -10,7 +10,7 @@ from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.installation import Installation
 from newswinnow.moments import format_duration, parse_duration
 from newswinnow.search.query import And
-from newswinnow.sources import manage
+from newswinnow.sources import lists, manage
 from newswinnow.sources.files import importing
 from newswinnow.sources.files.exporting import Format, export
 from newswinnow.sources.spec import FIELDS, validate
@@ -19,9 +19,13 @@ from tests.support.installation import add_article, add_source, local_settings, 
 CLEAN = 'url,name,list,tags,interval\nhttps://gazette.example/,Gazette,Local,"a, b",15\nherald.example,,,,\n'
 
 
-def imported(installation, content, list_name=None):
+def imported(*arguments, **options):
+    return report_of(*arguments, **options).items
+
+
+def report_of(installation, content, list_name=None, **options):
     file = BytesIO(content if isinstance(content, bytes) else content.encode())
-    return importing.import_sources(installation.database, file, "sources", list_name)
+    return importing.import_sources(installation.database, file, "sources", list_name, **options)
 
 
 def workbook(**sheets):
@@ -47,8 +51,11 @@ def described(installation, fields=tuple(FIELDS)):
         " Gazette.example ;Gazette;Local;a|b;15 min\nherald.example;;;;\n",
         "Name\tInterval\tWebsite\tTags\tList\nGazette\t0,25h\tgazette.example\ta; b\tLocal\n"
         "\t\therald.example\n\t\twww.herald.example\n",
+        CLEAN.replace(",", "\t").replace("\t b", ", b").encode("utf-16"),
+        "Outlet,RSS,Twitter,Online at,Crawl list,Tags:,Time between crawls\n"
+        "Gazette,none,x.example/g,gazette.example,Local,a|b,15\n,,x.example/h,herald.example,,,\n",
     ],
-    ids=["clean", "windows", "titled", "reordered"],
+    ids=["clean", "windows", "titled", "reordered", "unicode text", "other headings"],
 )
 def test_files_as_people_save_them_import_alike(one_machine, content):
     assert "rejected" not in {row.result for row in imported(one_machine, content)}
@@ -223,3 +230,51 @@ def test_a_bad_value_is_refused_in_one_sentence(fault):
 @given(st.integers(1, 999_999))
 def test_durations_are_written_as_they_are_read(seconds):
     assert parse_duration(format_duration(timedelta(seconds=seconds))) == timedelta(seconds=seconds)
+
+
+def test_the_report_names_the_columns_and_a_mended_file_updates(installation):
+    table = "Blatt;Online;Ressort;\nKüstenblatt;hafen.example;Nord;\n"
+    first = report_of(installation, table.encode("cp1252"))
+    assert first.column_notes == ['Columns read: "Online" as url.', 'Columns ignored: "Blatt", "Ressort".']
+    manage.edit(installation.database, manage.named(installation.database, "hafen.example").id, tags="kept")
+
+    mended = "name,url,list,role,tags\nKüstenblatt,hafen.example,Nord,Fact checker,\n"
+    before = described(installation)
+    [row] = imported(installation, mended)
+    assert (row.result, row.differences.split("; ")[0]) == ("known", "name: hafen.example → Küstenblatt")
+    previewed = imported(installation, mended + ",new.example,New,,\n", update=True, preview=True)
+    assert [row.result for row in previewed] == ["updated", "added"]
+    assert (described(installation), lists.every(installation.database)) == (before, [])
+
+    assert [imported(installation, mended, update=True)[0].result for _ in range(2)] == ["updated", "known"]
+    assert described(installation, ("name", "list_name", "role", "tags")) == [
+        ("Küstenblatt", "Nord", "fact-checker", ["kept"])
+    ]
+
+
+@pytest.mark.parametrize("header", ["url,list\n", ""])
+def test_junk_is_rejected_by_name(one_machine, header):
+    junk = ["n.a.", "T.B.D.", "1.5", "#N/A"] + ["c.example d.example"] * bool(header)
+    rows = [
+        "a.example,Österreich",
+        *(f"{cell}," for cell in junk),
+        "b.example,österreich",
+        "www.a.example,Other",
+    ]
+    reports = imported(one_machine, header + "\n".join(rows))
+    rejected = [row for row in reports if row.result == "rejected"]
+    assert [row.url for row in rejected] == junk
+    assert all(row.url in row.problem for row in rejected)
+    assert [(each.name, each.sources) for each in lists.every(one_machine.database)] == (
+        [("Österreich", 2)] if header else []
+    )
+
+
+def test_a_name_that_links_to_its_outlet_gives_both(one_machine):
+    book = Workbook()
+    book.active.append(["Outlet"])
+    book.active.append(["Gazette"])
+    book.active["A2"].hyperlink = "https://gazette.example/"
+    book.save(saved := BytesIO())
+    imported(one_machine, saved.getvalue())
+    assert described(one_machine, ("url", "name")) == [("https://gazette.example/", "Gazette")]

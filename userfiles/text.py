@@ -1,0 +1,49 @@
+"""Bytes as text, whether they are gzipped or not, in the encodings that spreadsheets save."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from userfiles.errors import UserFileError
+from userfiles.rows import MAX_ROW_CHARACTERS
+
+GZIP_MAGIC = b"\x1f\x8b"
+_SAMPLE_BYTES = 2**18
+# Unicode, and the code page that Excel's plain CSV has in each edition of Windows.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
+    *("gb18030", "big5"),
+)
+
+
+def open_text(name: str, file: io.BufferedReader) -> io.TextIOWrapper:
+    """Return the file's text as a stream. A byte that does not decode becomes half a surrogate pair."""
+    from chardet import detect
+
+    with decodable(name):
+        unpacked = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
+        stream = io.BufferedReader(unpacked, _SAMPLE_BYTES)
+        encoding = detect(stream.peek(), include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    return io.TextIOWrapper(
+        stream, "utf-8" if encoding == "ascii" else encoding or "utf-8", "surrogateescape", ""
+    )
+
+
+def read_lines(name: str, text: io.TextIOWrapper) -> Iterator[str]:
+    with text, decodable(name):
+        for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_CHARACTERS + 1), ""), 1):
+            if len(line) > MAX_ROW_CHARACTERS:
+                raise UserFileError(f"{name}, line {number}: longer than {MAX_ROW_CHARACTERS:,} characters.")
+            yield line
+
+
+@contextmanager
+def decodable(name: str) -> Iterator[None]:
+    """Turn the errors of unpacking and decoding into one that names the file."""
+    try:
+        yield
+    except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeError) as error:
+        raise UserFileError(f"{name} is damaged or cut short: {error}.") from error
