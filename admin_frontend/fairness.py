@@ -1,4 +1,4 @@
-"""Keeping slow searches and stalled downloads from taking every thread of the web process."""
+"""A deadline for each request and a limit on downloads, so that no reader takes every thread."""
 
 import threading
 from collections import Counter
@@ -9,12 +9,12 @@ from dataclasses import replace
 from flask import Flask, current_app, request
 
 from admin_frontend.current import installation, user
+from newswinnow import deadline
 from newswinnow.errors import Unavailable
-from newswinnow.search import deadline
 
 MAX_DOWNLOADS = 16  # half of the threads
 MAX_DOWNLOADS_OF_USER = 8
-_EXPORT_PATIENCE = 30  # times a search's, since an export asks the index for every hit
+_PATIENCE = 30  # times the usual deadline, for a change, and for an export's first bytes
 
 
 class _Downloads:
@@ -45,7 +45,7 @@ def streamed(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Return the chunks as one of the user's downloads. A fault in making the first is raised here."""
     turn = current_app.extensions["downloads"].turn(user.id)
     if usual := deadline.current.get():
-        deadline.current.set(replace(usual, seconds=usual.seconds * _EXPORT_PATIENCE))
+        deadline.current.set(replace(usual, seconds=usual.seconds * _PATIENCE, patient=True))
 
     def stream() -> Iterator[bytes]:
         with turn:
@@ -64,9 +64,12 @@ def install(app: Flask) -> None:
 
     @app.before_request
     def start_deadline() -> None:
-        has_gone = request.environ.get("waitress.client_disconnected", lambda: False)
-        seconds = installation().settings.search_timeout.total_seconds()
-        deadline.current.set(deadline.Deadline(seconds, has_gone))
+        seconds = installation().settings.web_timeout.total_seconds()
+        if request.method in ("GET", "HEAD"):
+            has_gone = request.environ.get("waitress.client_disconnected", lambda: False)
+            deadline.current.set(deadline.Deadline(seconds, has_gone))
+        else:  # a change is finished even if its client has gone
+            deadline.current.set(deadline.Deadline(seconds * _PATIENCE, patient=True))
 
     @app.teardown_request
     def end_deadline(_: BaseException | None) -> None:

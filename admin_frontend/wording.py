@@ -1,13 +1,13 @@
 """How the pages put the platform's values into words."""
 
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
 from flask import Flask, request
 
 from newswinnow.accounts import passwords
-from newswinnow.moments import ago, format_duration
+from newswinnow.moments import ago, format_duration, roughly
 
 STATUSES = {
     "scored": "Scored",
@@ -70,13 +70,6 @@ def period(iso: str) -> str:
         return iso
     day = date.fromisoformat(f"{iso}-01"[:10])
     return f"{day:%b} {day.year}" if len(iso) == 7 else f"{day.day} {day:%b} {day.year}"
-
-
-def roughly(span: timedelta) -> str:
-    hours = span / timedelta(hours=1)
-    if hours < 1:
-        return counted(max(round(hours * 60), 1), "minute")
-    return counted(round(hours), "hour") if hours < 48 else counted(round(hours / 24), "day")
 
 
 def here(**changes: Any) -> str:

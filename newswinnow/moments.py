@@ -24,6 +24,21 @@ def date_of(day: int) -> date:
     return date(1970, 1, 1) + timedelta(days=day)
 
 
+def day_of(moment: datetime) -> int:
+    """Return the number of a moment's day, counted from 1970 in UTC."""
+    return int(moment.timestamp()) // DAY
+
+
+def start_of(day: int) -> datetime:
+    return datetime.fromtimestamp(day * DAY, UTC)
+
+
+def last_days(count: int) -> range:
+    """Return the numbers of the last days, up to and including today."""
+    tomorrow = day_of(now()) + 1
+    return range(tomorrow - count, tomorrow)
+
+
 def in_utc(iso: str) -> datetime:
     """The moment of an ISO 8601 date or time. One that names no zone is taken as UTC."""
     moment = datetime.fromisoformat(iso)
@@ -49,3 +64,10 @@ def ago(moment: datetime) -> str:
     unit = next((unit for unit in "dhm" if age >= _LENGTHS[unit]), "s")
     count = age // _LENGTHS[unit]
     return f"{count} {_UNITS[unit][count == 1]} ago"
+
+
+def roughly(span: timedelta) -> str:
+    """Return a length of time in minutes, hours or days, as in `3 hours`."""
+    unit = "m" if span < _LENGTHS["h"] else "h" if span < 2 * _LENGTHS["d"] else "d"
+    count = max(round(span / _LENGTHS[unit]), 1)
+    return f"{count:,} {_UNITS[unit][count == 1]}"

@@ -88,7 +88,7 @@ class Settings(BaseSettings):
     search_index: str = Field("newswinnow-articles", pattern=r"^[a-z0-9][a-z0-9_-]{0,99}$")
     search_api_key: str | None = Field(None, repr=False)
     search_ca_file: FilePath | None = None
-    search_timeout: Duration = timedelta(seconds=20)
+    web_timeout: Duration = timedelta(seconds=20)
     retention: Annotated[Duration, AfterValidator(_retention)] | None = None
     keep_snapshots: Duration = timedelta(days=3)
 

@@ -1,5 +1,6 @@
 """The dashboard's figures, and the state of the work."""
 
+from dataclasses import asdict
 from typing import Any
 
 from apiflask import APIBlueprint
@@ -7,12 +8,12 @@ from pydantic import Field
 
 from admin_frontend.access import requires
 from admin_frontend.api.schemas import Number, Source, answer, like, many
-from admin_frontend.current import database
+from admin_frontend.current import database, installation
 from admin_frontend.inputs import Input, Period
 from newswinnow.accounts.users import Role
 from newswinnow.inputs import MAX_PAGE
 from newswinnow.jobs.store import backlog
-from newswinnow.reports import dashboard, quality, status
+from newswinnow.reports import capacity, dashboard, quality, status
 
 api = APIBlueprint("api_overview", __name__, tag="Dashboard")
 
@@ -43,10 +44,11 @@ def get_dashboard(period: Period) -> Any:
 
 
 @api.get("/status")
-@api.output(like(status.Progress))
+@api.output(like(status.Progress, outgrown=list[str]))
 def get_status() -> Any:
-    """Read the backlog, the workers, and what keeps work from going on"""
-    return status.progress(database)
+    """Read the backlog, the workers, what keeps work from going on, and what is outgrown"""
+    work = status.progress(database)
+    return asdict(work) | {"outgrown": capacity.outgrown(installation(), work.backlogs)}
 
 
 @api.get("/jobs/dead")

@@ -5,14 +5,14 @@ from flask.typing import ResponseReturnValue
 
 from admin_frontend import charts
 from admin_frontend.access import requires
-from admin_frontend.current import database
+from admin_frontend.current import database, installation
 from admin_frontend.errors import render
 from admin_frontend.inputs import Id, Input, Period, read
 from admin_frontend.pages.navigation import done
 from admin_frontend.wording import counted
 from newswinnow.accounts.users import Role
 from newswinnow.jobs.store import backlog
-from newswinnow.reports import dashboard, quality
+from newswinnow.reports import capacity, dashboard, quality
 from newswinnow.reports.status import progress
 
 page = Blueprint("dashboard", __name__)
@@ -25,7 +25,7 @@ class _Replay(Input):
 
 @page.get("/dashboard")
 def show() -> ResponseReturnValue:
-    days = read(Period).days
+    days, work = read(Period).days, progress(database)
     with database.read() as connection:
         dead = backlog.dead_jobs(connection, _DEAD_SHOWN)
     return render(
@@ -35,7 +35,8 @@ def show() -> ResponseReturnValue:
         rates=dashboard.flag_rates(database, days),
         attention=dashboard.attention(database),
         quality=quality.measure(database, days),
-        work=progress(database),
+        work=work,
+        outgrown=capacity.outgrown(installation(), work.backlogs),
         dead=dead,
     )
 

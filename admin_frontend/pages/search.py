@@ -10,8 +10,8 @@ from admin_frontend.current import database, installation
 from admin_frontend.errors import render
 from admin_frontend.inputs import Search, read
 from newswinnow.alerts import searches
+from newswinnow.deadline import Stopped
 from newswinnow.errors import InvalidInput
-from newswinnow.search.deadline import SearchStopped
 from newswinnow.search.fields import FIELDS
 from newswinnow.search.hints import unknown_names
 from newswinnow.search.narrowing import filters, is_narrowed, term, toggled
@@ -39,7 +39,7 @@ def show() -> ResponseReturnValue:
             bars=charts.of_hits(overview.days),
             saved=searches.every(database),
         )
-    except (InvalidInput, SearchStopped) as error:
+    except (InvalidInput, Stopped) as error:
         g.problem = error
         return render("search.html", wanted=wanted, results=None, hints=[])
 

@@ -26,14 +26,16 @@ def status(
         bool, typer.Option("--check", help="Exit with 1 unless work is going on as it should.")
     ] = False,
 ) -> None:
-    """Show what is stored, what waits, and whether work is going on."""
+    """Show what is stored, what waits, whether work is going on, and whether the machine is outgrown."""
     from newswinnow.installation import Installation
+    from newswinnow.reports.capacity import outgrown
     from newswinnow.reports.status import holdings, progress
 
     with Installation() as installation:
         held, work = holdings(installation.database), progress(installation.database)
+        advice = outgrown(installation, work.backlogs)
     if output == "json":
-        print_json(asdict(held) | asdict(work))
+        print_json(asdict(held) | asdict(work) | {"outgrown": advice})
     else:
         out.print(f"Sources: {_total(held.sources)}")
         for state, count in held.sources.items():
@@ -56,6 +58,8 @@ def status(
             work.problems if work.processes else ["Nothing is running: `newswinnow serve` starts it."]
         ):
             out.print(plain(problem))
+        for each in advice:
+            out.print(plain(f"Outgrown: {each}"))
     raise typer.Exit(check and bool(work.problems))
 
 

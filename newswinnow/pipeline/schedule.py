@@ -13,6 +13,7 @@ from newswinnow.jobs.scheduler import Step, repeat_steps
 from newswinnow.jobs.store import backlog
 from newswinnow.moments import now
 from newswinnow.pipeline.queues import TASKS
+from newswinnow.reports.store import counts
 from newswinnow.search.rebuilding import refill_index
 from newswinnow.sources.store import links, previews, sources
 from newswinnow.storage.clock import READ_EVERY, ClockWatch, trusted_now
@@ -38,6 +39,7 @@ def expire_articles(installation: Installation) -> None:
             with installation.database.write() as connection:
                 links.stop_rereading(connection, expired)
                 retention.delete_articles(connection, expired)
+                counts.recount(connection, expired)
 
 
 def recheck_evidence(installation: Installation) -> None:

@@ -1,1 +1,1 @@
-"""Figures on the desk and the installation: the dashboard, status and metrics."""
+"""Figures on the news, the desk and the installation. Apart from its own counts, this only reads."""

@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 
-from sqlalchemy import func, select
-
-from newswinnow.reports import daily_counts
+from newswinnow.moments import date_of, last_days
 from newswinnow.reports.proportions import share
+from newswinnow.reports.store import counts
 from newswinnow.sources.store.sources import StoredSource, troubled
 from newswinnow.storage.database import Database
-from newswinnow.storage.tables import source_days, sources
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,36 +33,29 @@ class Attention:
 
 
 def by_day(database: Database, days: int = 30, source_id: int | None = None) -> list[Day]:
-    """Oldest first, with no day left out."""
-    period = daily_counts.last(days)
-    query = (
-        select(source_days.c.day, func.sum(source_days.c.articles), func.sum(source_days.c.flagged))
-        .where(source_days.c.day.in_(period))
-        .group_by(source_days.c.day)
-    )
-    if source_id is not None:
-        query = query.where(source_days.c.source_id == source_id)
+    """Return each of the last days, the oldest first."""
+    period = last_days(days)
     with database.read() as connection:
-        counts = {day: (articles, flagged) for day, articles, flagged in connection.execute(query)}
-    return [Day(daily_counts.start_of(day).date(), *counts.get(day, (0, 0))) for day in period]
+        counted = counts.by_day(connection, period, source_id)
+    return [Day(date_of(day), *counted.get(day, (0, 0))) for day in period]
 
 
 def flag_rates(database: Database, days: int = 30, limit: int = 10) -> list[FlagRate]:
-    """Ranked by the lower end of each rate's interval, so that one flag in one article does not lead."""
-    recent = daily_counts.by_source(days).subquery()
-    query = (
-        select(sources.c.id, sources.c.name, recent.c.scored, recent.c.flagged)
-        .join(recent, recent.c.source_id == sources.c.id)
-        .where(recent.c.flagged > 0, ~sources.c.removed)
-    )
+    """Return the highest rates by the low ends of their intervals, lest one flag in one article lead."""
     with database.read() as connection:
-        rates = [(rate, row) for row in connection.execute(query) if (rate := share(row.flagged, row.scored))]
-    rates.sort(key=lambda pair: (-pair[0].low, pair[1].id))
-    return [FlagRate(row.id, row.name, row.scored, row.flagged, rate.value) for rate, row in rates[:limit]]
+        found = counts.flagged_sources(connection, last_days(days))
+    leaders: list[tuple[float, FlagRate]] = []
+    for each in sorted(found, key=lambda each: (-each.flagged / each.scored, each.source_id)):
+        rate = share(each.flagged, each.scored)
+        if not rate or (len(leaders) == limit and rate.value < leaders[-1][0]):
+            break  # an interval's low end is below its rate, so no later source can lead
+        leaders.append((rate.low, FlagRate(*each, rate.value)))
+        leaders = sorted(leaders, key=lambda pair: -pair[0])[:limit]
+    return [rate for _, rate in leaders]
 
 
 def attention(database: Database, limit: int = 10) -> Attention:
-    """The failing, blocked and quiet sources, in that order."""
+    """Return the failing, blocked and quiet sources, in that order."""
     with database.read() as connection:
         found = troubled(connection)
     return Attention(found[:limit], len(found))

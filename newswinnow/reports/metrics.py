@@ -10,12 +10,13 @@ from prometheus_client.core import GaugeMetricFamily
 from newswinnow.installation import Installation
 from newswinnow.jobs.roles import ROLES
 from newswinnow.moments import now
+from newswinnow.reports.capacity import outgrown
 from newswinnow.reports.status import holdings, progress
 
 
 class _Collector:
     def __init__(self, installation: Installation) -> None:
-        self._database = installation.database
+        self._installation, self._database = installation, installation.database
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         work, held = progress(self._database), holdings(self._database)
@@ -38,6 +39,8 @@ class _Collector:
             "newswinnow_flagged_articles", "Stored articles that are flagged.", held.flagged
         )
         yield GaugeMetricFamily("newswinnow_problems", "Problems that `status` reports.", len(work.problems))
+        limits = outgrown(self._installation, work.backlogs)
+        yield GaugeMetricFamily("newswinnow_outgrown", "Limits of the machine that are reached.", len(limits))
 
 
 def exposition(installation: Installation) -> bytes:

@@ -1,9 +1,6 @@
 """A proportion with its uncertainty."""
 
-import math
 from dataclasses import dataclass
-
-_Z = 1.96
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +15,11 @@ class Share:
 
 
 def share(hits: int, total: int) -> Share | None:
+    """Return the share of the hits, or None of a total of nothing."""
     if not total:
         return None
-    value = hits / total
-    centre = (hits + _Z**2 / 2) / (total + _Z**2)
-    reach = _Z * math.sqrt(hits * (1 - value) + _Z**2 / 4) / (total + _Z**2)
-    return Share(hits, total, value, centre - reach if hits else 0.0, centre + reach if hits < total else 1.0)
+    from scipy.stats import binomtest  # which takes most of a second to import
+
+    # The interval does not depend on `p`. With this one, SciPy has no p-value to work out.
+    low, high = binomtest(hits, total, p=hits / total).proportion_ci(method="wilson")
+    return Share(hits, total, hits / total, float(low), float(high))

@@ -3,14 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from sqlalchemy import func, select, text
-
 from newswinnow.labels import Label
-from newswinnow.reports import daily_counts
+from newswinnow.moments import last_days, start_of
 from newswinnow.reports.proportions import Share, share
+from newswinnow.reports.store import reviewing
 from newswinnow.storage.database import Database
-from newswinnow.storage.tables import actions, stories
-from newswinnow.storage.tables.story_tables import PASSED_OVER
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +19,10 @@ class Estimate:
 
 @dataclass(frozen=True, slots=True)
 class Quality:
-    """Of stories. A figure is None until there is a review of its sort; `unsure` counts in neither.
+    """Figures count stories, and are None until there is a review of their sort.
 
     `precision` is the misleading share of those flagged and reviewed, and `miss_rate` that of the random
-    sample. `missed` is how many of the `unflagged` are misleading.
+    sample. `missed` is how many of the `unflagged` are misleading. `unsure` counts in neither share.
     """
 
     precision: Share | None
@@ -36,21 +33,16 @@ class Quality:
 
 
 def measure(database: Database, days: int = 30) -> Quality:
-    """Over the stories first seen in the last `days` days."""
-    recent = stories.c.first_seen >= daily_counts.start_of(daily_counts.last(days).start)
-    sorts = (actions.c.label, actions.c.flagged, stories.c.sampled, stories.c.scored)
-    reviewed = select(*sorts, func.count().label("stories")).join_from(
-        stories, actions, stories.c.review_id == actions.c.id
-    )
-    flagged, sampled, sought_out, labels = (Counter[str]() for _ in range(4))
+    """Return the quality over the stories that were first seen in the last `days` days."""
+    since = start_of(last_days(days).start)
     with database.read() as connection:
-        unread = connection.execute(select(func.count()).where(text(PASSED_OVER), recent)).scalar_one()
-        for row in connection.execute(
-            reviewed.where(stories.c.review_id.is_not(None), recent).group_by(*sorts)
-        ):
-            labels[row.label] += row.stories
-            if row.flagged or row.scored:
-                (flagged if row.flagged else sampled if row.sampled else sought_out)[row.label] += row.stories
+        unread = reviewing.count_passed_over(connection, since)
+        groups = reviewing.review_groups(connection, since)
+    flagged, sampled, sought_out, labels = (Counter[str]() for _ in range(4))
+    for each in groups:
+        labels[each.label] += each.stories
+        if each.flagged or each.scored:
+            (flagged if each.flagged else sampled if each.sampled else sought_out)[each.label] += each.stories
     miss_rate, missed = _misleading(sampled), None
     if miss_rate:
         # Stories that someone sought out are no sample: each counts for itself alone.

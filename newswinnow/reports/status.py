@@ -3,17 +3,14 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import func, select
-
-from newswinnow.articles.store.articles import PENDING, is_current
 from newswinnow.jobs.roles import ROLES
 from newswinnow.jobs.store import backlog, workers
 from newswinnow.jobs.store.backlog import Backlog
 from newswinnow.jobs.store.workers import Presence
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind
+from newswinnow.reports.store import counts
 from newswinnow.sources.store.sources import count_by_state
-from newswinnow.storage import tables
 from newswinnow.storage.database import Database
 
 STALLED = timedelta(minutes=5)
@@ -52,17 +49,6 @@ def progress(database: Database) -> Progress:
 
 
 def holdings(database: Database) -> Holdings:
-    verdict = tables.verdicts.c
-    by_status = (
-        select(verdict.status, func.count(), func.count().filter(verdict.flagged))
-        .outerjoin_from(tables.articles, tables.verdicts, is_current(tables.verdicts))
-        .group_by(verdict.status)
-        .order_by(func.count().desc())
-    )
     with database.read() as connection:
-        sources, statuses = count_by_state(connection), connection.execute(by_status).all()
-    return Holdings(
-        sources=dict(sources),
-        articles={status or PENDING: count for status, count, _ in statuses},
-        flagged=sum(flagged for _, _, flagged in statuses),
-    )
+        statuses, flagged = counts.by_status(connection)
+        return Holdings(dict(count_by_state(connection)), dict(statuses.most_common()), flagged)

@@ -11,7 +11,6 @@ from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.inputs import MAX_PAGE, page_size, read_cursor, write_cursor
 from newswinnow.moments import date_of
-from newswinnow.search.deadline import stop_if_abandoned
 from newswinnow.search.fields import FACETS
 from newswinnow.search.index import Hit, Index, Order
 from newswinnow.search.lookup import NameLookup
@@ -75,7 +74,6 @@ class Finder:
         else:
             ids = islice(self.index.every_id(query, order), limit)
         while batch := list(islice(ids, _BATCH)):
-            stop_if_abandoned()
             yield self._load(batch)
 
     def count(self, query: Query) -> int:

@@ -12,17 +12,17 @@ _LEAD_IN = 60
 _SEARCHED = 30_000  # characters of a text
 
 
-class Piece(NamedTuple):
+class Fragment(NamedTuple):
     text: str
     matched: bool
 
 
-def highlight(text: str, query: Query, field: str) -> list[Piece]:
-    """Return the whole text in pieces, with those marked that the query matches in that field."""
-    return _pieces(text, _matches(text, query, field), 0, len(text))
+def highlight(text: str, query: Query, field: str) -> list[Fragment]:
+    """Return the whole text in fragments, with those marked that the query matches in that field."""
+    return _fragments(text, _matches(text, query, field), 0, len(text))
 
 
-def snippet(body: str, query: Query) -> list[Piece]:
+def snippet(body: str, query: Query) -> list[Fragment]:
     """Return the words around the first match, or the opening where there is none."""
     spans = _first_matches(body[:_SEARCHED], query)
     start = max(spans[0][0] - _LEAD_IN, 0) if spans else 0
@@ -31,8 +31,8 @@ def snippet(body: str, query: Query) -> list[Piece]:
     end = start + SNIPPET_LENGTH
     if end < len(body):
         end = max(body.rfind(" ", end - _LEAD_IN, end), 0) or end
-    pieces = _pieces(body, spans, start, end)
-    return [Piece("… ", False)] * (start > 0) + pieces + [Piece(" …", False)] * (end < len(body))
+    fragments = _fragments(body, spans, start, end)
+    return [Fragment("… ", False)] * (start > 0) + fragments + [Fragment(" …", False)] * (end < len(body))
 
 
 def _first_matches(body: str, query: Query) -> list[tuple[int, int]]:
@@ -60,11 +60,11 @@ def _matches(text: str, query: Query, field: str) -> list[tuple[int, int]]:
     )
 
 
-def _pieces(text: str, spans: Sequence[tuple[int, int]], start: int, end: int) -> list[Piece]:
-    pieces = []
+def _fragments(text: str, spans: Sequence[tuple[int, int]], start: int, end: int) -> list[Fragment]:
+    fragments = []
     for first, last in spans:
         first, last = max(first, start), min(last, end)
         if first < last:
-            pieces += [Piece(text[start:first], False), Piece(text[first:last], True)]
+            fragments += [Fragment(text[start:first], False), Fragment(text[first:last], True)]
             start = last
-    return [piece for piece in [*pieces, Piece(text[start:end], False)] if piece.text]
+    return [fragment for fragment in [*fragments, Fragment(text[start:end], False)] if fragment.text]

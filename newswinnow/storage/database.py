@@ -4,7 +4,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import sqlalchemy
@@ -25,6 +25,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
+from newswinnow import deadline
 from newswinnow.errors import InvalidInput, Unavailable, require_extra
 from newswinnow.settings import Settings
 
@@ -70,7 +71,7 @@ class Database:
     @contextmanager
     def _transaction(self, engine: Engine) -> Iterator[Connection]:
         try:
-            with engine.begin() as connection:
+            with engine.begin() as connection, deadline.interruptible(partial(self._cancel, connection)):
                 yield connection
         except exc.TimeoutError as error:
             raise Unavailable("The database is too busy to answer.") from error
@@ -80,6 +81,12 @@ class Database:
                 raise
             reason = str(error.orig).partition("\n")[0]
             raise Unavailable(f"The database {self.url.database} cannot be used: {reason}.") from error
+
+    def _cancel(self, connection: Connection) -> None:
+        """End the statement that another thread is running on the connection."""
+        with suppress(Exception):  # the connection may be lost, and then the statement ends by itself
+            driver = connection.connection
+            driver.interrupt() if self.is_sqlite else driver.cancel_safe(timeout=2)
 
 
 def database_url(settings: Settings) -> str | URL:

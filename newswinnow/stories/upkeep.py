@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import Connection, bindparam, select, update
 
 from newswinnow.articles.store import articles
-from newswinnow.reports import daily_counts
 from newswinnow.reviews.coverage import release_unread, request_matching
 from newswinnow.storage import tables
 from newswinnow.storage.database import Database
@@ -22,7 +21,7 @@ _PLACE = update(tables.articles).where(tables.articles.c.id == bindparam("articl
 
 
 def update_for(database: Database, article_ids: Sequence[int]) -> None:
-    """Put new articles in their stories, and bring the stories and the tallies up to their verdicts."""
+    """Put new articles in their stories, and bring the stories up to their verdicts."""
     ordered = sorted(article_ids)
     with database.read() as connection:
         found = articles.load(connection, ordered)
@@ -36,7 +35,6 @@ def update_for(database: Database, article_ids: Sequence[int]) -> None:
         sum_up(connection, {each.story_id or placed[each.id] for each in found})
         if flagged := [each.id for each in found if each.flagged]:
             release_unread(connection, flagged)
-        daily_counts.recount(connection, found)
         request_matching(connection, [each.id for each in found if each.status != articles.PENDING])
 
 

@@ -10,8 +10,7 @@ import pytest
 from sqlalchemy import text
 from waitress import wasyncore
 
-from newswinnow import web
-from newswinnow.search import deadline
+from newswinnow import deadline, web
 from newswinnow.search.query import Phrase
 from newswinnow.search.sqlite import index
 from tests.admin_frontend.visitors import Program, html, texts
@@ -61,7 +60,7 @@ def send(one_machine):
 
 
 def test_a_search_past_its_deadline_is_ended_and_stays_in_its_box(one_machine, visitor, api, endless):
-    one_machine.settings.search_timeout = timedelta(seconds=0.1)
+    one_machine.settings.web_timeout = timedelta(seconds=0.1)
     assert "more than 0.1 seconds" in api("GET", "/articles?q=tide", 503)["error"]["message"]
     page = visitor.get("/search?q=tide")
     assert (page.status_code, html(page).css_first("[name=q]").attributes["value"]) == (503, "tide")
@@ -69,8 +68,20 @@ def test_a_search_past_its_deadline_is_ended_and_stays_in_its_box(one_machine, v
     assert endless == []
 
 
+def test_any_statement_of_a_request_ends_at_the_deadline(installation):
+    token = deadline.current.set(deadline.Deadline(0.1))
+    try:
+        with pytest.raises(deadline.Stopped), installation.database.read() as connection:
+            connection.execute(ENDLESS)
+        with pytest.raises(deadline.Stopped):
+            installation.finder.count(installation.finder.parse(""))
+    finally:
+        deadline.current.reset(token)
+    assert installation.finder.count(installation.finder.parse("")) == 0
+
+
 def test_slow_searches_hold_up_nobody_and_end_with_their_clients(one_machine, api, send, endless):
-    one_machine.settings.search_timeout = timedelta(hours=1)
+    one_machine.settings.web_timeout = timedelta(hours=1)
     slow = [send("/api/v1/articles?q=tide", api) for _ in range(8)]
     eventually(lambda: len(endless) == 8)
     for path in ("/health/live", "/api/v1/articles"):
@@ -81,8 +92,8 @@ def test_slow_searches_hold_up_nobody_and_end_with_their_clients(one_machine, ap
 
 
 def test_one_slow_search_too_many_is_refused(one_machine, api, endless, monkeypatch):
-    monkeypatch.setattr(deadline, "SLOW_SECONDS", 0)
-    monkeypatch.setattr(deadline, "_slow_searches", threading.BoundedSemaphore(0))
+    monkeypatch.setattr(deadline, "SLOW_SECONDS", 0.3)
+    monkeypatch.setattr(deadline, "MAX_SLOW", 0)
     assert "Too many slow searches" in api("GET", "/articles?q=tide", 503)["error"]["message"]
 
 

@@ -1,18 +1,19 @@
 """The `Index` behind an alias."""
 
 import json
+import threading
 import time
 from array import array
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
 from typing import Any
 
 from elasticsearch.dsl import Search, aggs
 
+from newswinnow import deadline
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import Unavailable
-from newswinnow.search import deadline
 from newswinnow.search.documents import documents_of
 from newswinnow.search.elastic import bulk
 from newswinnow.search.elastic.documents import mapping, source_of
@@ -113,7 +114,7 @@ class ElasticIndex:
 
     def _search(self, search: Search[Any], parameters: str = "") -> Any:
         if limit := deadline.current.get():  # a second later than our own, whose message is the plainer
-            search = search.extra(timeout=f"{limit.seconds + 1:.0f}s")
+            search = search.extra(timeout=f"{max(limit.seconds_left, 0) + 1:.0f}s")
         # A fixed preference keeps to one replica: their scores differ, which would upset paging by relevance.
         target = f"/{self._name}/_search?allow_partial_search_results=false&preference=newswinnow{parameters}"
         for pause in PAUSES:
@@ -129,7 +130,16 @@ class ElasticIndex:
         return self._await(target, search.to_dict())
 
     def _await(self, target: str, body: dict[str, Any]) -> Any:
-        return deadline.within_deadline(partial(self._server.ask, "POST", target, body))
+        """Return the server's answer. A thread fetches it, since a request cannot be interrupted."""
+        if not deadline.current.get():
+            return self._server.ask("POST", target, body)
+        ended, pool = threading.Event(), ThreadPoolExecutor(1)
+        with deadline.interruptible(ended.set):
+            answer = pool.submit(self._server.ask, "POST", target, body)
+            answer.add_done_callback(lambda _: ended.set())
+            pool.shutdown(wait=False)
+            ended.wait()
+            return answer.result(timeout=0)
 
     def _bulk(self, actions: dict[int, str]) -> dict[int, str]:
         # Refreshing makes a finished job searchable, which alerts rely on.

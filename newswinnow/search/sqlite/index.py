@@ -12,7 +12,6 @@ from sqlalchemy import Connection, Result, delete, func, insert, select
 
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import Conflict
-from newswinnow.search.deadline import within_deadline
 from newswinnow.search.documents import NUMBERS, IndexDocument, documents_of
 from newswinnow.search.index import Hit, Order
 from newswinnow.search.query import Query
@@ -100,8 +99,7 @@ class SqliteIndex:
 
     def _ask(self, statement: Selection, read: Callable[[Any], Any]) -> Any:
         with self._database.read() as connection:
-            interrupt = connection.connection.interrupt
-            return within_deadline(lambda: read(connection.execute(statement)), interrupt)
+            return read(connection.execute(statement))
 
 
 def _put_documents(connection: Connection, given: Sequence[IndexDocument]) -> None:

@@ -23,7 +23,7 @@ from newswinnow.storage.tables.clock_tables import clock
 from newswinnow.storage.tables.columns import metadata
 from newswinnow.storage.tables.factcheck_tables import factcheck_appearances, factchecks, rating_mappings
 from newswinnow.storage.tables.job_tables import calls, jobs, workers
-from newswinnow.storage.tables.report_tables import source_days
+from newswinnow.storage.tables.report_tables import counted_articles, source_days, status_totals
 from newswinnow.storage.tables.review_tables import actions
 from newswinnow.storage.tables.search_tables import indexed_fields
 from newswinnow.storage.tables.source_tables import hosts, links, lists, previews, runs, sources
@@ -38,6 +38,7 @@ __all__ = [
     "bands",
     "calls",
     "clock",
+    "counted_articles",
     "destinations",
     "factcheck_appearances",
     "factchecks",
@@ -58,6 +59,7 @@ __all__ = [
     "snapshots",
     "source_days",
     "sources",
+    "status_totals",
     "stories",
     "troubles",
     "users",

@@ -3,15 +3,11 @@
 from datetime import timedelta
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.stats import binomtest
 
 from newswinnow.alerts import searches
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.moments import now
 from newswinnow.reports import dashboard
-from newswinnow.reports.proportions import share
 from newswinnow.sources import bulk, lists, manage, overview
 from newswinnow.sources.store import sources
 from tests.support.desk import add_user, backdate, rescore, settle
@@ -106,12 +102,3 @@ def test_the_dashboard_follows_arrivals_and_rescoring(installation, outlets):
     ]
     attention = dashboard.attention(database, limit=1)
     assert ([source.name for source in attention.sources], attention.total) == (["Courier"], 2)
-
-
-@given(st.integers(0, 500), st.integers(0, 500))
-def test_intervals_agree_with_scipy(hits, others):
-    if found := share(hits, hits + others):
-        expected = binomtest(hits, hits + others).proportion_ci(method="wilson")
-        assert (found.low, found.high) == pytest.approx(expected, abs=1e-4)
-    else:
-        assert hits == others == 0
