@@ -45,12 +45,14 @@ def for_programs() -> bool:
 
 def owns(search: SavedSearch) -> bool:
     """Return whether the user may change a saved search, and see its feed's private address."""
-    return user.has(Role.ADMINISTRATOR) or (user.has(Role.ANALYST) and search.owner.id == user.id)
+    is_theirs = user.id in (search.owner.id, *search.member_ids)
+    return user.has(Role.ADMINISTRATOR) or (user.has(Role.ANALYST) and is_theirs)
 
 
 def owned(search: SavedSearch) -> SavedSearch:
     if not owns(search):
-        abort(403, f"Only {search.owner.name} or an administrator can change this saved search.")
+        members = ", its members" if search.members else ""
+        abort(403, f"Only {search.owner.name}{members} or an administrator can change this saved search.")
     return search
 
 
@@ -84,7 +86,7 @@ def _admit() -> ResponseReturnValue | None:
     if g.user is None:
         if setup.is_needed(database):
             return redirect(url_for("entrance.set_up"))
-        if draft := drafts.posted():
+        if request.endpoint != "entrance.sign_out" and (draft := drafts.posted()):
             drafts.carry(draft)
             return render_template("sign_in.html"), 401
         wanted = request.full_path.rstrip("?") if request.method == "GET" and request.path != "/" else None

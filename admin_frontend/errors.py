@@ -6,7 +6,7 @@ from http import HTTPStatus
 from typing import Any
 
 from apiflask import HTTPError
-from flask import Flask, g, render_template
+from flask import Flask, g, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import BadRequest, BadRequestKeyError, HTTPException, RequestEntityTooLarge
@@ -79,6 +79,8 @@ def _details(error: NewswinnowError) -> dict[str, Any]:
 
 
 def _of_schema(error: HTTPError) -> ResponseReturnValue:
+    if "json" in error.detail and not request.data:
+        return _of_http(BadRequest())
     [faults] = error.detail.values()
     field, reasons = next(iter(faults.items()))
     reason = "send the one that the page before gave" if field == "cursor" else reasons[0]

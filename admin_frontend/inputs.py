@@ -1,7 +1,7 @@
 """What the pages and the API both read from a request."""
 
 from datetime import timedelta
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_origin
 
 from flask import request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -72,7 +72,11 @@ Model = TypeVar("Model", bound=Input)
 def read(model: type[Model], *, from_address: bool = False) -> Model:
     """An empty field is one not given. A form is read alone, so that no link can fill in a field unseen."""
     sent = request.form if request.method == "POST" and not from_address else request.args
-    given = {name: value for name in model.model_fields if (value := sent.get(name))}
+    given = {
+        name: sent.getlist(name) if get_origin(field.annotation) is list else sent[name]
+        for name, field in model.model_fields.items()
+        if sent.get(name)
+    }
     try:
         return model(**given)
     except ValidationError as error:

@@ -1,9 +1,10 @@
 """The API. APIFlask checks what each view takes and gives, and writes the OpenAPI document from that."""
 
 import re
+from typing import Any
 
 from apiflask import APIFlask
-from flask import request
+from flask import Request, request
 from pydantic_core import from_json
 
 from admin_frontend.access import API
@@ -14,7 +15,15 @@ MAX_FIELDS = 100  # validation keeps an error, of over a kilobyte, for each unkn
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
+class _Request(Request):
+    def on_json_loading_failed(self, e: ValueError | None) -> Any:
+        """Take a request without a body for `{}`, so that one with no required field needs none."""
+        has_body = self.content_length or "Transfer-Encoding" in self.headers
+        return super().on_json_loading_failed(e) if has_body else {}
+
+
 def install(app: APIFlask) -> None:
+    app.request_class = _Request
     app.json.sort_keys = False  # type: ignore[attr-defined]
     for module in (articles, sources, lists, reviews, alerts, overview, users):
         app.register_blueprint(module.api, url_prefix=API)

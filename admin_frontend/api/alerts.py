@@ -1,14 +1,14 @@
 """Saved searches, and the destinations of their alerts."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
 
 from apiflask import APIBlueprint
 from flask import request
 from pydantic import Field, StrictBool
 
 from admin_frontend.access import owned, owns, requires
-from admin_frontend.api.schemas import Name, Nothing, Number, Write, changes, like, many
+from admin_frontend.api.schemas import Name, Nothing, Number, Whole, Write, changes, like, many
 from admin_frontend.current import database, installation, user
 from admin_frontend.inputs import EXAMPLE_QUERY, Input, Switch, Text
 from newswinnow.accounts.users import Role
@@ -18,7 +18,9 @@ from newswinnow.search.parser import MAX_LENGTH
 
 api = APIBlueprint("api_alerts", __name__, tag="Alerts")
 
-SavedSearch = like(search_records.SavedSearch, without=["token"], feed=str | None, warnings=list[str])
+SavedSearch = like(
+    search_records.SavedSearch, without=["token"], member_ids=list[int], feed=str | None, warnings=list[str]
+)
 Destination = like(destinations.Destination)
 
 
@@ -27,6 +29,10 @@ class NewSearch(Input):
     query: Text = Field(max_length=MAX_LENGTH, examples=[EXAMPLE_QUERY])
     destination_id: Number | None = Field(None, description="Whom to notify; null is nobody.")
     cadence: searches.Cadence = searches.Cadence.AT_ONCE
+    min_outlets: Annotated[int, Field(ge=1, le=searches.MAX_OUTLETS), Whole] = Field(
+        1, description="A story alerts once it is in this many outlets."
+    )
+    member_ids: list[Number] = Field([], max_length=1000, description="With members, the search is a beat.")
 
 
 class NewDestination(Input):
@@ -38,12 +44,15 @@ class NewDestination(Input):
 
 
 class AlertRemoval(Input):
-    force: Switch = Field("true", description="With false, the answer is 409 while alerts depend on it.")
+    force: Switch = Field(
+        "true", description="With false, the answer is 409 while alerts or a beat depend on it."
+    )
 
 
 def _shown(search: search_records.SavedSearch) -> dict[str, Any]:
     feed = feeds.address(installation(), search, request.url_root) if owns(search) else None
-    return asdict(search) | {"feed": feed, "warnings": searches.warnings(database, search)}
+    warnings = searches.warnings(database, search)
+    return asdict(search) | {"member_ids": search.member_ids, "feed": feed, "warnings": warnings}
 
 
 @api.get("/searches")
@@ -51,7 +60,7 @@ def _shown(search: search_records.SavedSearch) -> dict[str, Any]:
 def list_searches() -> Any:
     """List the saved searches
 
-    Only a search's owner and administrators are given its `feed`, and may change it.
+    Only a search's owner, its members and administrators are given its `feed`, and may change it.
     """
     return {"items": [_shown(search) for search in searches.every(database)]}
 
@@ -81,18 +90,21 @@ def change_search(search_id: int, given: Write) -> Any:
 
 
 @api.post("/searches/<int:search_id>/renew")
+@api.input(Write, arg_name="given")
 @api.output(SavedSearch)
-def renew_feed(search_id: int) -> Any:
+def renew_feed(search_id: int, given: Write) -> Any:
     """Give a saved search's feed a new address"""
-    return _shown(searches.renew_token(database, owned(searches.get(database, search_id)).id))
+    return _shown(searches.renew_token(database, owned(searches.get(database, search_id)).id, given.author()))
 
 
 @api.delete("/searches/<int:search_id>")
 @api.input(AlertRemoval, "query", "removal")
+@api.input(Write, arg_name="given")
 @api.output(Nothing, 204)
-def delete_search(search_id: int, removal: AlertRemoval) -> Any:
+def delete_search(search_id: int, given: Write, removal: AlertRemoval) -> Any:
     """Delete a saved search"""
-    searches.delete(database, owned(searches.get(database, search_id)).id, removal.force == "true")
+    owned(searches.get(database, search_id))
+    searches.delete(database, search_id, given.author(), removal.force == "true")
     return {}
 
 
@@ -137,8 +149,9 @@ def test_destination(destination_id: int) -> Any:
 @api.delete("/destinations/<int:destination_id>")
 @requires(Role.ADMINISTRATOR)
 @api.input(AlertRemoval, "query", "removal")
+@api.input(Write, arg_name="given")
 @api.output(Nothing, 204)
-def delete_destination(destination_id: int, removal: AlertRemoval) -> Any:
+def delete_destination(destination_id: int, given: Write, removal: AlertRemoval) -> Any:
     """Delete a destination"""
-    destinations.delete(database, destination_id, removal.force == "true")
+    destinations.delete(database, destination_id, given.author(), removal.force == "true")
     return {}

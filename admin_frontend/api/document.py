@@ -70,19 +70,22 @@ def install(app: APIFlask) -> None:
         for operations in document["paths"].values():
             for method, operation in operations.items():
                 endpoint = endpoints[operation["operationId"].partition("_")[2]]
-                _complete(operation, endpoint, method.upper())
+                _complete(operation, endpoint, method.upper(), schemas)
         return document
 
 
-def _complete(operation: dict[str, Any], endpoint: str, method: str) -> None:
+def _complete(operation: dict[str, Any], endpoint: str, method: str, schemas: dict[str, Any]) -> None:
     operation["operationId"] = endpoint.rpartition(".")[2]
     role = f"Least role: {role_for(endpoint, method)}."
     operation["description"] = f"{operation.get('description', '')} {role}".strip()
     for status, description in _FAILURES.items():
         if method != "GET" or status not in (409, 413):
             operation["responses"] |= json_answer(status, "Error", description)
-    if "requestBody" in operation:
-        operation["requestBody"]["required"] = True
+    if body := operation.get("requestBody"):
+        name = (
+            body["content"].get("application/json", {}).get("schema", {}).get("$ref", "").rpartition("/")[2]
+        )
+        body["required"] = name not in schemas or "required" in schemas[name]
     for parameter in operation["parameters"]:
         if parameter["in"] == "path":
             parameter["schema"] = {"type": "integer", "minimum": 1, "maximum": MAX_ID}

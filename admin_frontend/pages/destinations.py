@@ -39,7 +39,7 @@ def soon(moment: datetime) -> str:
 @page.get("")
 @requires(Role.ADMINISTRATOR)
 def show() -> ResponseReturnValue:
-    return render("destinations.html", destinations=destinations.every(database))
+    return render("destinations.html", destinations=destinations.every(database), basis=destinations.editable)
 
 
 @page.post("")
@@ -84,7 +84,7 @@ def test(destination_id: int) -> ResponseReturnValue:
 @requires(Role.ADMINISTRATOR)
 def delete(destination_id: int) -> ResponseReturnValue:
     with form_errors():
-        deleted = destinations.delete(database, destination_id, forced())
+        deleted = destinations.delete(database, destination_id, author(), forced())
         message = f"Deleted {deleted.name}."
         if deleted.searches:
             message += f" {counted(len(deleted.searches), 'search notifies', 'searches notify')} nobody now."

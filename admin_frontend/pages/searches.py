@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
+from pydantic import Field
 
 from admin_frontend.access import owned, public, requires
 from admin_frontend.current import database, installation, user
@@ -9,6 +10,7 @@ from admin_frontend.errors import form_errors, render
 from admin_frontend.forms import author, forced
 from admin_frontend.inputs import Id, Input, read
 from admin_frontend.pages.navigation import done
+from newswinnow.accounts import users
 from newswinnow.accounts.users import Role
 from newswinnow.alerts import destinations, feeds, searches
 from newswinnow.alerts.store.search_records import SavedSearch
@@ -21,6 +23,8 @@ class _SearchForm(Input):
     query: str = ""
     destination_id: Id | None = None
     cadence: searches.Cadence = searches.Cadence.AT_ONCE
+    min_outlets: int = 1
+    member_ids: list[Id] = Field(default_factory=list)
 
 
 @page.app_template_global()
@@ -60,15 +64,20 @@ def edit(search_id: int) -> ResponseReturnValue:
 
 @page.post("/searches/<int:search_id>/renew")
 def renew(search_id: int) -> ResponseReturnValue:
-    searches.renew_token(database, owned(searches.get(database, search_id)).id)
-    return done("The feed has a new address; the old one has stopped.", url_for(".edit", search_id=search_id))
+    search = owned(searches.get(database, search_id))
+    with form_errors():
+        searches.renew_token(database, search_id, author())
+        return done(
+            "The feed has a new address; the old one has stopped.", url_for(".edit", search_id=search_id)
+        )
+    return _form(search)
 
 
 @page.post("/searches/<int:search_id>/delete")
 def delete(search_id: int) -> ResponseReturnValue:
     search = owned(searches.get(database, search_id))
     with form_errors():
-        searches.delete(database, search_id, forced())
+        searches.delete(database, search_id, author(), forced())
         return done(f"Deleted {search.name}.", url_for(".show"))
     return _form(search)
 
@@ -81,7 +90,16 @@ def feed(token: str) -> Response:
 
 def _form(search: SavedSearch | None) -> ResponseReturnValue:
     basis = searches.editable(search) if search else {}
-    return render("saved_search.html", search=search, basis=basis, destinations=destinations.every(database))
+    people = [
+        each for each in users.every(database) if each.can_review or each.id in basis.get("member_ids", ())
+    ]
+    return render(
+        "saved_search.html",
+        search=search,
+        basis=basis,
+        destinations=destinations.every(database),
+        people=people,
+    )
 
 
 def _saved(search: SavedSearch) -> ResponseReturnValue:

@@ -1,5 +1,6 @@
 """How two people edit one record: a write says what its author saw, and overwrites nothing newer."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -50,13 +51,24 @@ def accept(
     this transaction. `shown` has the words for the current values that mean nothing to a reader, such as ids.
     """
     changes = edited(current, edited(author.seen, wanted))
-    if clashes := changed_since(author.seen, {name: current[name] for name in changes if name in current}):
+    visible = {name: value for name, value in changes.items() if name in current}  # never a secret
+    require_unchanged(connection, record, {name: current[name] for name in visible}, author, shown)
+    last_edits.note(connection, record, to_jsonable_python(visible), author.user_id)
+    return changes
+
+
+def require_unchanged(
+    connection: Connection,
+    record: str,
+    current: Values,
+    author: Author,
+    shown: Mapping[str, str] | None = None,
+) -> None:
+    """Raise `StaleWrite`, saying who did what, if any of the `current` values is not as the author saw it."""
+    if clashes := changed_since(author.seen, current):
         last = last_edits.by_field(connection, record)
         told = [_who_set(name, value, last.get(name), shown or {}) for name, value in clashes.items()]
         raise StaleWrite(" ".join(told), to_jsonable_python(clashes))
-    visible = {name: value for name, value in changes.items() if name in current}  # never a secret
-    last_edits.note(connection, record, to_jsonable_python(visible), author.user_id)
-    return changes
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -64,7 +76,8 @@ def _same(one: Any, other: Any) -> bool:
 
 
 def _who_set(name: str, value: Any, last: LastEdit | None, shown: Mapping[str, str]) -> str:
-    change = f"the {name.removesuffix('_id').replace('_', ' ')} field to {shown.get(name) or _worded(value)}"
+    label = re.sub(r"_id(?=s?$)|_version$", "", name).replace("_", " ")
+    change = f"the {label} field to {shown.get(name) or _worded(value)}"
     if last and _same(last.value, value):
         return f"{last.editor} changed {change} {ago(last.at)}."
     return f"Someone has changed {change}."

@@ -34,6 +34,10 @@ class User:
         ranks: list[str] = list(Role)
         return ranks.index(self.role) >= ranks.index(role)
 
+    @property
+    def can_review(self) -> bool:
+        return self.has(Role.ANALYST) and not self.disabled
+
 
 @dataclass(frozen=True, slots=True)
 class Person:
@@ -62,12 +66,12 @@ def every(database: Database) -> list[User]:
 
 def reviewers(database: Database) -> list[User]:
     """Return the users to whom a story can be assigned."""
-    return [user for user in every(database) if user.has(Role.ANALYST) and not user.disabled]
+    return [user for user in every(database) if user.can_review]
 
 
 def get(database: Database, user_id: int) -> User:
     with database.read() as connection:
-        return _require(connection, user_id)
+        return require(connection, user_id)
 
 
 def named(database: Database, name: str) -> User:
@@ -106,7 +110,7 @@ def change(
     wanted = {name: value for name, value in given.items() if value is not None}
     with database.write() as connection:
         had_administrator = user_records.any_enabled(connection, Role.ADMINISTRATOR, lock=True)
-        old = _require(connection, user_id, lock=True)
+        old = require(connection, user_id, lock=True)
         current = {"role": old.role, "disabled": old.disabled}
         values = edits.accept(connection, f"user {user_id}", current, wanted, author)
         user_records.change(connection, user_id, values)
@@ -116,10 +120,10 @@ def change(
             credentials.end_sessions_of(connection, user_id)
         if password_hash:
             attempts.unlock(connection, name_key(old.name))
-        return _require(connection, user_id)
+        return require(connection, user_id)
 
 
-def _require(connection: Connection, user_id: int, lock: bool = False) -> User:
+def require(connection: Connection, user_id: int, lock: bool = False) -> User:
     if row := user_records.with_id(connection, user_id, lock):
         return User(*row)
     raise NotFound(f"There is no user {user_id}.")

@@ -10,17 +10,20 @@ from functools import partial
 from itertools import chain
 
 from newswinnow.alerts import checking, destinations, messages
+from newswinnow.alerts.occasions import REMEMBERED
 from newswinnow.alerts.sending import Message, Recipient, Undelivered
 from newswinnow.alerts.store import alert_records, destination_records, search_records, trouble_records
 from newswinnow.alerts.store.search_records import SavedSearch
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.pipeline.events import Event, announce
+from newswinnow.storage.clock import trusted_now
 from newswinnow.storage.database import Connection, Database
 
 FAILED_POLLS = 3  # in a row, before a source counts as failing here
 GATHERING = timedelta(minutes=5)  # for the other sources that the same fault takes down
 BETWEEN_WARNINGS = timedelta(hours=1)
+OFFERED_FOR = timedelta(days=30)  # to a recipient that fails while others take the alert
 _TURN = timedelta(minutes=1)  # of one recipient in one job; the next job sends the rest
 _ALERTS_AT_A_TIME = 200
 
@@ -37,6 +40,13 @@ def note_troubles(connection: Connection) -> None:
 def queue_due(connection: Connection) -> None:
     """Ask for the digests whose time has come, and again for whatever could not be delivered."""
     announce(connection, Event.ALERT_DUE, destination_records.worth_trying(connection, destinations.RETRY))
+
+
+def forget_old(connection: Connection) -> None:
+    """Give up on a mailbox that stays closed, and delete the alerts whose topics can be news no more."""
+    present = trusted_now(connection)
+    alert_records.close_partly_sent(connection, present - OFFERED_FOR)
+    alert_records.forget(connection, present - REMEMBERED)
 
 
 def deliver(installation: Installation, destination_id: int) -> None:
@@ -74,8 +84,8 @@ def _send_alerts(installation: Installation, search: SavedSearch, recipient: Rec
             each for each in alert_records.due(connection, search.id) if recipient.key not in each.sent_to
         ]
     for start in range(0, len(lacking), _ALERTS_AT_A_TIME):
-        standing = checking.recheck(database, search, lacking[start : start + _ALERTS_AT_A_TIME])
-        for message, named in messages.of_alerts(search, standing, public_url, recipient.room):
+        items = checking.recheck(database, search, lacking[start : start + _ALERTS_AT_A_TIME])
+        for message, named in messages.of_alerts(search, items, public_url, recipient.room):
             recipient.send(message)
             with database.write() as connection:
                 alert_records.note_sent(connection, named, recipient.key)

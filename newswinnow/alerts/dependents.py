@@ -1,15 +1,20 @@
 """What depends on a user, to be told before they are disabled or lose a role."""
 
+from newswinnow.accounts import users
 from newswinnow.accounts.users import User
-from newswinnow.alerts.store import search_records
+from newswinnow.alerts import searches
 from newswinnow.storage.database import Database
 
 
 def consequences(database: Database, before: User, after: User) -> list[str]:
     """Return a sentence for each thing that a change to a user takes from the rest of the desk."""
-    with database.read() as connection:
-        owned = [each.name for each in search_records.every(connection) if each.owner.id == before.id]
-    told = []
+    saved, told = searches.every(database), []
+    if before.can_review and not after.can_review:
+        others = {user.id for user in users.reviewers(database)} - {before.id}
+        theirs = [each for each in saved if before.id in each.member_ids]
+        if deserted := [each.name for each in theirs if others.isdisjoint(each.member_ids)]:
+            told.append(f"Nobody else works these beats: {', '.join(deserted)}.")
+    owned = [each.name for each in saved if each.owner.id == before.id]
     if owned and after.disabled and not before.disabled:
         told.append(f"The feeds of their saved searches stop, though the alerts go on: {', '.join(owned)}.")
     return told

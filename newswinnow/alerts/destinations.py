@@ -17,6 +17,7 @@ from newswinnow.storage.database import Connection, Database
 from newswinnow.storage.records import Record
 
 RETRY = timedelta(minutes=15)  # once a job's own attempts are spent
+_IN_WORDS = {"url_version": "a new address"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,9 +91,7 @@ def edit(
         old = destination_records.require(connection, destination_id, lock=True)
         if url:
             wanted["url_version"] = old.url_version + 1
-        shown = {"url_version": "a new address"}
-        record = f"destination {destination_id}"
-        values = edits.accept(connection, record, editable(old), wanted, author, shown)
+        values = edits.accept(connection, f"destination {old.id}", editable(old), wanted, author, _IN_WORDS)
         if "name" in values:
             destination_records.available_name(connection, values["name"], destination_id)
         destination_records.change(connection, destination_id, values)
@@ -103,13 +102,16 @@ def edit(
     return get(database, destination_id)
 
 
-def delete(database: Database, destination_id: int, force: bool = False) -> Destination:
+def delete(
+    database: Database, destination_id: int, author: Author = OPERATOR, force: bool = False
+) -> Destination:
     """Delete a destination, and return it. Without `force`, raise `InUse` while searches notify it.
 
     Those searches stay, and their waiting alerts go to the destination that they are given next.
     """
     with database.write() as connection:
         old = _shown(connection, destination_records.require(connection, destination_id, lock=True))
+        edits.require_unchanged(connection, f"destination {old.id}", editable(old), author, _IN_WORDS)
         if old.searches and not force:
             raise InUse(f"Without {old.name}, these searches would notify nobody: {', '.join(old.searches)}.")
         destination_records.delete(connection, destination_id)

@@ -6,33 +6,41 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote, urlsplit
 
 from newswinnow import inputs
+from newswinnow.alerts.checking import NewsItem
 from newswinnow.alerts.sending import Message
 from newswinnow.alerts.store.alert_records import Alert
+from newswinnow.alerts.store.happenings import TopicKind
 from newswinnow.alerts.store.search_records import SavedSearch
 from newswinnow.alerts.store.trouble_records import SourceTrouble
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.storage.keys import digest
 
 SOURCES_LISTED = 20  # in one warning; the page of sources has the rest
-_LONGEST_LINE = 200
+_LONGEST_LINE = 300
+_LONGEST_COUNT = 40  # what a title adds to the search's name
+_NOUNS = {
+    TopicKind.STORY: ("new story", "new stories"),
+    TopicKind.REMOVAL: ("page removed", "pages removed"),
+    TopicKind.CLAIM: ("repeat of a claim", "repeats of claims"),
+}
 _BETWEEN_ENTRIES = "\n\n"
 # Chats act on `@all`, `<a link>` and `[a](link)` even in plain text. A zero-width space disarms them.
 _ACTIVE = re.compile(r"@|<|\](?=\()")
 
 
 def of_alerts(
-    search: SavedSearch, alerts: Sequence[tuple[Alert, StoredArticle]], public_url: str | None, room: int
+    search: SavedSearch, items: Sequence[NewsItem], public_url: str | None, room: int
 ) -> Iterator[tuple[Message, list[Alert]]]:
-    """Yield as many messages of `room` characters as it takes to name every alert, each with its alerts."""
-    entries = [
-        _entry(_inert(article.title or "(no headline)"), _inert(byline(article)), _link(public_url, article))
-        for _, article in alerts
-    ]
-    for part in _parts(entries, room - len(_title(search, len(alerts)))):
-        named = [alert for alert, _ in alerts[part]]
-        ids = tuple(alert.id for alert in named)
-        identity = digest(search.created_at.isoformat(), *map(str, sorted(ids)))
-        yield Message(identity, _title(search, len(ids)), _BETWEEN_ENTRIES.join(entries[part]), ids), named
+    """Yield as many messages of `room` characters as it takes to name every item, each with its alerts."""
+    entries = [_entry(*map(_inert, _lines(item)), _link(public_url, item.article)) for item in items]
+    for part in _parts(entries, room - len(_inert(search.name)) - _LONGEST_COUNT):
+        named = [alert for item in items[part] for alert in item.alerts]
+        identity = digest(search.created_at.isoformat(), *sorted(str(alert.id) for alert in named))
+        listed = tuple({"id": alert.id, "article_id": alert.article_id} for alert in named)
+        yield (
+            Message(identity, _title(search, items[part]), _BETWEEN_ENTRIES.join(entries[part]), listed),
+            named,
+        )
 
 
 def of_troubles(troubles: Sequence[SourceTrouble], public_url: str | None) -> Message:
@@ -86,8 +94,15 @@ def _inert(text: str) -> str:
     return _ACTIVE.sub("\\g<0>\u200b", line[:_LONGEST_LINE] + "…" * (len(line) > _LONGEST_LINE))
 
 
-def _title(search: SavedSearch, count: int) -> str:
-    return f"{_inert(search.name)}: {count:,} new {'story' if count == 1 else 'stories'}"
+def _lines(item: NewsItem) -> list[str]:
+    spread = f"Now in {item.reach.outlets:,} outlets." if item.reach else ""
+    return [item.article.title or "(no headline)", byline(item.article), spread, *item.notes]
+
+
+def _title(search: SavedSearch, items: Sequence[NewsItem]) -> str:
+    kinds = {alert.kind for item in items for alert in item.alerts}
+    one, many = _NOUNS[kinds.pop()] if len(kinds) == 1 else ("alert", "alerts")
+    return f"{_inert(search.name)}: {len(items):,} {one if len(items) == 1 else many}"
 
 
 def _entry(*lines: str) -> str:

@@ -35,6 +35,7 @@ _FAILURES = {
 
 # Their warnings quote addresses, tokens and all.
 logging.getLogger("apprise").propagate = False
+logging.getLogger("apprise").setLevel(logging.DEBUG)  # at which it says why a connection failed
 logging.getLogger("urllib3.connection").setLevel(logging.ERROR)
 
 
@@ -49,7 +50,7 @@ class Message:
     id: str
     title: str
     body: str
-    alert_ids: tuple[int, ...] = ()
+    alerts: tuple[dict[str, int | None], ...] = ()  # for a program to read
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +125,7 @@ def _identify(service: Any, message: Message) -> None:
     """Put the message's id where a program can read it, so that it can tell a repeat."""
     match type(service).__name__:
         case "NotifyJSON":
-            service.payload_extras |= {"id": message.id, "alerts": message.alert_ids}
+            service.payload_extras |= {"id": message.id, "alerts": message.alerts}
         case "NotifyEmail":
             service.headers = service.headers | {"X-Newswinnow-Id": message.id}
 

@@ -70,6 +70,7 @@ def forget_finished_work(installation: Installation) -> None:
     with installation.database.write() as connection:
         backlog.forget(connection, now() - _JOBS_KEPT)
         previews.forget_old(connection)
+        delivery.forget_old(connection)
     calls.forget_abandoned(installation.database)
 
 

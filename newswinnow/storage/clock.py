@@ -23,9 +23,12 @@ _TIMERS = [
         metadata.tables[table].c[column]
         for table, column in (
             ("articles", "recheck_at"),
+            ("destinations", "failed_at"),
+            ("destinations", "warned_at"),
             ("hosts", "free_at"),
             ("jobs", "sent_at"),
             ("links", "reread_at"),
+            ("searches", "alerts_since"),
             ("sessions", "expires_at"),
             ("sign_in_attempts", "at"),
             ("sources", "next_poll_at"),

@@ -81,11 +81,14 @@ def write(installation, statement):
 
 
 class Webhook(ThreadingHTTPServer):
-    """Keeps the JSON that is posted to it on loopback, while `status` is 200."""
+    """Keeps the JSON that is posted to it on loopback, while `status` is 200.
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Posted)
-        self.received, self.status = [], 200
+    It calls `before_answering` first. A redirect leads to a page that gives 200, as a sign-in page does.
+    """
+
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), _Posted)
+        self.received, self.status, self.before_answering = [], 200, lambda: None
         self.url = f"json://127.0.0.1:{self.server_port}/hooks/secret-token"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -93,13 +96,22 @@ class Webhook(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def handle_error(self, *_):
+        """A sender may hang up before the answer."""
+
 
 class _Posted(BaseHTTPRequestHandler):
     def do_POST(self):
         payload = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.server.status == 200:
             self.server.received.append(payload)
+        self.server.before_answering()
         self.send_response(self.server.status)
+        self.send_header("Location", "/sign-in")
+        self.end_headers()
+
+    def do_GET(self):
+        self.send_response(200)
         self.end_headers()
 
     def log_message(self, *_):

@@ -7,13 +7,26 @@ import pytest
 
 from newswinnow.installation import Installation
 from newswinnow.search import parser
+from newswinnow.search.documents import documents_of
 from newswinnow.search.field_kinds import FlagField, KeywordField
 from newswinnow.search.fields import FACETS, FIELDS, KEYWORD_FIELDS
+from newswinnow.search.in_memory import as_test
 from newswinnow.search.index import Order
+from newswinnow.search.query import And
 
 
 def found(installation, text, order=Order.NEWEST):
     return [article.id for article in installation.finder.every(installation.finder.parse(text), order)]
+
+
+def at_hand(installation):
+    """Returns a function like `found`, which tries a query on each article as alerts do."""
+    documents = documents_of(installation.database, list(installation.finder.every(And(), Order.NEWEST)))
+
+    def tried(text):
+        return [each.article.id for each in filter(as_test(installation.finder.parse(text)), documents)]
+
+    return tried
 
 
 @contextmanager

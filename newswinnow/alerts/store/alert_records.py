@@ -1,15 +1,14 @@
 """The rows of alerts: each says that a search has news on a topic, and which recipients have been told."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import Text, bindparam, cast, delete, func, insert, select, update
 
-from newswinnow.alerts.store.happenings import STORY, story_topic
+from newswinnow.alerts.store.happenings import Happening, TopicKind, stories_of
 from newswinnow.moments import now
 from newswinnow.storage.database import Connection
-from newswinnow.storage.records import Selection
 from newswinnow.storage.tables import alerts, articles, stories
 
 _alert, _article = alerts.c, articles.c
@@ -21,42 +20,57 @@ class Alert:
     """`article_id` is None once the article is deleted."""
 
     id: int
+    topic: str
     article_id: int | None
     sent_to: list[str]
 
+    @property
+    def kind(self) -> TopicKind:
+        return TopicKind.of(self.topic)
 
-def known_topics(
-    connection: Connection, search_id: int, topics: Collection[str], article_ids: Collection[int]
-) -> set[str]:
-    """Return those of the topics, and of the articles' stories, on which the search has an alert already.
+
+def untold(connection: Connection, search_id: int, news: Sequence[Happening]) -> list[Happening]:
+    """Return the news on which the search has no alert yet, by its topic or by its article and kind.
 
     An alert on a story follows its article into whichever story that is in now.
     """
-    of_search = _alert.search_id == search_id
-    follows_article = _alert.topic.startswith(STORY) & _alert.article_id.is_not(None)
-    as_stored = select(_alert.topic).where(of_search, _alert.topic.in_(topics), ~follows_article)
-    # Asked from the articles' side, or the database might walk all of the search's alerts.
-    searches_told = select(_alert.search_id).where(_alert.article_id == _article.id, follows_article)
-    by_story = select(_article.story_id).where(
-        _article.story_id.in_(_stories_of(article_ids)), bindparam(None, search_id).in_(searches_told)
+    follows_article = _alert.topic.startswith(TopicKind.STORY) & _alert.article_id.is_not(None)
+    by_topic = select(_alert.topic).where(
+        _alert.search_id == search_id, _alert.topic.in_({each.topic for each in news}), ~follows_article
     )
-    return {*connection.scalars(as_stored), *map(story_topic, connection.scalars(by_story))}
+    topics = set(connection.scalars(by_topic))
+    # The search is picked out here, or the database might walk all of its alerts.
+    in_the_stories = select(_alert.search_id, _alert.topic, _article.id, _article.story_id).where(
+        _alert.article_id == _article.id,
+        _article.story_id.in_(stories_of({each.article_id for each in news})),
+    )
+    named = set()
+    for of_search, topic, article_id, story_id in connection.execute(in_the_stories):
+        if of_search == search_id and TopicKind.of(topic) is TopicKind.STORY:
+            topics.add(TopicKind.STORY.topic(story_id))
+        elif of_search == search_id:
+            named.add((article_id, TopicKind.of(topic)))
+    return [
+        each
+        for each in news
+        if each.topic not in topics and (each.article_id, TopicKind.of(each.topic)) not in named
+    ]
 
 
 def add(
     connection: Connection, search_id: int, article_by_topic: Mapping[str, int], due_at: datetime
 ) -> None:
     rows = [{"topic": topic, "article_id": article_id} for topic, article_id in article_by_topic.items()]
-    connection.execute(insert(alerts).values(search_id=search_id, due_at=due_at), rows)
+    connection.execute(insert(alerts).values(search_id=search_id, found_at=now(), due_at=due_at), rows)
 
 
 def due(connection: Connection, search_id: int) -> list[Alert]:
     """Return the search's alerts whose time has come, the story with the highest score first."""
     query = (
-        select(_alert.id, _alert.article_id, _alert.sent_to)
+        select(_alert.id, _alert.topic, _alert.article_id, _alert.sent_to)
         .select_from(alerts.outerjoin(articles).outerjoin(stories, stories.c.id == _article.story_id))
         .where(_alert.search_id == search_id, _alert.due_at <= now())
-        .order_by(stories.c.score.desc(), _alert.id)
+        .order_by(stories.c.score.desc(), _alert.article_id, _alert.id)
     )
     return [Alert(*row) for row in connection.execute(query)]
 
@@ -87,11 +101,11 @@ def close(connection: Connection, done: Sequence[Alert]) -> None:
         connection.execute(delete(alerts).where(this), untold)
 
 
-def reprints_of(connection: Connection, article_ids: Collection[int]) -> Sequence[int]:
-    """Return the other articles of these articles' stories."""
-    others = _article.story_id.in_(_stories_of(article_ids)) & _article.id.not_in(article_ids)
-    return connection.scalars(select(_article.id).where(others)).all()
+def close_partly_sent(connection: Connection, due_before: datetime) -> None:
+    """Stop sending the alerts that were due before a moment and have reached some recipient."""
+    overdue = (_alert.due_at < due_before) & (cast(_alert.sent_to, Text) != "[]")
+    connection.execute(update(alerts).where(overdue).values(due_at=None))
 
 
-def _stories_of(article_ids: Collection[int]) -> Selection:
-    return select(_article.story_id).where(_article.id.in_(article_ids)).correlate(None)
+def forget(connection: Connection, found_before: datetime) -> None:
+    connection.execute(delete(alerts).where(_alert.found_at < found_before))

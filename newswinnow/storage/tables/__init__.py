@@ -11,7 +11,7 @@ from newswinnow.storage.tables.account_tables import (
     sign_in_attempts,
     users,
 )
-from newswinnow.storage.tables.alert_tables import alerts, destinations, searches, troubles
+from newswinnow.storage.tables.alert_tables import alerts, beat_members, destinations, searches, troubles
 from newswinnow.storage.tables.article_tables import (
     archive_imports,
     articles,
@@ -36,6 +36,7 @@ __all__ = [
     "archive_imports",
     "articles",
     "bands",
+    "beat_members",
     "calls",
     "clock",
     "counted_articles",

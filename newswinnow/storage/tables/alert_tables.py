@@ -28,11 +28,21 @@ searches = Table(
     required("query", Text),
     required("owner_id", ForeignKey("users.id")),
     required("token", Text, unique=True),
+    required("feed_version", Integer, server_default="1"),  # lets a form say which token it was based on
     Column("destination_id", ForeignKey("destinations.id", ondelete="SET NULL")),
     required("cadence", Text),
+    required("min_outlets", Integer, server_default="1"),
     required("created_at", Moment),
     required("alerts_since", Moment),
     sqlite_autoincrement=True,
+)
+
+# A saved search with members is a beat.
+beat_members = Table(
+    "beat_members",
+    metadata,
+    Column("search_id", ForeignKey("searches.id", ondelete="CASCADE"), primary_key=True),
+    Column("user_id", ForeignKey("users.id"), primary_key=True),
 )
 
 alerts = Table(
@@ -42,6 +52,7 @@ alerts = Table(
     required("search_id", ForeignKey("searches.id", ondelete="CASCADE")),
     required("topic", Text),  # what it is about; a search alerts once on each
     Column("article_id", ForeignKey("articles.id", ondelete="SET NULL"), index=True),  # the one that it names
+    required("found_at", Moment, index=True),
     Column("due_at", Moment),  # null once every recipient has it
     required("sent_to", JSON, server_default="[]"),  # the keys of the recipients that have it
     Index(None, "search_id", "topic"),

@@ -1,60 +1,35 @@
-import email
-import email.policy
-import logging
-from concurrent.futures import ThreadPoolExecutor
+"""When a saved search alerts."""
+
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
-from aiosmtpd.controller import Controller
-from sqlalchemy import insert, select, update
+from sqlalchemy import event, insert, select, update
 
-from newswinnow.alerts import destinations, searches
-from newswinnow.errors import InUse, InvalidInput
-from newswinnow.jobs.store import backlog
+from newswinnow.alerts import checking, delivery, destinations, searches
+from newswinnow.alerts.occasions import REMEMBERED
+from newswinnow.articles.store import articles
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind
-from newswinnow.pipeline.schedule import queue_due_alerts
+from newswinnow.pipeline.schedule import forget_finished_work, queue_due_alerts
 from newswinnow.reviews import actions
-from newswinnow.sources.store import sources
 from newswinnow.storage import tables
-from tests.support.commands import free_port
-from tests.support.desk import Webhook, add_reprint, add_story, add_user, edit, rescore, settle, write
+from tests.support.alerting import alert, headlines, let_time_pass, run
+from tests.support.desk import Webhook, add_reprint, add_story, edit, rescore, settle, write
 from tests.support.installation import add_source, work_off
 
-HOSTILE = "<b>Cure</b> @everyone [click](https://evil.example)\r\nBcc: other@evil.example"
+
+def imported(installation, article_id):
+    """Call this before the article is grouped."""
+    write(
+        installation, update(tables.articles).where(tables.articles.c.id == article_id).values(imported=True)
+    )
+    return article_id
 
 
-@pytest.fixture
-def hook(installation):
-    installation.settings.public_url = "https://desk.example"
-    with Webhook() as receiver:
-        receiver.id = destinations.add(installation.database, "Chat", receiver.url).id
-        yield receiver
-
-
-def alert(installation, destination_id, query="flagged:true", **options):
-    return searches.save(installation, add_user(installation), "Flags", query, destination_id, **options)
-
-
-def run(installation):
-    settle(installation)
-    queue_due_alerts(installation)
-    work_off(installation, JobKind.ALERT, JobKind.NOTIFY)
-
-
-def let_time_pass(installation):
-    """Whatever waits is due."""
-    for column in (
-        tables.jobs.c.due_at,
-        tables.alerts.c.due_at,
-        tables.troubles.c.due_at,
-        tables.destinations.c.failed_at,
-    ):
-        write(
-            installation,
-            update(column.table).where(column.is_not(None)).values({column: now() - timedelta(1)}),
-        )
+def take_down(installation, article_id, removed=True):
+    with installation.database.write() as connection:
+        articles.set_removed(connection, article_id, removed)
+    run(installation)
 
 
 def test_a_story_alerts_once_and_only_if_it_is_new(installation, hook):
@@ -140,108 +115,156 @@ def test_a_digest_waits_and_lists_the_highest_scores(installation, hook):
     assert [line for line in lines if line.startswith("Scored")] == ["Scored 0.9", "Scored 0.7", "Scored 0.6"]
 
 
-def test_a_failure_is_retried_past_the_jobs_death_and_shows_no_secret(installation, hook, caplog):
-    caplog.set_level(logging.INFO)
-    database, hook.status = installation.database, 503
-    alert(installation, hook.id)
-    add_story(installation, 1)
+def test_a_digest_leaves_out_a_story_that_was_corrected_meanwhile(installation, hook):
+    user = alert(installation, hook.id, "review:misleading", cadence="daily").owner.id
+    corrected, standing = (add_story(installation, title, title=title) for title in ("Corrected", "Standing"))
+    settle(installation)
+    for article in (corrected, standing):
+        actions.record(installation.database, article, user, "misleading")
     run(installation)
-    for _ in range(4):
-        let_time_pass(installation)
-        work_off(installation, JobKind.NOTIFY)
-    with database.read() as connection:
-        [dead] = backlog.dead_jobs(connection)
-    assert destinations.get(database, hook.id).problem == "The destination answered with HTTP status 503."
-    assert "503" in dead.detail
-    assert "secret-token" not in f"{dead} {caplog.text} {destinations.every(database)}"
-
-    hook.status = 200
+    actions.record(installation.database, corrected, user, "credible")
     let_time_pass(installation)
     run(installation)
-    assert len(hook.received) == 1
-    assert destinations.get(database, hook.id).problem is None
+    assert headlines(hook) == ["Standing"]
+
+    actions.record(installation.database, corrected, user, "misleading")
+    run(installation)
+    let_time_pass(installation)
+    run(installation)
+    assert headlines(hook) == ["Standing", "Corrected"]
 
 
-def test_harvested_text_stays_text_in_chat_and_mail(installation, hook):
-    mails = []
-
-    async def keep(server, session, envelope):
-        mails.append(envelope)
-        return "250 OK"
-
-    smtp = Controller(SimpleNamespace(handle_DATA=keep), "127.0.0.1", free_port(), ready_timeout=60)
-    smtp.start()
-    try:
-        url = f"mailto://127.0.0.1:{smtp.port}?from=monitor@desk.example&to=desk@desk.example"
-        mail = destinations.add(installation.database, "Mail", url)
-        chat = destinations.add(installation.database, "Team", f"mmost://127.0.0.1:{hook.server_port}/token")
-        searches.save(installation, alert(installation, chat.id).owner.id, "Everything", "", mail.id)
-        installation.settings.public_url = None
-        add_story(installation, 1, title=HOSTILE, url="https://gazette.example/@all/[a](b)")
-        run(installation)
-    finally:
-        smtp.stop()
-
-    [envelope], [posted] = mails, hook.received
-    message = email.message_from_bytes(envelope.content, policy=email.policy.default)
-    assert (envelope.rcpt_tos, message["Subject"]) == (["desk@desk.example"], "Everything: 1 new story")
-    assert message.get_content_type() == "text/plain"
-    assert posted["text"].replace("\u200b", "").splitlines()[1] == HOSTILE.replace("\r\n", " ")
-    for active in ("<b>", "@everyone", "@all", "]("):
-        assert active not in posted["text"] + message.get_content()
-
-
-def test_sources_in_trouble_alert_together_and_once_for_each_episode(installation, hook):
-    database = installation.database
-    destinations.edit(database, hook.id, watches_sources=True)
-    ids = [add_source(installation, f"https://outlet{number}.example/") for number in range(25)]
-
-    def set_health(which, health, failures):
-        with database.write() as connection:
-            sources.change(connection, which, {"health": health, "failures": failures, "cause": "No answer."})
-        with ThreadPoolExecutor(2) as schedulers:
-            list(schedulers.map(queue_due_alerts, [installation] * 2))
+def test_a_reprint_takes_the_place_of_a_hit_that_is_one_no_more(installation, hook):
+    alert(installation, hook.id, cadence="daily")
+    first = add_story(installation, 1, title="First")
+    add_reprint(installation, 1, "herald", title="Reprint")
+    run(installation)
+    rescore(installation, first, 0.1)
+    for _ in range(2):
         let_time_pass(installation)
         run(installation)
-        return [each["title"] for each in hook.received]
+    assert headlines(hook) == ["Reprint"]
 
-    assert set_health(ids, "failing", 1) == []
-    assert set_health(ids, "failing", 3) == set_health(ids, "blocked", 4) == ["25 sources need attention"]
-    assert (
-        "outlet0.example is failing.\nNo answer.\nhttps://desk.example/sources/"
-        in hook.received[0]["message"]
-    )
-    set_health(ids[:2], "working", 0)
-    assert set_health(ids[:1], "quiet", 0)[1:] == ["1 source needs attention"]
 
-    with database.write() as connection:
-        sources.change(connection, ids[1:2], {"health": "quiet"})
+@pytest.mark.parametrize("change", ["widen the query", "replace the destination"])
+def test_waiting_alerts_outlast_a_change_to_their_search(installation, hook, change):
+    search, hook.status = alert(installation, hook.id), 503
+    add_story(installation, 1, title="Waited")
     run(installation)
-    with database.read() as connection:
-        [due_at] = filter(None, connection.scalars(select(tables.troubles.c.due_at)))
-        warned_at = connection.scalar(select(tables.destinations.c.warned_at))
-    assert due_at - warned_at >= timedelta(hours=1)
+    unscored = add_story(installation, 2, None, title="Was being scored")
+    if change == "widen the query":
+        searches.edit(installation, search.id, query="flagged:true OR score:>0.4")
+    else:
+        destinations.delete(installation.database, hook.id, force=True)
+        anew = destinations.add(installation.database, "Chat", hook.url)
+        searches.edit(installation, search.id, destination_id=anew.id)
+    hook.status = 200
+    rescore(installation, unscored, 0.8)
+    let_time_pass(installation)
+    run(installation)
+    assert headlines(hook) == ["Waited", "Was being scored"]
 
 
-def test_destinations_are_checked_tried_and_deleted(installation, hook):
-    database = installation.database
-    for url in (
-        "",
-        "https://127.0.0.1/secret-token",
-        "nothing://secret-token",
-        "json://",
-        "json://[secret-token",
-    ):
-        with pytest.raises(InvalidInput) as refusal:
-            destinations.add(database, "Another", url)
-        assert "secret-token" not in str(refusal.value)
-    assert destinations.send_test(database, hook.id).problem is None
-    assert hook.received[0]["title"] == "A test from newswinnow"
-    destinations.edit(database, hook.id, url=f"json://127.0.0.1:{free_port()}/secret-token")
-    assert "could not be reached" in destinations.send_test(database, hook.id).problem
+def test_an_imported_article_alerts_only_when_someone_reviews_it(installation, hook):
+    user = alert(installation, hook.id, "flagged:true OR removed:true OR review:misleading").owner.id
+    alone = imported(installation, add_story(installation, 2, title="Imported"))
+    run(installation)
+    take_down(installation, alone)
+    assert hook.received == []
 
-    search = alert(installation, hook.id)
-    with pytest.raises(InUse, match="would notify nobody: Flags"):
-        destinations.delete(database, hook.id)
-    destinations.delete(database, hook.id, force=True)
-    assert searches.get(database, search.id).destination is None
+    actions.record(installation.database, alone, user, "misleading")
+    run(installation)
+    assert headlines(hook) == ["Imported"]
+
+
+def test_each_removed_page_alerts_once_however_old_its_story(installation, hook):
+    first, reprint = (
+        add_story(installation, 1, title="First"),
+        add_reprint(installation, 1, "herald", title="Copy"),
+    )
+    run(installation)
+    alert(installation, hook.id, "removed:true")
+    for article, removed in ((first, True), (first, False), (first, True), (reprint, True)):
+        take_down(installation, article, removed)
+    assert headlines(hook) == ["First", "Copy"]
+    assert hook.received[0]["title"] == "Flags: 1 page removed"
+    assert "\nRemoved on 20" in hook.received[0]["message"]
+
+
+def test_a_story_alerts_once_when_it_reaches_a_number_of_outlets(installation, hook):
+    add_story(installation, 1, title="Origin")
+    for outlet in ("gazette", "herald", "post"):  # another story, which is that far already
+        add_reprint(installation, 2, outlet)
+    run(installation)
+    alert(installation, hook.id, "source:gazette", min_outlets=3)
+    for outlet in ("herald", "herald"):
+        add_reprint(installation, 1, outlet)
+    imported(installation, add_reprint(installation, 1, "archive"))
+    add_reprint(installation, 2, "echo")
+    run(installation)
+    assert hook.received == []
+
+    for outlet in ("post", "echo"):
+        add_reprint(installation, 1, outlet)
+        run(installation)
+    assert headlines(hook) == ["Origin"]
+    assert "\nNow in 3 outlets.\n" in hook.received[0]["message"]
+
+
+def test_an_alert_is_forgotten_after_a_year_and_its_story_is_no_news_then(installation, hook):
+    alert(installation, hook.id)
+    old, recent = add_story(installation, 1), add_story(installation, 2)
+    run(installation)
+    then = now() - REMEMBERED - timedelta(days=1)
+    write(installation, update(tables.searches).values(alerts_since=then))
+    write(installation, update(tables.articles).where(tables.articles.c.id == old).values(seen=then))
+    write(installation, update(tables.alerts).where(tables.alerts.c.article_id == old).values(found_at=then))
+    forget_finished_work(installation)
+    for article in (old, recent):
+        rescore(installation, article, 0.95)
+    run(installation)
+
+    assert len(headlines(hook)) == 2
+    with installation.database.read() as connection:
+        assert connection.scalars(select(tables.alerts.c.article_id)).all() == [recent]
+
+
+def test_a_batch_costs_the_same_however_much_was_stored_and_sent_before(one_machine):
+    with Webhook() as hook:
+        chat = destinations.add(one_machine.database, "Chat", hook.url).id
+        search = alert(one_machine, chat, "word* OR removed:true OR review:misleading")
+        searches.save(one_machine, search.owner.id, "Wide", "", chat, min_outlets=2)
+        steps = []
+
+        def cost(seed):
+            """In hundreds of SQLite's instructions."""
+            batch = [add_story(one_machine, seed), add_reprint(one_machine, seed, "herald")]
+            settle(one_machine)
+            steps.clear()
+            checking.check(one_machine.database, batch)
+            queue_due_alerts(one_machine)
+            delivery.deliver(one_machine, chat)
+            forget_finished_work(one_machine)
+            return len(steps)
+
+        def count_steps(connection, *_):
+            connection.connection.set_progress_handler(lambda: steps.append(1), 100)
+
+        for engine in (one_machine.database._readers, one_machine.database._writers):
+            event.listen(engine, "before_execute", count_steps)
+
+        small = cost(1)
+        with one_machine.database.write() as connection:
+            row = connection.execute(select(tables.articles)).mappings().first()
+            ids = range(100, 2100)
+            connection.execute(
+                insert(tables.articles),
+                [{**row, "id": each, "key": str(each), "story_id": each, "body": ""} for each in ids],
+            )
+            told = {"search_id": search.id, "found_at": now(), "sent_to": [""]}
+            connection.execute(
+                insert(tables.alerts),
+                [{**told, "topic": f"story {each}", "article_id": each} for each in ids],
+            )
+        assert 0 < cost(2) < small * 1.5
+    assert len(hook.received) == 4

@@ -15,7 +15,7 @@ from newswinnow.search.query import And
 from newswinnow.search.rebuilding import refill_index, reindex
 from newswinnow.sources import manage
 from tests.support.installation import add_article, add_source, load_article, work_off
-from tests.support.searching import found
+from tests.support.searching import at_hand, found
 
 
 def test_each_kind_of_term_finds_what_it_should(installation):
@@ -114,6 +114,8 @@ def test_each_kind_of_term_finds_what_it_should(installation):
     assert {
         text: "".join(sorted(names[each] for each in found(installation, text))) for text in expected
     } == expected
+    tried = at_hand(installation)
+    assert {text: "".join(sorted(map(names.get, tried(text)))) for text in expected} == expected
 
 
 def test_any_combination_of_terms_finds_what_their_own_hits_imply(installation):
@@ -121,7 +123,7 @@ def test_any_combination_of_terms_finds_what_their_own_hits_imply(installation):
         body = " ".join(word for bit, word in enumerate(["ab", "c", "d"]) if number >> bit & 1)
         add_article(installation, body=body, score=[None, 0.2, 0.9][number % 3])
     work_off(installation)
-    every = set(found(installation, ""))
+    every, tried = set(found(installation, "")), at_hand(installation)
     terms = ["a*", "c", '"c d"', "body:d", "score:<0.5", "flagged:true", "domain:general", "published:2024"]
 
     def combined(parts):
@@ -135,7 +137,7 @@ def test_any_combination_of_terms_finds_what_their_own_hits_imply(installation):
 
     @given(st.recursive(alone, combined, max_leaves=5), st.sampled_from([Order.NEWEST, Order.RELEVANCE]))
     def check(query, order):
-        assert sorted(found(installation, query[0], order)) == sorted(query[1])
+        assert sorted(found(installation, query[0], order)) == sorted(tried(query[0])) == sorted(query[1])
 
     check()
 

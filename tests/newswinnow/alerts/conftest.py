@@ -1,0 +1,1 @@
+from tests.support.alerting import hook  # noqa: F401
