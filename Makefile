@@ -1,16 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+# On Linux, PyPI's torch brings several GB of CUDA libraries, so without a GPU the small build is tried first.
+# `make install CPU_TORCH_INDEX=` skips that.
+ifeq ($(shell uname)$(shell command -v nvidia-smi),Linux)
+CPU_TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+endif
 
-.PHONY: install run test test-cluster test-wheel lint requirements
+.PHONY: install demo run test test-cluster test-wheel lint requirements
 
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "newswinnow needs Python 3.11 or later: name one, as in `make run PYTHON=python3.12`.")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+ifneq ($(CPU_TORCH_INDEX),)
+	-$(BIN)/pip install --constraint requirements.txt --no-deps --retries 1 --timeout 15 --index-url $(CPU_TORCH_INDEX) torch
+endif
 	$(BIN)/pip install --constraint requirements.txt --editable '.[dev]'
 	touch $@
+
+demo: install
+	$(BIN)/newswinnow demo $(ARGS)
 
 run: install
 	$(BIN)/newswinnow serve $(ARGS)

@@ -43,6 +43,13 @@ def sign_in() -> ResponseReturnValue:
     return render("sign_in.html")
 
 
+@page.get("/visit/<name>/<code>")
+@public
+def visit(name: str, code: str) -> ResponseReturnValue:
+    access.sign_in(setup.visitor(database, name, code))
+    return done("These outlets are invented. Their articles are being harvested now.", url_for("queue.show"))
+
+
 @page.post("/sign-out")
 @requires(Role.VIEWER)
 def sign_out() -> ResponseReturnValue:

@@ -5,7 +5,7 @@ import secrets
 from newswinnow.accounts import passwords, users
 from newswinnow.accounts.store import credentials, user_records
 from newswinnow.accounts.users import Role, User
-from newswinnow.errors import InvalidInput
+from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.storage.database import Database
 
 _SETUP = "setup_token"
@@ -36,6 +36,23 @@ def create_administrator(database: Database, token: str, name: str, password: st
         if not credentials.spend_secret(connection, _SETUP, expected):  # someone else was an instant quicker
             raise wrong
         return users.insert(connection, name, password_hash, Role.ADMINISTRATOR)
+
+
+def admit_visitor(database: Database, user: User) -> str:
+    """Return a code that signs the user in without a password. Only the demo makes one."""
+    return _generated(database, _visit(user.name))
+
+
+def visitor(database: Database, name: str, code: str) -> User:
+    with database.read() as connection:
+        expected = credentials.secret(connection, _visit(name))
+    if not expected or not secrets.compare_digest(expected.encode(), code.encode()):
+        raise NotFound("This link is not that of the running demo.")
+    return users.named(database, name)
+
+
+def _visit(name: str) -> str:
+    return f"visit {users.name_key(name)}"
 
 
 def _generated(database: Database, name: str) -> str:

@@ -12,6 +12,7 @@ from detector.errors import DetectorError
 from harvester.errors import HarvesterError
 from newswinnow.cli import (
     archives,
+    demo,
     describe,
     desk,
     evaluate,
@@ -40,6 +41,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(demo.demo)
 app.command()(scan.scan)
 app.command()(serve.serve)
 # A query's words may start with `-`.

@@ -24,7 +24,10 @@ def _logged_installation() -> "Installation":
 
 def serve(port: Port = 8000, host: Host = "127.0.0.1") -> None:
     """Run the front end, the scheduler and the workers, until Ctrl-C."""
-    stop = Stop()
+    serve_until(Stop(), host, port)
+
+
+def serve_until(stop: Stop, host: str, port: int) -> None:
     from newswinnow.jobs.supervisor import supervise
     from newswinnow.web import listen
 

@@ -65,6 +65,10 @@ def delete_token(connection: Connection, user_id: int, token_id: int) -> bool:
     return bool(connection.execute(theirs).rowcount)
 
 
+def secret(connection: Connection, name: str) -> str | None:
+    return connection.scalar(select(generated_secrets.c.value).where(generated_secrets.c.name == name))
+
+
 def keep_secret(connection: Connection, name: str, candidate: str) -> str:
     """Return the secret of that name, which is the candidate if there was none."""
     connection.execute(upsert(connection, generated_secrets), {"name": name, "value": candidate})
