@@ -8,10 +8,11 @@ from contextlib import closing
 
 import pytest
 
-from newswinnow.pipeline.events import JobKind
+from newswinnow.pipeline.events import Event, JobKind, announce
 from newswinnow.search.rebuilding import refill_index
 from tests.admin_frontend.visitors import Visitor
 from tests.released.conftest import command, unpacked
+from tests.support.alerting import let_time_pass, run
 from tests.support.commands import json_lines
 from tests.support.desk import Webhook
 from tests.support.installation import work_off
@@ -105,9 +106,13 @@ def test_waiting_jobs_run_and_only_the_waiting_alert_is_sent(released):
     with Webhook() as hook:
         for destination in released.api("/destinations")["items"]:
             released.api(f"/destinations/{destination['id']}", "PATCH", json={"url": hook.url})
+        with released.installation.database.write() as connection:
+            announce(connection, Event.ARTICLE_JUDGED, hits(released, "ferrymen"))
         work_off(released.installation, JobKind.ALERT, JobKind.NOTIFY)
+        let_time_pass(released.installation)
+        run(released.installation)
     told = str(hook.received)
-    assert "Ferrymen hide a second river" in told
+    assert told.count("Ferrymen hide a second river") == told.count("1 source needs attention") == 1
     assert "Ferrymen are paid" not in told
     assert released.api("/jobs/replay", "POST", json={})["replayed"] == 1
 
