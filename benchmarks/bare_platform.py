@@ -5,7 +5,7 @@ import re
 import harvester.pages
 import newswinnow.pipeline.tools
 
-import harvester.fetching.pages
+import harvester.fetching.responses
 from detector import Status, Verdict
 from harvester import Article, PageKind
 from newswinnow.cli import main
@@ -24,6 +24,6 @@ class _Detector:
 
 
 if __name__ == "__main__":
-    harvester.fetching.pages.extract = _paragraphs
+    harvester.fetching.responses.extract = _paragraphs
     newswinnow.pipeline.tools.load_detector = lambda settings: _Detector()
     main()

@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from harvester.article import Article, PageKind
-from harvester.errors import Closed, HarvesterError
+from harvester.errors import Closed, HarvesterError, Withdrawn
 from harvester.fetching.ledger import HostLedger, MemoryLedger
-from harvester.options import Options, Render, Source
-from harvester.results import Discovery, FetchedPage, Link, Outcome, Problem, ServedResponse
+from harvester.options import Options, Render, RunControl, Source
+from harvester.results import Discovery, FeedItem, FetchedPage, Link, Outcome, Problem, ServedResponse
 
 if TYPE_CHECKING:
     from harvester.crawling import Harvester, harvest
@@ -20,6 +20,7 @@ __all__ = [
     "Article",
     "Closed",
     "Discovery",
+    "FeedItem",
     "FetchedPage",
     "Harvester",
     "HarvesterError",
@@ -31,8 +32,10 @@ __all__ = [
     "PageKind",
     "Problem",
     "Render",
+    "RunControl",
     "ServedResponse",
     "Source",
+    "Withdrawn",
     "extract",
     "harvest",
 ]

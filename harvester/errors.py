@@ -10,3 +10,10 @@ class Closed(HarvesterError):
 
     def __init__(self, message: str = "The harvester is closed.") -> None:
         super().__init__(message)
+
+
+class Withdrawn(HarvesterError):
+    """The caller's `RunControl` no longer wants the poll or the page."""
+
+    def __init__(self, message: str = "The request is no longer wanted.") -> None:
+        super().__init__(message)

@@ -9,17 +9,19 @@ MAX_XML_DEPTH = 100
 MAX_ROBOTS_BYTES = 512 << 10  # RFC 9309 asks for at least 500 KiB
 MAX_REDIRECTS = 10
 REDIRECT_SECONDS = 120.0
-MAX_CONNECTIONS = 400
+MAX_CONNECTIONS = 1000
 
 MAX_HOLD = 40.0  # so that a killed worker frees its hosts within a minute
 MAX_WAIT = 45.0
-MAX_CRAWL_DELAY = 40.0  # below MAX_WAIT, or a poll could never make its second request
+MAX_CRAWL_DELAY = 600.0  # below RUN_SECONDS, or a spider could never make its second request
 MAX_RETRY_AFTER = 3600.0
 
+RUN_SECONDS = 720.0  # after which a spider's run waits for no more turns
+RUN_REQUESTS = 200
 POLL_REQUESTS = 60
 POLL_SECONDS = 180.0
-MAX_FEEDS = 5
-MAX_SITEMAPS = 4
+MAX_FEEDS = 10
+MAX_SITEMAPS = 6
 MAX_SECTIONS = 10
 MAX_SECTION_DEPTH = 2
 MAX_PAGE_LINKS = 500

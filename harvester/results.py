@@ -1,6 +1,7 @@
 """What the harvester answers. The web's failures are values here, not exceptions."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -18,8 +19,9 @@ class Outcome(StrEnum):
     NOT_HTML = "not_html"
     NOT_FOUND = "not_found"  # 404, 410 and other client errors
     NO_ARTICLES = "no_articles"  # a source that answers, but offers no feed, sitemap or article link
-    OFF_SITE = "off_site"  # on, or redirected to, another outlet's domain
+    OFF_SITE = "off_site"  # a link of a sitemap or listing that leads to another outlet
     EXCLUDED = "excluded"  # by the source's patterns
+    OVER_LIMIT = "over_limit"  # a feed, a sitemap or entries past what one poll reads
     ROBOTS = "robots"
     REFUSED_ADDRESS = "refused_address"
     TOO_LARGE = "too_large"
@@ -45,6 +47,23 @@ class Problem:
 
 
 @dataclass(frozen=True, slots=True)
+class FeedItem:
+    """What a feed says of an article, as it spells it. `dataclasses.asdict` makes JSON of it."""
+
+    title: str | None = None
+    published: str | None = None
+    authors: tuple[str, ...] = ()
+    language: str | None = None
+    content: str | None = field(default=None, repr=False)  # HTML
+    summary: str | None = field(default=None, repr=False)  # HTML
+    has_page: bool = True  # if not, the item is the whole article, and its link is made from the feed's
+    outlet_sites: tuple[str, ...] = ()  # the registered domains that the feed speaks for
+
+    def without_text(self) -> "FeedItem":
+        return replace(self, content=None, summary=None)
+
+
+@dataclass(frozen=True, slots=True)
 class Link:
     """An address that may hold an article."""
 
@@ -52,6 +71,7 @@ class Link:
     date: datetime | None = None  # as the feed or sitemap gives it, with a zone
     archive: bool = False  # from a sitemap that the user did not name, and neither recent nor just added
     ruled_out: Outcome | None = None  # OFF_SITE or EXCLUDED: to be counted, not fetched
+    item: FeedItem | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +87,7 @@ class Discovery:
     name: str | None = None  # what the outlet calls itself
     memory: dict[str, Any] = field(default_factory=dict)
     problem: Problem | None = None  # set when nothing of the source could be read
+    skipped: Mapping[str, Problem] = field(default_factory=dict)  # channels that failed, or were cut short
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,10 +104,22 @@ class ServedResponse:
 
 @dataclass(frozen=True, slots=True)
 class FetchedPage:
-    """One fetched address: a whole or partial article, or the problem that stood in its place."""
+    """One fetched address: a whole or partial article, or the problem that stood in its place.
+
+    It has both when the page failed and its feed item had the full text.
+    """
 
     url: str  # where it was finally served
     article: Article | None = None
     problem: Problem | None = None
     links: tuple[Link, ...] = ()  # the article links of a listing
     responses: tuple[ServedResponse, ...] = ()  # one for each page of the article, and before any rendering
+    other_outlet: bool = False  # the link ended up at another outlet than its source's
+    from_feed: bool = False  # the article's text is the feed item's
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.article:
+            return Outcome(self.article.kind)
+        assert self.problem
+        return self.problem.outcome

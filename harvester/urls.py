@@ -12,14 +12,16 @@ if TYPE_CHECKING:
 
 MAX_URL_LENGTH = 2048
 
-# Vague names such as `ref` count only with a word as their value: `?ref=4711` may be the article's number.
+# A vague name such as `ref` counts only with a channel as its value: `?ref=harbour` may name the article.
 _TRACKING = re.compile(
     r"(?:(?:utm|(?:at|ns|pk)(?!_id\b)|mtm|mc|hsa|itm|oly|wt)[_.][\w.]+"
     r"|(?:fb|g|d|ms|y|tw|tt)clid|[gw]braid|igshid|srsltid"
-    r"|_ga|_gl|_hsenc|_hsmi|cmp|cmpid|ocid|icid|ncid|smid|smtyp|xtor|ito|emc|maca|ref_src|traffic_source"
+    r"|_ga|_gl|_hsenc|_hsmi|cmpid|ocid|icid|ncid|smid|smtyp|xtor|ito|emc|maca|ref_src|traffic_source"
     r"|mkt_tok|guccounter|guce_\w+|phpsessid|jsessionid)(?:=.*)?"
-    r"|(?:ref|referr?er|source|src|from|via|partner|campaign|share|feed)=(?:[a-z_.-]{3,}|rss.*|feed.*)"
-    r"|mod=(?:rss|feed).*",  # with another value, it often names the part of a CMS that shows the page
+    r"|(?:ref|referr?er|source|src|from|via|partner|campaign|cmp|share|feed|mod)="
+    r"(?:(?:[\w.-]*[_.-])?rss.*|(?:(?:share_)?btn_|share_)\w+|(?:feed|atom|twitter|tw|facebook|fb|linkedin"
+    r"|whatsapp|telegram|reddit|flipboard|google|gnews|social|newsletter|e?mail|push|app|amp|hp|homepage"
+    r"|frontpage|nav|sidebar|related)(?:s|ly|burner|\d+|\.\w+|[_-][a-z\d]+)?)",
     re.IGNORECASE,
 )
 _AMP_PARAMETER = re.compile(r"_?amp(?:=.*)?|(?:output|outputtype|format|view)=amp", re.IGNORECASE)
@@ -67,6 +69,10 @@ def same_site(a: str, b: str) -> bool:
     one, other = (_ascii(urlsplit(url).hostname or "").removeprefix("www.") for url in (a, b))
     # The suffix list is slow to load, and most pairs need none.
     return one == other or (one.split(".")[-2:] == other.split(".")[-2:] and site_of(a) == site_of(b))
+
+
+def is_under(url: str, section: str) -> bool:
+    return url_key(url).startswith(url_key(section).removesuffix(".html") + "/")
 
 
 def web_url(link: str, base: str = "") -> str | None:

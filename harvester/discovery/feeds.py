@@ -4,22 +4,24 @@ import json
 import re
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from gzip import GzipFile
+from hashlib import blake2b
+from html import escape
 from io import BytesIO
 from itertools import chain, islice
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, TypeVar
 
 from w3lib.encoding import html_to_unicode
 
 from harvester.discovery.stamps import read_stamp
 from harvester.discovery.xml import RawEntry, RawFeed, read_xml
 from harvester.extraction.markup.text import tidy
-from harvester.fetching.failure import Failure, too_large
+from harvester.fetching.errors import FetchError, too_large
 from harvester.limits import MAX_FEED_BYTES, MAX_FEED_ENTRIES, MAX_FEED_PARTS
-from harvester.results import Outcome
-from harvester.urls import web_url
+from harvester.results import FeedItem, Outcome
+from harvester.urls import clean_url, web_url
 
 FeedFormat = Literal["feed", "sitemap", "index"]
 T = TypeVar("T")
@@ -30,9 +32,11 @@ _FORMATS: dict[str, FeedFormat] = {"urlset": "sitemap", "sitemapindex": "index"}
 _TEXT_LINK = re.compile(r"^[ \t]*(https?://\S+)[ \t\r]*$", re.MULTILINE)
 
 
-class FeedEntry(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class FeedEntry:
     url: str
-    date: datetime | None
+    date: datetime | None = None
+    item: FeedItem | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,32 +45,27 @@ class Feed:
     entries: list[FeedEntry] = field(default_factory=list)
     title: str | None = None
     home: str | None = None  # the page that a feed says it belongs to
+    unusable: int = 0  # entries with neither a web address nor a text
 
 
 def read_feed(body: bytes, url: str, content_type: str | None = None) -> Feed | None:
-    """The entries of the document that was finally served at `url`, or None if it lists nothing."""
+    """Return the feed, sitemap or index that was finally served at `url`, or None for another document."""
     text = html_to_unicode(content_type, _unzipped(body, url))[1]
     if re.match(r"\s*\{", text):
         document = _read_json(text, url)
     elif re.match(r"\s*https?://", text):
         links = islice(_TEXT_LINK.finditer(text), MAX_FEED_ENTRIES + 1)
-        document = RawFeed("urlset", [RawEntry(link[1], "") for link in links])
+        document = RawFeed("urlset", [RawEntry(link[1]) for link in links])
     else:
         document = read_xml(text, url)
     if document is None:
         return None
     if len(document.records) > MAX_FEED_ENTRIES:
-        raise Failure(Outcome.TOO_LARGE, f"{url} lists more than {MAX_FEED_ENTRIES:,} entries.")
-    return Feed(
-        _FORMATS.get(document.root, "feed"),
-        [
-            FeedEntry(link, read_stamp(date))
-            for given, date in document.records
-            if (link := web_url(given, url))
-        ],
-        outlet_name(document.title),
-        web_url(document.home, url) if document.home else None,
-    )
+        raise FetchError(Outcome.TOO_LARGE, f"{url} lists more than {MAX_FEED_ENTRIES:,} entries.")
+    form = _FORMATS.get(document.root, "feed")
+    home = web_url(document.home, url) if document.home else None
+    entries = [entry for raw in document.records if (entry := _entry(raw, document, url, home))]
+    return Feed(form, entries, outlet_name(document.title), home, len(document.records) - len(entries))
 
 
 def outlet_name(text: str) -> str | None:
@@ -74,14 +73,34 @@ def outlet_name(text: str) -> str | None:
 
 
 def newest(entries: list[FeedEntry], limit: int) -> list[FeedEntry]:
-    """The latest entries first. Without dates, those that must give way are the ones in the middle."""
+    """Return the latest entries first. Without dates, those in the middle of the list give way."""
     candidates = ends_first(entries) if len(entries) > limit else entries
     return sorted(candidates, key=lambda entry: entry.date or LONG_AGO, reverse=True)[:limit]
 
 
 def ends_first(items: list[T]) -> list[T]:
-    """Last, first, last but one and so on, for a list that may grow at either end."""
+    """Return the last item, the first, the last but one and so on, since a list may grow at either end."""
     return list(islice(chain.from_iterable(zip(reversed(items), items, strict=True)), len(items)))
+
+
+def _entry(raw: RawEntry, document: RawFeed, url: str, home: str | None) -> FeedEntry | None:
+    link = web_url(raw.link, url) if raw.link else None
+    item = None
+    if document.root not in _FORMATS or raw.title:  # of sitemaps, only those for news say more than a date
+        authors = (tidy(raw.author),) if raw.author and "@" not in raw.author else ()
+        said = (tidy(raw.title) or None, raw.date or None, authors, document.language or None)
+        item = FeedItem(*said, raw.content or None, raw.summary or None)
+    if item and (raw.content or raw.summary) and (not link or clean_url(link) in (url, home)):
+        link, item = _address_in_feed(raw, url), replace(item, has_page=False)
+    return FeedEntry(link, read_stamp(raw.date, document.language), item) if link else None
+
+
+def _address_in_feed(raw: RawEntry, url: str) -> str:
+    """Return an address for an item that has no page. It opens the feed, and differs for each item."""
+    # Some feeds give all their items one id, or one title.
+    identity = (raw.id, raw.title, raw.date) if raw.date or (raw.id and raw.title) else raw
+    digest = blake2b(ascii(tuple(identity)).encode(), digest_size=8).hexdigest()
+    return f"{clean_url(url)}{'&' if '?' in clean_url(url) else '?'}item={digest}"
 
 
 def _unzipped(body: bytes, url: str) -> bytes:
@@ -100,19 +119,30 @@ def _unzipped(body: bytes, url: str) -> bytes:
 def _read_json(text: str, url: str) -> RawFeed | None:
     # Parsed, a small value takes twenty times the memory of its text.
     if sum(map(text.count, "{[,")) > MAX_FEED_PARTS:
-        raise Failure(Outcome.TOO_LARGE, f"{url} has more than {MAX_FEED_PARTS:,} values.")
+        raise FetchError(Outcome.TOO_LARGE, f"{url} has more than {MAX_FEED_PARTS:,} values.")
     try:
         feed = json.loads(text, strict=False)
     except (ValueError, RecursionError):
         return None
     if "jsonfeed.org" not in _first(feed, "version") or not isinstance(feed.get("items"), list):
         return None
-    records = [
-        RawEntry(link, _first(item, "date_published", "date_modified"))
-        for item in feed["items"]
-        if isinstance(item, dict) and (link := _first(item, "url") or web_url(_first(item, "id")))
-    ]
-    return RawFeed("feed", records, _first(feed, "title"), _first(feed, "home_page_url"))
+    records = [_json_entry(item) for item in feed["items"] if isinstance(item, dict)]
+    return RawFeed("feed", records, *(_first(feed, name) for name in ("title", "home_page_url", "language")))
+
+
+def _json_entry(item: dict[str, Any]) -> RawEntry:
+    lines = _first(item, "content_text").splitlines()
+    authors = item.get("authors")
+    author = authors[0] if authors and isinstance(authors, list) else item.get("author")
+    return RawEntry(
+        link=_first(item, "url") or web_url(_first(item, "id")) or _first(item, "external_url"),
+        date=_first(item, "date_published", "date_modified"),
+        id=_first(item, "id"),
+        title=_first(item, "title"),
+        author=_first(author, "name") if isinstance(author, dict) else "",
+        content=_first(item, "content_html") or "".join(f"<p>{escape(line)}</p>" for line in lines if line),
+        summary=escape(_first(item, "summary")),
+    )
 
 
 def _first(values: dict[str, Any], *names: str) -> str:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from scrapy.http import Response
 from selectolax.lexbor import LexborNode
 
 from harvester.discovery.feeds import outlet_name
@@ -11,7 +12,7 @@ from harvester.extraction import phrases
 from harvester.extraction.markup.confinement import confined_if_heavy
 from harvester.extraction.markup.parsing import parse
 from harvester.extraction.markup.text import size_of
-from harvester.fetching.reply import Reply
+from harvester.fetching.responses import header
 from harvester.limits import MAX_PAGE_LINKS
 from harvester.urls import clean_url, host_of, same_site, web_url
 
@@ -45,8 +46,8 @@ class PageLinks:
     sections: list[str] = field(default_factory=list)
 
 
-def read_links(page: Reply) -> PageLinks:
-    return _read_links(page.body, page.content_type, page.url)
+def read_links(page: Response) -> PageLinks:
+    return _read_links(page.body, header(page, "Content-Type"), page.url)
 
 
 @confined_if_heavy

@@ -15,6 +15,7 @@ class Known:
     is_page: bool = False
     children: dict[str, str | None] = field(default_factory=dict)  # an index's newest sitemaps, with dates
     marks: str = ""  # checksums of a sitemap's undated entries
+    undated: int = 0  # how many of them it had
     read_as_of: str | None = None  # the date that its index gave it when it was last read
 
 
@@ -33,7 +34,7 @@ class Memory:
 
     @classmethod
     def load(cls, saved: Mapping[str, Any] | None, source: str) -> "Memory":
-        """Memory of another version or another address is dropped, which costs one survey."""
+        """Return the saved memory, or a blank one if it is of an unknown version or another address."""
         fields = dict(saved or {})
         if fields.get("version") == 1:
             fields["version"], fields["channels"] = 2, fields.pop("listings")

@@ -2,40 +2,38 @@
 
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from harvester import limits
-from harvester.discovery.additions import additions, without_build_dates
-from harvester.discovery.feeds import Feed, FeedEntry, newest, read_feed
-from harvester.discovery.links import PageLinks, read_links
+from harvester.discovery.additions import sift
+from harvester.discovery.documents import ChannelResponse
+from harvester.discovery.feeds import Feed, FeedEntry, newest
 from harvester.discovery.memory import Known, Memory
-from harvester.discovery.scope import ruled_out
+from harvester.discovery.scope import may_be_wanted, outlet_sites, ruled_out
 from harvester.discovery.sitemaps import holds_articles, newest_sitemaps
-from harvester.fetching.client import Client
-from harvester.fetching.failure import Failure
-from harvester.fetching.pages import page_limits
-from harvester.fetching.reply import Reply
-from harvester.options import Render, Source
-from harvester.results import Link, Outcome
-from harvester.urls import clean_url, host_of, url_key
+from harvester.fetching.errors import FetchError
+from harvester.options import Source
+from harvester.results import Discovery, Link, Outcome, Problem
+from harvester.urls import clean_url, host_of, is_under, site_of, url_key
 
 _UNCONDITIONAL_EVERY = 5  # polls; some servers keep a validator while the content changes
-_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
-_MAX_VALIDATOR_LENGTH = 200
 _ABANDONED = timedelta(days=90)
+_SLOW_REQUESTS = 3  # for which a poll waits beyond its time, so that a long Crawl-delay lets it reach a feed
+_USUAL_FOR_A_GUESS = {Outcome.NOT_FOUND, Outcome.NO_ARTICLES, Outcome.ROBOTS, Outcome.TOO_MANY_REDIRECTS}
 
 
 class Poll:
-    def __init__(self, client: Client, source: Source, memory: Memory) -> None:
-        self.client = client
-        self.source = source
-        self.memory = memory
+    def __init__(self, source: Source, memory: Memory, *, in_full: bool) -> None:
+        self.source, self.memory = source, memory
         self.known: dict[str, Known] = {}
         self.links: dict[str, Link] = {}
-        self.failures: dict[str, Failure] = {}  # by the address that was asked for
-        self._conditional = memory.polls % _UNCONDITIONAL_EVERY != 0
-        self._now = datetime.now(UTC)
-        self._deadline = time.monotonic() + limits.POLL_SECONDS
+        self.failures: dict[str, FetchError] = {}  # by the address that was asked for
+        self.skipped: dict[str, Problem] = {}
+        self.crawl_delay = 0.0
+        self._in_full = in_full
+        self._conditional = not in_full and memory.polls % _UNCONDITIONAL_EVERY != 0
+        self._now, self._started = datetime.now(UTC), time.monotonic()
         self._requests = 0
         self._from_sitemaps: list[FeedEntry] = []
         self._additions: list[FeedEntry] = []
@@ -64,127 +62,154 @@ class Poll:
         self._conditional = False
         self.known = {}
 
-    def host_failure(self, url: str) -> Failure | None:
+    def host_failure(self, url: str) -> FetchError | None:
         return next((failure for failure in self.failures.values() if failure.host == host_of(url)), None)
 
-    def get(self, url: str, headers: dict[str, str] | None = None) -> Reply:
-        """Fetch within the budget, and without asking again what has just failed."""
+    def spend_request(self, url: str) -> None:
+        """Count a request, or raise if the budget is spent or the address or its host has just failed."""
         if failure := self.failures.get(url) or self.host_failure(url):
             raise failure
-        if self._requests >= limits.POLL_REQUESTS or time.monotonic() > self._deadline:
-            raise Failure(Outcome.TIMEOUT, f"Reading {self.source.url} takes more than one poll allows.")
+        is_late = time.monotonic() - self._started > limits.POLL_SECONDS + _SLOW_REQUESTS * self.crawl_delay
+        if is_late or self._requests >= limits.POLL_REQUESTS:
+            raise FetchError(Outcome.TIMEOUT, f"Reading {self.source.url} takes more than one poll allows.")
         self._requests += 1
-        return self.client.get(url, limits.MAX_FEED_BYTES, headers)
 
-    def read(self, url: str, depth: int = 0) -> bool:
-        """Take the links of a feed, a sitemap or a known listing. A failure is only noted."""
-        if url in self.known:
-            return True
+    def validators(self, url: str) -> dict[str, str]:
+        return self.memory.known[url].validators if self._conditional and url in self.memory.known else {}
+
+    def is_settled(self, url: str, rank: int, date: str | None) -> bool:
+        """Return whether a sitemap of an index was read as it is now, and is too old to grow."""
         before = self.memory.known.get(url)
-        try:
-            reply = self.get(url, before.validators if before and self._conditional else None)
-            if reply.status == 304 and before:
-                self.known[url] = before
-                self._read_children(before, depth)
-            elif feed := read_feed(reply.body, reply.url, reply.content_type):
-                self.take_feed(url, reply, feed, depth)
-            elif before and before.is_page and reply.is_html:
-                return self.take_page(url, reply, self.links_of(reply))
-            else:
-                raise Failure(Outcome.NO_ARTICLES, f"{url} is not a feed or a sitemap.")
-        except Failure as failure:
-            self.failures[url] = failure
+        if not (before and self._conditional and before.read_as_of == date):
             return False
-        return True
+        # A recent date may be the day alone, which stays the same while the sitemap grows.
+        return (
+            not self._is_recent(datetime.fromisoformat(date))
+            if date
+            else rank >= limits.FOUND_SITEMAP_CHILDREN
+        )
 
-    def take_feed(self, url: str, reply: Reply, feed: Feed, depth: int = 0) -> None:
-        known = self.known[url] = Known(_validators(reply))
+    def leave_out(self, url: str, message: str) -> None:
+        self.skipped[url] = Problem(Outcome.OVER_LIMIT, message)
+
+    def take_feed(self, url: str, response: ChannelResponse, depth: int = 0) -> None:
+        """Note the entries of a feed, a sitemap or an index."""
+        feed = response.feed
+        assert feed
+        self.known[url] = Known(response.validators)
         self.memory.name = self.memory.name or feed.title
+        if feed.unusable:
+            message = f"{feed.unusable} entries of {url} have neither a web address nor a text."
+            self.skipped[url] = Problem(Outcome.NO_ARTICLES, message)
+        if feed.format == "index":
+            return self._take_index(url, feed, depth)
+        is_the_sources = self._vouch_for(url, feed)
         if feed.format == "feed":
-            self.add(feed.entries)
-        elif feed.format == "sitemap":
-            entries = feed.entries if self.named else self._sift(url, feed)
-            self._from_sitemaps = newest(self._from_sitemaps + entries, self._sitemap_links)
-        elif depth < limits.MAX_INDEX_DEPTH:
-            entries = [entry for entry in feed.entries if self.named or holds_articles(entry.url)]
-            limit = limits.NAMED_SITEMAP_CHILDREN if self.named else limits.FOUND_SITEMAP_CHILDREN
-            chosen = newest_sitemaps(entries, limit)
-            known.children = {child: date.isoformat() if date else None for child, date in chosen}
-            self._read_children(known, depth)
+            return self.add(feed.entries, anywhere=is_the_sources)
+        entries = self._from_sitemaps + (feed.entries if self.named else self._sift(url, feed))
+        limit = limits.NAMED_SITEMAP_LINKS if self.named else limits.FOUND_SITEMAP_LINKS
+        if len(entries) > limit:
+            self.leave_out(
+                url, f"Of the entries of {url} and the source's other sitemaps, {limit:,} are read."
+            )
+        self._from_sitemaps = newest(entries, limit)
+        return None
 
-    def take_page(self, url: str, reply: Reply, found: PageLinks) -> bool:
-        articles = found.articles or found.guesses
+    def take_listing(self, url: str, page: ChannelResponse) -> bool:
+        """Note the article links of a page, and return whether it has any."""
+        assert page.links
+        articles = page.links.articles or page.links.guesses
         if self.memory.section:
             inside = [link for link in articles if is_under(link, self.memory.section)]
             # Where the section's name is in its articles' addresses, the other links are side columns.
             articles = inside if 3 * len(inside) >= len(articles) else articles
         if not articles:
-            self.failures.setdefault(url, Failure(Outcome.NO_ARTICLES, f"{url} links to no articles."))
+            self.failures.setdefault(url, FetchError(Outcome.NO_ARTICLES, f"{url} links to no articles."))
             return False
-        self.known[url] = Known(_validators(reply), is_page=True)
-        self.add(FeedEntry(link, None) for link in articles)
+        if len(articles) >= limits.MAX_PAGE_LINKS:
+            self.leave_out(url, f"Of the links on {url}, the first {limits.MAX_PAGE_LINKS} are read.")
+        self.known[url] = Known(page.validators, is_page=True)
+        self.add(FeedEntry(link) for link in articles)
         return True
 
-    def links_of(self, page: Reply) -> PageLinks:
-        """The links of a page, rendered if the source asks for that or if it has none without."""
-        with page_limits(page.url):
-            found = read_links(page)
-            empty = self.client.can_render and not found.articles and not found.feeds
-            if self.source.render is Render.ALWAYS or (self.source.render is Render.AUTO and empty):
-                try:
-                    return read_links(self.client.render(page))
-                except Failure as failure:
-                    self.failures[page.url] = failure
-            return found
+    def add(
+        self, entries: Iterable[FeedEntry], *, anywhere: bool = False, may_be_archive: bool = False
+    ) -> None:
+        """Make links of entries. Those that may lead `anywhere` are judged by where they end up."""
+        sites = tuple(self.memory.sites)
+        for entry in entries:
+            item = entry.item and replace(entry.item, outlet_sites=sites)
+            archive = may_be_archive and not self._is_recent(entry.date)
+            link = Link(clean_url(entry.url), entry.date, archive, item=item)
+            if anywhere:
+                reason = None if may_be_wanted(link, self.source) else Outcome.EXCLUDED
+            else:
+                reason = ruled_out(entry.url, self.source, sites)
+            self.links.setdefault(url_key(entry.url), replace(link, ruled_out=reason) if reason else link)
 
-    def add(self, entries: Iterable[FeedEntry], *, found_sitemap: bool = False) -> None:
-        for url, date in entries:
-            archive = found_sitemap and not self._is_recent(date)
-            link = Link(clean_url(url), date, archive, ruled_out(url, self.source, self.memory.sites))
-            self.links.setdefault(url_key(url), link)
-
-    def finish(self) -> tuple[Link, ...]:
-        """All the links. Sitemaps come last, so that no link of a feed or a page counts as archive."""
+    def discovery(self, before: Memory) -> Discovery:
+        """Return the poll's result. If nothing could be read, its memory is the one from `before`."""
+        memory = self.memory
+        if not self.has_read:
+            return Discovery((), tuple(before.channels), before.name, before.dump(), self._problem())
+        memory.polls += 1
+        known = before.known | self.known
+        reachable = _reachable(memory.channels, known)
+        memory.known = {url: known[url] for url in reachable} | self.known
+        # Sitemaps come last, so that no link of a feed or a listing counts as archive.
         self.add(self._additions)
-        self.add(self._from_sitemaps, found_sitemap=not self.named)
-        return tuple(self.links.values())
+        self.add(self._from_sitemaps, may_be_archive=not self.named)
+        expected = {*memory.channels, *(child for url in reachable for child in known[url].children)}
+        failed = {url: self.failures[url].problem for url in expected & self.failures.keys()}
+        links, channels = tuple(self.links.values()), tuple(memory.channels)
+        return Discovery(links, channels, memory.name, memory.dump(), skipped=self.skipped | failed)
 
-    @property
-    def _sitemap_links(self) -> int:
-        return limits.NAMED_SITEMAP_LINKS if self.named else limits.FOUND_SITEMAP_LINKS
+    def _vouch_for(self, url: str, feed: Feed) -> bool:
+        """Return whether a feed or sitemap is the source's own, and if so adopt the sites it speaks for."""
+        sites = self.memory.sites
+        named = [url, feed.home or url, *(entry.url for entry in feed.entries)]
+        if not any(site_of(each) in sites for each in named):
+            return False
+        if site_of(url) in sites:
+            self.memory.sites = sorted({*sites, *outlet_sites(feed, sites)})
+        return True
+
+    def _take_index(self, url: str, index: Feed, depth: int) -> None:
+        entries = [entry for entry in index.entries if self.named or holds_articles(entry.url)]
+        limit = limits.NAMED_SITEMAP_CHILDREN if self.named else limits.FOUND_SITEMAP_CHILDREN
+        chosen = newest_sitemaps(entries, limit if depth < limits.MAX_INDEX_DEPTH else 0)
+        if len(chosen) < len(entries):
+            self.leave_out(
+                url, f"Of the {len(entries):,} sitemaps in {url}, the newest {len(chosen)} are read."
+            )
+        self.known[url].children = {each.url: each.date and each.date.isoformat() for each in chosen}
 
     def _sift(self, url: str, sitemap: Feed) -> list[FeedEntry]:
-        """Undated entries are archive on the first poll. Later, only those that were added count."""
-        entries = without_build_dates(sitemap).entries
-        undated = [entry for entry in entries if not entry.date]
-        added, self.known[url].marks = additions(undated, self.memory.known.get(url, Known()).marks)
-        if not self.memory.polls:
-            return entries
-        self._additions += added
-        return [entry for entry in entries if entry.date]
-
-    def _read_children(self, index: Known, depth: int) -> None:
-        for rank, (url, date) in enumerate(index.children.items()):
-            before = self.memory.known.get(url)
-            if before and self._conditional and before.read_as_of == date and self._is_settled(rank, date):
-                self.known[url] = before
-            elif self.read(url, depth + 1):
-                self.known[url].read_as_of = date
-
-    def _is_settled(self, rank: int, date: str | None) -> bool:
-        """A recent date may be the day alone, which stays the same while the sitemap grows."""
-        if date:
-            return not self._is_recent(datetime.fromisoformat(date))
-        return rank >= limits.FOUND_SITEMAP_CHILDREN
+        """Return the entries of a found sitemap that their dates must judge, and set its additions aside."""
+        sifted = sift(sitemap.entries, self.memory.known.get(url, Known()))
+        self.known[url].marks, self.known[url].undated = sifted.marks, len(sifted.undated)
+        if self.memory.polls:
+            self._additions += sifted.added
+        with_undated = self._in_full or not self.memory.polls or not sifted.is_explained
+        return sifted.dated + sifted.undated if with_undated else sifted.dated
 
     def _is_recent(self, date: datetime | None) -> bool:
         return date is not None and date > self._now - limits.RECENT
 
+    def _problem(self) -> Problem:
+        """Return why nothing could be read: the source's own failure, not the 404 of a guessed address."""
+        problems = {url: failure.problem for url, failure in self.failures.items()}
+        own = problems.get(self.source.url)
+        if own and (own.outcome is not Outcome.NO_ARTICLES or self.memory.home):
+            return own
+        telling = (problem for problem in problems.values() if problem.outcome not in _USUAL_FOR_A_GUESS)
+        message = f"{self.source.url} offers no feed, sitemap or links to articles."
+        return next(telling, Problem(Outcome.NO_ARTICLES, message))
 
-def is_under(url: str, section: str) -> bool:
-    return url_key(url).startswith(url_key(section).removesuffix(".html") + "/")
 
-
-def _validators(reply: Reply) -> dict[str, str]:
-    given = {request: reply.header(response) for response, request in _VALIDATORS.items()}
-    return {name: value for name, value in given.items() if 0 < len(value) <= _MAX_VALIDATOR_LENGTH}
+def _reachable(channels: list[str], known: dict[str, Known]) -> list[str]:
+    """Return the channels and the sitemaps under them. One that failed this time is still remembered."""
+    urls = [url for url in channels if url in known]
+    for url in urls:
+        urls += [child for child in known[url].children if child in known and child not in urls]
+    return urls

@@ -22,7 +22,7 @@ def is_news(url: str) -> bool:
 
 
 def newest_sitemaps(entries: list[FeedEntry], limit: int) -> list[FeedEntry]:
-    """By their dates, then by the dates in their names, as many indexes stamp every sitemap with today."""
+    """Return the newest by their dates, and then by those in their names: many are all stamped today."""
     today = datetime.now(UTC).date().isoformat()
 
     def recency(entry: FeedEntry) -> tuple[str, str]:

@@ -1,19 +1,24 @@
 """The times that feeds, sitemaps and HTTP headers give."""
 
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from contextlib import suppress
+from datetime import UTC, datetime, time
+
+from harvester.extraction import read_timestamp
+
+_MAX_LENGTH = 100
 
 
-def read_stamp(text: str) -> datetime | None:
-    """An ISO 8601, RFC 822 or `2020/1/31 14:00:00` time, in UTC. One without a zone is taken to be in UTC."""
-    for parse in (datetime.fromisoformat, parsedate_to_datetime, _with_slashes):
-        try:
-            stamp = parse(text.strip())
+def read_stamp(text: str, language: str | None = None) -> datetime | None:
+    """Return the time in UTC. One without a zone is taken to be in UTC."""
+    with suppress(ValueError, OverflowError):
+        if stamp := _as_written(text.strip()[:_MAX_LENGTH], language):
             return stamp.astimezone(UTC) if stamp.tzinfo else stamp.replace(tzinfo=UTC)
-        except (ValueError, OverflowError):
-            continue
     return None
 
 
-def _with_slashes(text: str) -> datetime:
-    return datetime.strptime(text, "%Y/%m/%d %H:%M:%S").replace(tzinfo=UTC)
+def _as_written(text: str, language: str | None) -> datetime | None:
+    try:
+        return datetime.fromisoformat(text)  # the quick way, for the many entries of a sitemap
+    except ValueError:
+        stamp = read_timestamp(text, language) if text else None
+        return stamp if stamp is None or isinstance(stamp, datetime) else datetime.combine(stamp, time())

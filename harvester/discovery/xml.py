@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from harvester.fetching.failure import Failure
+from harvester.fetching.errors import FetchError
 from harvester.limits import MAX_FEED_ENTRIES, MAX_FEED_PARTS, MAX_XML_DEPTH
 from harvester.results import Outcome
 from harvester.urls import MAX_URL_LENGTH, web_url
@@ -20,7 +20,8 @@ _ROOT = re.compile(
 _PROLOG = 64 << 10
 _MAX_PIECES = 100  # of text and CDATA in one value
 _MARKUP = re.compile(
-    r"<(?:(?P<closing>/?)(?P<tag>[\w:.-]++)(?P<attributes>[^<>]*+)>"
+    r"<(?:(?P<closing>/?)(?P<tag>[\w:.-]++)"
+    r"""(?P<attributes>(?:[^<>=]++|=\s*+(?:"[^"<]*+"|'[^'<]*+')?+)*+)>"""
     r"|!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)|!--.*?(?:-->|\Z))",
     re.DOTALL,
 )
@@ -33,13 +34,23 @@ _FEED_RECORDS = ("item", "entry")
 _LINKS = ("loc", "origLink", "link", "href", "about", "guid", "id", "sitemap")
 _MAY_BE_NO_LINK = ("about", "guid", "id", "sitemap")
 _DATES = ("publication_date", "pubDate", "pubdate", "published", "issued", "date", "lastmod", "updated")
-_WANTED = {*_LINKS, *_DATES, "title"}
-_SKIPPED = {"description", "encoded", "content", "summary", "image", "video", "source", "textInput"}
+_AUTHORS = ("creator", "name", "author")
+_CONTENTS = ("encoded", "content", "full-text", "fulltext", "body")
+_SUMMARIES = ("description", "summary")
+_WANTED = {*_LINKS, *_DATES, *_AUTHORS, "title", "language"}
+_SKIPPED = {*_CONTENTS, *_SUMMARIES, "image", "video", "source", "textInput", "contributor", "publication"}
+_OF_AN_ATTACHMENT = ("media:", "itunes:")
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
 
 class RawEntry(NamedTuple):
     link: str
-    date: str
+    date: str = ""
+    id: str = ""
+    title: str = ""
+    author: str = ""
+    content: str = ""  # HTML
+    summary: str = ""  # HTML
 
 
 @dataclass(slots=True)
@@ -50,18 +61,19 @@ class RawFeed:
     records: list[RawEntry] = field(default_factory=list)
     title: str = ""
     home: str = ""
+    language: str = ""
 
 
 def read_xml(text: str, url: str) -> RawFeed | None:
-    """None unless a known root element comes before any of HTML's. What stands before it is not read."""
+    """Return the feed, or None unless a known root element comes before any of HTML's."""
     root = _ROOT.search(text, 0, _PROLOG)
     if not root or not root[1]:
         return None
-    reader = _TagReader(root[1], url)
+    reader = _TagReader(root[1], url, text)
     position = root.start()
     for count, markup in enumerate(_MARKUP.finditer(text, position)):
         if count > MAX_FEED_PARTS:
-            raise Failure(Outcome.TOO_LARGE, f"{url} has more than {MAX_FEED_PARTS:,} tags.")
+            raise FetchError(Outcome.TOO_LARGE, f"{url} has more than {MAX_FEED_PARTS:,} tags.")
         if len(reader.records) > MAX_FEED_ENTRIES:
             break
         closing, tag, attributes, cdata = markup.groups()
@@ -69,36 +81,40 @@ def read_xml(text: str, url: str) -> RawFeed | None:
             reader.text += (text[position : markup.start()], cdata or "")
         position = markup.end()
         if closing:
-            reader.end(tag)
+            reader.end(tag, markup.start())
         elif tag:
-            reader.start(tag, attributes)
+            reader.start(tag, attributes, position)
     reader.end_record()
     home = reader.channel.get("link") or reader.channel.get("href", "")
-    return RawFeed(root[1], reader.records, reader.channel.get("title", ""), home)
+    return RawFeed(
+        root[1], reader.records, reader.channel.get("title", ""), home, reader.channel.get("language", "")
+    )
 
 
 class _TagReader:
-    def __init__(self, root: str, url: str) -> None:
+    def __init__(self, root: str, url: str, document: str) -> None:
         self.records: list[RawEntry] = []
         self.channel: dict[str, str] = {}
         self.text: list[str] | None = None  # gathered only inside an element that is wanted
-        self._url = url
+        self._url, self._document = url, document
         self._record_names = _RECORDS.get(root, _FEED_RECORDS)
         self._fields = self.channel
         self._open: list[str] = []
         self._bases = [""]  # the xml:base outside the root and in each open element
-        self._skipping = False
+        self._skipped_from = 0  # where the inside of the open element starts, if its tags are not read
 
-    def start(self, tag: str, raw_attributes: str) -> None:
-        if self._skipping:
+    def start(self, tag: str, raw_attributes: str, position: int) -> None:
+        if self._skipped_from:
             return
         if len(self._open) >= MAX_XML_DEPTH:
-            raise Failure(Outcome.TOO_DEEP, f"{self._url} nests more than {MAX_XML_DEPTH} elements deep.")
+            raise FetchError(Outcome.TOO_DEEP, f"{self._url} nests more than {MAX_XML_DEPTH} elements deep.")
         name = tag.rpartition(":")[2]
         given = _attributes(raw_attributes) if raw_attributes else {}
         base = self._bases[-1]
         if "xml:base" in given:
             base = web_url(_unescaped(given["xml:base"]), base or self._url) or base
+        if "xml:lang" in given:
+            self.channel.setdefault("language", given["xml:lang"])
         if name in self._record_names:
             self.end_record()
             self._fields = {}
@@ -112,10 +128,12 @@ class _TagReader:
         if not raw_attributes.endswith("/"):
             self._open.append(tag)
             self._bases.append(base)
-            self._skipping = name in _SKIPPED
-            self.text = [] if name in _WANTED and given.get("isPermaLink") != "false" else None
+            self._skipped_from = position if name in _SKIPPED else 0
+            self.text = [] if name in _WANTED else None
+            if given.get("isPermaLink") == "false":
+                self._fields["opaque"] = "guid"
 
-    def end(self, tag: str) -> None:
+    def end(self, tag: str, position: int) -> None:
         """Close the element, and whatever was left open in it. An end tag that matches none is ignored."""
         if tag not in reversed(self._open):
             return
@@ -124,23 +142,44 @@ class _TagReader:
         name, base = tag.rpartition(":")[2], self._bases.pop()
         if self.text:
             self._keep(name, "".join(self.text), base)
+        elif self._skipped_from and name in _SKIPPED and not tag.startswith(_OF_AN_ATTACHMENT):
+            self._fields.setdefault(name, self._document[self._skipped_from : position])
         if name in self._record_names:
             self.end_record()
-        self.text, self._skipping = None, False
+        self.text, self._skipped_from = None, 0
 
     def end_record(self) -> None:
         fields, self._fields = self._fields, self.channel
-        if fields is not self.channel and (link := next(filter(None, map(fields.get, _LINKS)), None)):
-            self.records.append(RawEntry(link, next(filter(None, map(fields.get, _DATES)), "")))
+        if fields is self.channel:
+            return
+        link, date = _first(fields, _LINKS), _first(fields, _DATES)
+        if len(fields) <= bool(link) + bool(date):  # as in most sitemaps
+            self.records.append(RawEntry(link, date))
+            return
+        said = (fields.get("identifier", ""), fields.get("title", ""), _first(fields, _AUTHORS))
+        content, summary = _html(_first(fields, _CONTENTS)), _html(_first(fields, _SUMMARIES))
+        self.records.append(RawEntry(link, date, *said, content, summary))
 
     def _keep(self, name: str, value: str, base: str) -> None:
         value = value.strip()
         if not value or name in self._fields or len(value) > 2 * MAX_URL_LENGTH:
             return
-        if name in _MAY_BE_NO_LINK and not value.startswith(("http://", "https://")):
-            return
+        is_address = value.startswith(("http://", "https://")) and self._fields.get("opaque") != name
+        if name in _MAY_BE_NO_LINK and not is_address:
+            name = "identifier"
         value = _unescaped(value)
         self._fields[name] = (web_url(value, base) or value) if base and name in _LINKS else value
+
+
+def _first(fields: dict[str, str], names: tuple[str, ...]) -> str:
+    return next(filter(None, map(fields.get, names)), "")
+
+
+def _html(inside: str) -> str:
+    """Return the HTML in an element, where it may stand as CDATA, escaped, or as child elements."""
+    pieces = _CDATA.split(inside.strip())
+    pieces[::2] = [piece if "<" in piece else _unescaped(piece) for piece in pieces[::2]]
+    return "".join(pieces).strip()
 
 
 def _attributes(raw: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
 """From an address to its article, politely and safely.
 
-Holds the Scrapy engine, the address guard, robots.txt and the turns that requests take at each host.
+Holds the Scrapy engine with its download handler and middlewares, and the spider that reads one article.
 """

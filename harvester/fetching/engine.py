@@ -1,121 +1,103 @@
-"""A Scrapy engine that any thread can ask for a download."""
+"""One Scrapy crawler, on which any thread can run spiders."""
 
 import asyncio
 import logging
 import threading
-from collections.abc import AsyncIterator, Mapping
-from concurrent.futures import Future, wait
-from importlib.metadata import version
-from ipaddress import ip_network
-from typing import Any
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, InvalidStateError, wait
+from contextlib import suppress
+from typing import Any, TypeVar
 
-from scrapy import Request, Spider, signals
+from scrapy import Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.exceptions import DontCloseSpider
 
 from harvester.errors import Closed
-from harvester.extraction import MAX_PAGE_BYTES
-from harvester.fetching.handler import GuardedHandler
-from harvester.fetching.middleware import NetworkFailures
+from harvester.fetching.ledger import HostLedger
 from harvester.fetching.reactor import reactor_loop
-from harvester.limits import MAX_CONNECTIONS
-from harvester.options import Options
+from harvester.fetching.runs import closing_signal
+from harvester.fetching.settings import scrapy_settings
+from harvester.options import AGENT, Options
+from harvester.rendering import load_renderer
 
-AGENT = "newswinnow"
+T = TypeVar("T")
+
 _CLOSE_SECONDS = 1.5
 
 # With no handler at all, logging would print Scrapy's warnings to standard error.
 logging.getLogger("scrapy").addHandler(logging.NullHandler())
 
 
-def user_agent(options: Options) -> str:
-    contact = f"; +{' '.join(options.contact.split())}" if options.contact else ""
-    return f"{AGENT}/{version(AGENT)} (news monitor{contact})"
-
-
-def _settings(options: Options) -> dict[str, Any]:
-    """Every component is listed, so none of Scrapy's defaults (consoles, `file:`, proxies) can be on."""
-    return {
-        "ALLOW_NETWORKS": [ip_network(network) for network in options.allow_networks],
-        "EXTENSIONS_BASE": {},
-        "TELNETCONSOLE_ENABLED": False,
-        "REMOTE_CONTROL_ENABLED": False,
-        "SPIDER_MIDDLEWARES_BASE": {},
-        "DOWNLOAD_HANDLERS_BASE": {"http": GuardedHandler, "https": GuardedHandler},
-        "DOWNLOADER_MIDDLEWARES_BASE": {
-            "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware": 350,
-            "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
-            "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
-            NetworkFailures: 700,
-        },
-        "USER_AGENT": user_agent(options),
-        "DOWNLOAD_TIMEOUT": options.request_timeout,
-        "DOWNLOAD_MAXSIZE": MAX_PAGE_BYTES,
-        # The ledger paces each host and the callers' threads bound the rest, so Scrapy need queue nothing.
-        "CONCURRENT_REQUESTS": 0,
-        "CONCURRENT_REQUESTS_PER_DOMAIN": MAX_CONNECTIONS,
-        "RESPONSE_MAX_ACTIVE_SIZE": 0,
-        "STATS_CLASS": "scrapy.statscollectors.DummyStatsCollector",
-        "LOG_VERSIONS": [],
-    }
-
-
-class _StandingSpider(Spider):
-    """Keeps the engine open for requests that arrive from other threads."""
-
-    name = AGENT
-
-    async def start(self) -> AsyncIterator[Request]:
-        yield await asyncio.Future()
-
-
 class Engine:
-    def __init__(self, options: Options, settings: Mapping[str, Any]) -> None:
-        self.closed = threading.Event()
+    def __init__(self, options: Options, ledger: HostLedger) -> None:
+        renderer = load_renderer(options)
+        settings = scrapy_settings(options) | (renderer.settings if renderer else {})
+        self.can_render = renderer is not None
         self._loop = reactor_loop()
-        self._waiting: set[Future[Response]] = set()
         self._lock = threading.Lock()
-        self._crawler = Crawler(_StandingSpider, {**_settings(options), **settings})
-        asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
+        self._is_closed = False
+        self._answers: set[Future[Any]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self.crawler = Crawler(Spider, settings)
+        # The crawler's own spider makes no request. Middlewares find on it what settings cannot hold.
+        starting = self._start(name=AGENT, ledger=ledger, renderer=renderer)
+        asyncio.run_coroutine_threadsafe(starting, self._loop).result()
 
-    def download(self, request: Request) -> Response:
-        """Block until the response has come."""
+    def submit(self, work: Callable[[], Coroutine[Any, Any, T]]) -> Future[T]:
+        """Start a coroutine beside the crawler, and return the future of its result."""
+        answer: Future[T] = Future()
+        answer.set_running_or_notify_cancel()
         with self._lock:
-            if self.closed.is_set():
+            if self._is_closed:
                 raise Closed
-            answer = asyncio.run_coroutine_threadsafe(
-                self._crawler.engine.download_async(request), self._loop
-            )
-            self._waiting.add(answer)
-        try:
-            return answer.result()
-        except Exception:
-            if self.closed.is_set():
-                raise Closed from None
-            raise
-        finally:
-            with self._lock:
-                self._waiting.remove(answer)
-            del answer  # an error's traceback holds this frame, and the future holds the error
+            self._answers.add(answer)
+            self._loop.call_soon_threadsafe(self._spawn, work, answer)
+        return answer
 
     def close(self) -> None:
         with self._lock:
-            if self.closed.is_set():
+            if self._is_closed:
                 return
-            self.closed.set()
-            waiting = list(self._waiting)
-        stopped = asyncio.run_coroutine_threadsafe(self._crawler.stop_async(mode="fast"), self._loop)
-        wait([stopped], _CLOSE_SECONDS)
-        for answer in waiting:
-            answer.cancel()
+            self._is_closed = True
+            unanswered = list(self._answers)
+        for answer in unanswered:
+            with suppress(InvalidStateError):
+                answer.set_exception(Closed())
+        wait([asyncio.run_coroutine_threadsafe(self._stop(), self._loop)], _CLOSE_SECONDS)
 
-    async def _start(self) -> None:
+    def _spawn(self, work: Callable[[], Coroutine[Any, Any, T]], answer: Future[T]) -> None:
+        def settle(task: asyncio.Task[T]) -> None:
+            self._tasks.discard(task)
+            with self._lock:
+                self._answers.discard(answer)
+            with suppress(InvalidStateError):  # closing has answered already
+                if error := Closed() if task.cancelled() else task.exception():
+                    answer.set_exception(error)
+                else:
+                    answer.set_result(task.result())
+
+        task = asyncio.create_task(work())
+        self._tasks.add(task)
+        task.add_done_callback(settle)
+
+    async def _start(self, **attributes: Any) -> None:
         started: asyncio.Future[None] = asyncio.Future()
 
         def on_start() -> None:
             started.set_result(None)
 
-        self._crawler.signals.connect(on_start, signals.engine_started)
-        self._crawl = asyncio.create_task(self._crawler.crawl_async())
+        self.crawler.signals.connect(on_start, signals.engine_started)
+        self.crawler.signals.connect(_stay_open, signals.spider_idle)
+        self._crawl = asyncio.create_task(self.crawler.crawl_async(**attributes))
         done, _ = await asyncio.wait([started, self._crawl], return_when=asyncio.FIRST_COMPLETED)
         done.pop().result()
+
+    async def _stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await self.crawler.signals.send_catch_log_async(closing_signal)
+        await self.crawler.stop_async(mode="fast")
+
+
+def _stay_open() -> None:
+    raise DontCloseSpider

@@ -1,10 +1,7 @@
 """The address guard: which machines the harvester may connect to."""
 
-import errno
-import socket
 from collections.abc import Iterable
 from ipaddress import IPv4Network, IPv6Network, ip_address
-from typing import Any
 
 Networks = Iterable[IPv4Network | IPv6Network]
 
@@ -14,12 +11,8 @@ _GLOBAL_UNICAST = IPv6Network("2000::/3")
 _SPECIAL = (IPv4Network("192.0.0.0/24"), IPv6Network("2002::/16"), IPv6Network("3fff::/20"))
 
 
-class RefusedAddress(OSError):
-    """Stands in for a failed connection, so that a host's other addresses are still tried."""
-
-
 def is_allowed(address: str, allow_networks: Networks = ()) -> bool:
-    """Whether an IP address is a global one, or lies in a network that the operator lets through."""
+    """Return whether an IP address is a global one, or lies in a network that the operator allows."""
     try:
         ip = ip_address(address)
     except ValueError:
@@ -28,12 +21,3 @@ def is_allowed(address: str, allow_networks: Networks = ()) -> bool:
         return True
     special = any(ip in network for network in _SPECIAL) or (ip.version == 6 and ip not in _GLOBAL_UNICAST)
     return ip.is_global and not ip.is_multicast and not special
-
-
-def guarded_socket(allow_networks: Networks, address_info: tuple[Any, ...]) -> socket.socket:
-    """A socket for one resolved address. Checked here, no DNS answer can change between check and use."""
-    family, kind, protocol, _, (address, *_) = address_info
-    if not is_allowed(address, allow_networks):
-        # The text names no address: the connector merges errors that differ into a plain OSError.
-        raise RefusedAddress(errno.EACCES, "not a public address")
-    return socket.socket(family, kind, protocol)

@@ -1,79 +1,173 @@
-"""Scrapy's download handlers for http and https.
+"""Scrapy's download handlers for http and https, on libcurl.
 
-Its own handlers offer no hook between resolving a name and connecting, which is where the guard belongs.
+Scrapy's own handlers cannot be held to the addresses that the guard has checked, and refuse sloppy
+responses that browsers read.
 """
 
+import asyncio
+import os
 import ssl
+import sys
+from contextlib import closing
 from datetime import UTC, datetime
-from functools import partial
+from hashlib import sha1
+from typing import Any
 
-import aiohttp
+import certifi
+import pycurl
 from scrapy import Request
-from scrapy.core.downloader.handlers._aiohttp import _TCPConnector
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
-from yarl import URL
+from scrapy.responsetypes import responsetypes
+from scrapy.utils.httpobj import urlparse_cached
 
-from harvester.fetching.failure import too_large
-from harvester.fetching.guard import guarded_socket
+from harvester.fetching.errors import FetchError, garbled, timed_out, too_large, unreachable
 from harvester.limits import MAX_CONNECTIONS
-from harvester.results import ServedResponse
+from harvester.results import Outcome, ServedResponse
+from harvester.urls import host_of
 
 _NEVER_READ = ("image/", "audio/", "video/", "application/pdf")
-_MAX_HEADER_BYTES = 64 << 10  # content security policies outgrow the default of 8 KiB
+_OTHER_FILES = 128  # that the process may have open beside its connections
 
 
-class HttpHandler(BaseDownloadHandler):
-    """Checks certificates, ignores proxy variables, and stops a body at its limit as it is decompressed."""
-
-    def __init__(self, crawler: Crawler, socket_factory: aiohttp.SocketFactoryType | None = None) -> None:
-        super().__init__(crawler)
-        # c-ares needs no threads, so a slow name delays no other.
-        self._resolver = aiohttp.AsyncResolver()
-        self._session = aiohttp.ClientSession(
-            # Unlike aiohttp's connector, Scrapy's counts idle connections towards the limit.
-            connector=_TCPConnector(
-                limit=MAX_CONNECTIONS,
-                resolver=self._resolver,
-                socket_factory=socket_factory,
-                ssl=ssl.create_default_context(),
-            ),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            max_field_size=_MAX_HEADER_BYTES,
-        )
-
-    async def download_request(self, request: Request) -> Response:
-        limit = request.meta.get("download_maxsize") or self.crawler.settings["DOWNLOAD_MAXSIZE"]
-        async with self._session.request(
-            request.method,
-            URL(request.url, encoded=True),
-            headers=[(name.decode(), values[0].decode()) for name, values in request.headers.items()],
-            data=request.body or None,
-            allow_redirects=False,
-            timeout=aiohttp.ClientTimeout(total=request.meta["download_timeout"]),
-        ) as answer:
-            body = bytearray()
-            if not answer.content_type.startswith(_NEVER_READ):
-                async for chunk in answer.content.iter_any():
-                    body += chunk
-                    if len(body) > limit:
-                        raise too_large(request.url, limit)
-            headers = tuple(
-                (name.decode("latin-1"), value.decode("latin-1")) for name, value in answer.raw_headers
-            )
-            request.meta["served"] = ServedResponse(
-                request.url, answer.status, answer.reason or "", headers, bytes(body), datetime.now(UTC)
-            )
-            return Response(request.url, answer.status, Headers(answer.raw_headers), bytes(body))
-
-    async def close(self) -> None:
-        await self._session.close()
-        await self._resolver.close()
-
-
-class GuardedHandler(HttpHandler):
-    """Connects only where the address guard allows."""
+class CurlHandler(BaseDownloadHandler):
+    """Checks certificates, ignores proxy variables, and stops a body at its limit."""
 
     def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler, partial(guarded_socket, crawler.settings["ALLOW_NETWORKS"]))
+        super().__init__(crawler)
+        connections = _connection_limit()
+        self._room = asyncio.Semaphore(connections)  # waiting here does not count towards the timeout
+        self._multi = pycurl.AsyncCurlMulti()
+        self._multi.setopt(pycurl.M_MAXCONNECTS, connections)
+        self._multi.setopt(pycurl.M_MAX_TOTAL_CONNECTIONS, connections)
+        self._roots = ssl.get_default_verify_paths().cafile or certifi.where()
+
+    async def download_request(self, request: Request) -> Response:
+        received = _Received()
+        async with self._room:
+            with closing(pycurl.Curl()) as curl:
+                curl.setopt(pycurl.HEADERFUNCTION, received.take_header)
+                curl.setopt(pycurl.WRITEFUNCTION, received.chunks.append)
+                for option, value in self.curl_options(request).items():
+                    curl.setopt(option, value)
+                try:
+                    await self._multi.perform(curl)
+                except pycurl.error as error:
+                    if not received.is_media:
+                        raise _explained(request, *error.args, has_begun=bool(received.chunks)) from None
+        return received.response(request)
+
+    def curl_options(self, request: Request) -> dict[int, Any]:
+        headers = [name + b": " + value for name, values in request.headers.items() for value in values]
+        options = {
+            pycurl.URL: request.url,
+            pycurl.HTTP_VERSION: pycurl.CURL_HTTP_VERSION_1_1,
+            pycurl.HTTPHEADER: [*headers, b"Expect:"],
+            pycurl.TIMEOUT_MS: max(int(request.meta["download_timeout"] * 1000), 1),
+            pycurl.MAXFILESIZE_LARGE: request.meta["download_maxsize"],
+            pycurl.CAINFO: self._roots,
+            pycurl.CAPATH: os.environ.get("SSL_CERT_DIR"),
+            pycurl.PROXY: request.meta.get("proxy") or "",
+            pycurl.NOPROXY: "",
+        }
+        if request.method == "HEAD":
+            options[pycurl.NOBODY] = True
+        elif request.method != "GET":
+            options |= {pycurl.POSTFIELDS: request.body, pycurl.CUSTOMREQUEST: request.method}
+        return options
+
+    async def close(self) -> None:
+        await self._multi.aclose()
+
+
+class GuardedHandler(CurlHandler):
+    """Connects only to the addresses that the guard has put on the request, or to the proxy."""
+
+    def curl_options(self, request: Request) -> dict[int, Any]:
+        addresses = request.meta.pop("allowed_addresses")
+        if request.meta.get("proxy"):
+            return super().curl_options(request)
+        url = urlparse_cached(request)
+        port = url.port or (443 if url.scheme == "https" else 80)
+        listed = ",".join(f"[{address}]" if ":" in address else address for address in addresses)
+        # No DNS server knows this name, so a changed answer cannot slip in between check and use.
+        name = f"{sha1(str(sorted(addresses)).encode()).hexdigest()}.invalid"
+        pinned = {pycurl.CONNECT_TO: [f"::{name}:{port}"], pycurl.RESOLVE: [f"+{name}:{port}:{listed}"]}
+        return super().curl_options(request) | pinned
+
+
+class _Received:
+    """One response, as libcurl hands it over."""
+
+    def __init__(self) -> None:
+        self.status, self.reason, self.is_media = 0, "", False
+        self.headers: list[tuple[str, str]] = []
+        self.chunks: list[bytes] = []
+
+    def take_header(self, raw: bytes) -> int | None:
+        """Note one line of the head. Returning 0 ends the transfer."""
+        line = raw.decode("latin-1").strip()
+        if line[:5].upper() == "HTTP/":  # again after an interim response, or a proxy's
+            status, _, self.reason = line.partition(" ")[2].strip().partition(" ")
+            self.status, self.headers = int(status[:3]) if status[:3].isdecimal() else 0, []
+        elif line:
+            name, _, value = (part.strip() for part in line.partition(":"))
+            self.headers.append((name, value))
+            self.is_media |= name.lower() == "content-type" and value.lower().startswith(_NEVER_READ)
+        return 0 if self.is_media and not line else None
+
+    def response(self, request: Request) -> Response:
+        if not self.status:
+            raise garbled(request.url)
+        head = ServedResponse(
+            request.url, self.status, self.reason, tuple(self.headers), b"", datetime.now(UTC)
+        )
+        request.meta["served_head"] = head
+        headers = Headers([(name.encode("latin-1"), value.encode("latin-1")) for name, value in self.headers])
+        body = b"".join(self.chunks)
+        return responsetypes.from_args(headers, body=body)(request.url, self.status, headers, body)
+
+
+def proxy_advice(request: Request) -> str | None:
+    """Return the option to suggest for a failed connection, where the machine seems to need a proxy."""
+    is_expected = any(name.lower() in ("http_proxy", "https_proxy") for name in os.environ)
+    return "proxy" if is_expected or request.meta.get("proxy") else None
+
+
+def _explained(request: Request, code: int, detail: str, *, has_begun: bool) -> FetchError:
+    host = host_of(request.url)
+    match code:
+        case pycurl.E_FILESIZE_EXCEEDED:
+            return too_large(request.url, request.meta["download_maxsize"])
+        case pycurl.E_OPERATION_TIMEDOUT:
+            return timed_out(host, request.meta["download_timeout"])
+        case pycurl.E_PEER_FAILED_VERIFICATION | pycurl.E_SSL_CACERT_BADFILE:
+            reason = detail.rpartition(": ")[2].rstrip(".")
+            if "local issuer" in reason:
+                reason += "; the server omits an intermediate certificate, or its authority is not trusted"
+            message = f"{host} has a certificate that cannot be trusted: {reason}."
+            return FetchError(Outcome.BAD_CERTIFICATE, message, host=host)
+        case pycurl.E_SSL_CONNECT_ERROR:
+            return unreachable(host, "the TLS handshake failed")
+        case _ if request.meta.get("proxy") and not has_begun:
+            return unreachable(host, f"the connection through the proxy failed ({detail})", "proxy")
+        case pycurl.E_COULDNT_CONNECT | pycurl.E_COULDNT_RESOLVE_HOST:
+            return unreachable(host, "the connection failed", proxy_advice(request))
+        case pycurl.E_URL_MALFORMAT:
+            return FetchError(Outcome.REFUSED_ADDRESS, f"{request.url} is not a web address.")
+    return garbled(request.url)
+
+
+def _connection_limit() -> int:
+    """Return how many connections may be open, after raising the limit on open files as far as needed."""
+    if sys.platform == "win32":
+        return MAX_CONNECTIONS // 4  # its selector watches 512 sockets at most
+    import resource
+
+    needed = 2 * MAX_CONNECTIONS + _OTHER_FILES  # a connection may try IPv6 and IPv4 at once
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
+    if soft != resource.RLIM_INFINITY and soft < allowed:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    return max((allowed - _OTHER_FILES) // 2, 8)

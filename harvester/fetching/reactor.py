@@ -1,16 +1,22 @@
 """The one Twisted reactor of the process, on a thread of its own."""
 
 import asyncio
+import os
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from twisted.internet import asyncioreactor
 
+_PARSING_THREADS = 4  # a page that is slow to parse holds up neither the downloads nor every other page
 _starting = threading.Lock()
+
+# Scrapy's cookie middleware would download the public suffix list, past the guard and the proxy.
+os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
 
 
 def reactor_loop() -> asyncio.AbstractEventLoop:
-    """The reactor's event loop. A reactor cannot be restarted, so it runs until the process ends."""
+    """Return the reactor's event loop. A reactor cannot be restarted, so it runs until the process ends."""
     with _starting:
         return _start()
 
@@ -18,6 +24,7 @@ def reactor_loop() -> asyncio.AbstractEventLoop:
 @cache
 def _start() -> asyncio.AbstractEventLoop:
     loop = asyncio.SelectorEventLoop()
+    loop.set_default_executor(ThreadPoolExecutor(_PARSING_THREADS, "harvester-parsing"))
     asyncioreactor.install(loop)
     from twisted.internet import reactor
 

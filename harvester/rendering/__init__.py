@@ -3,7 +3,7 @@
 A renderer is handed the page itself, so its origin's status, redirects and robots.txt have counted.
 """
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from importlib import import_module
 from typing import Any, Protocol
 
@@ -11,16 +11,16 @@ from scrapy import Request
 from scrapy.http import Response
 
 from harvester.errors import HarvesterError
-from harvester.fetching.reply import Reply
 from harvester.options import Options
 
-Download = Callable[[Request], Response]
+Download = Callable[[Request], Awaitable[Response]]
 
 
 class Renderer(Protocol):
     settings: dict[str, Any]  # what it adds to Scrapy's
 
-    def render(self, page: Reply, download: Download) -> Reply: ...
+    async def render(self, url: str, html: str, download: Download) -> str:
+        """Return the page's markup after its scripts have run."""
 
 
 def load_renderer(options: Options) -> Renderer | None:

@@ -9,23 +9,23 @@ import os
 import shutil
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
 from playwright.async_api import Browser, Error, Page, Route
 from playwright.async_api import TimeoutError as BrowserTimeout
 from scrapy import Request
-from scrapy.core.engine import ExecutionEngine
 from scrapy.http import Response
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
 from harvester.errors import HarvesterError
-from harvester.fetching.engine import user_agent
-from harvester.fetching.failure import Failure
-from harvester.fetching.reply import UTF8_HTML, Reply
-from harvester.limits import MAX_HOLD, MAX_REDIRECTS, MAX_RENDER_REQUESTS
+from harvester.fetching.errors import FetchError
+from harvester.fetching.responses import UTF8_HTML
+from harvester.fetching.settings import user_agent
+from harvester.limits import MAX_HOLD, MAX_RENDER_REQUESTS
 from harvester.options import Options
 from harvester.rendering import Download
 from harvester.results import Outcome
@@ -59,11 +59,7 @@ class Chromium:
             "accept_downloads": False,
         }
         self.settings: dict[str, Any] = {
-            "DOWNLOAD_HANDLERS_BY_NAME": {"chromium": _Handler},
-            "DOWNLOADER_MIDDLEWARES": {"scrapy.downloadermiddlewares.redirect.RedirectMiddleware": 600},
-            # The redirect middleware asks this one which referrer to pass on.
-            "SPIDER_MIDDLEWARES": {"scrapy.spidermiddlewares.referer.RefererMiddleware": 700},
-            "REDIRECT_MAX_TIMES": MAX_REDIRECTS,
+            "DOWNLOAD_HANDLERS_BY_NAME": {"chromium": _ChromiumHandler},
             "PLAYWRIGHT_BROWSER_PROVIDER": _Launcher,
             "PLAYWRIGHT_LAUNCH_OPTIONS": {
                 "executable_path": path,
@@ -73,18 +69,18 @@ class Chromium:
             "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1,
         }
 
-    def render(self, page: Reply, download: Download) -> Reply:
+    async def render(self, url: str, html: str, download: Download) -> str:
         meta = {
             "download_handler": "chromium",
             "download_timeout": self._timeout,
-            "fetched_html": page.text,
+            "page_network": partial(_PageNetwork, download, html),
             "playwright": True,
             "playwright_context": uuid4().hex,  # no page sees another's cookies or storage
             "playwright_context_kwargs": self._context,
             "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded"},
             "playwright_page_methods": [PageMethod(_settle)],
         }
-        return page.rendered(download(Request(page.url, meta=meta)).text)
+        return (await download(Request(url, meta=meta))).text
 
 
 class _Launcher(PlaywrightBrowserProvider):
@@ -97,21 +93,21 @@ class _Launcher(PlaywrightBrowserProvider):
         return await super().launch_browser()
 
 
-class _Handler(ScrapyPlaywrightDownloadHandler):
+class _ChromiumHandler(ScrapyPlaywrightDownloadHandler):
     async def download_request(self, request: Request) -> Response:
         request.meta["playwright_page_init_callback"] = self._prepare
         try:
             async with asyncio.timeout(request.meta["download_timeout"]):
                 return await super().download_request(request)
         except (TimeoutError, BrowserTimeout):
-            raise Failure(
+            raise FetchError(
                 Outcome.TIMEOUT, f"Chromium did not finish rendering {request.url} in time."
             ) from None
         except Exception as error:  # a dead driver raises the base class
             self._abandon_browser()
             reason = str(error).partition("\n")[0].rstrip(".")
             option = "chromium_sandbox" if "sandbox" in str(error).replace("--no-sandbox", "") else None
-            raise Failure(Outcome.RENDERER_DOWN, f"Chromium is down: {reason}.", option=option) from None
+            raise FetchError(Outcome.RENDERER_DOWN, f"Chromium is down: {reason}.", option=option) from None
         finally:
             if wrapper := self.context_wrappers.pop(request.meta["playwright_context"], None):
                 with suppress(Exception):
@@ -120,7 +116,7 @@ class _Handler(ScrapyPlaywrightDownloadHandler):
     async def _prepare(self, page: Page, request: Request) -> None:
         """Called anew when scrapy-playwright tries again after losing a page."""
         await page.add_init_script(_STAY)
-        await page.route("**", _PageNetwork(self.crawler.engine, request.meta["fetched_html"]).answer)
+        await page.route("**", request.meta["page_network"]().answer)
 
     def _abandon_browser(self) -> None:
         """Make the next page launch another. scrapy-playwright does that only while its driver lives."""
@@ -131,8 +127,8 @@ class _Handler(ScrapyPlaywrightDownloadHandler):
 class _PageNetwork:
     """Answers the requests of one page."""
 
-    def __init__(self, engine: ExecutionEngine, html: str) -> None:
-        self._engine = engine
+    def __init__(self, download: Download, html: str) -> None:
+        self._download = download
         self._html: str | None = html
         self._requests = 0
         self._parallel = asyncio.Semaphore(_PARALLEL_REQUESTS)
@@ -160,7 +156,7 @@ class _PageNetwork:
             async with self._parallel:
                 if time.monotonic() > self._deadline:
                     return await route.abort()
-                response = await self._engine.download_async(request)
+                response = await self._download(request)
         except Exception:  # whatever the cause, the page sees a request that failed
             return await route.abort()
         headers = {

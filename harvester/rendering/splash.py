@@ -9,10 +9,10 @@ from w3lib.url import canonicalize_url
 
 from harvester.errors import HarvesterError
 from harvester.extraction import MAX_PAGE_BYTES
-from harvester.fetching.engine import user_agent
-from harvester.fetching.failure import Failure, too_large
-from harvester.fetching.handler import HttpHandler
-from harvester.fetching.reply import UTF8_HTML, Reply
+from harvester.fetching.errors import FetchError, too_large
+from harvester.fetching.handler import CurlHandler
+from harvester.fetching.responses import UTF8_HTML
+from harvester.fetching.settings import user_agent
 from harvester.limits import MAX_HOLD, MAX_RENDER_REQUESTS
 from harvester.options import Options
 from harvester.rendering import Download
@@ -54,42 +54,42 @@ class Splash:
         self._options = options
         self.settings: dict[str, Any] = {
             "SPLASH_URL": options.splash_url.rstrip("/") + "/",
-            "DOWNLOADER_MIDDLEWARES": {_Middleware: 725},
+            "DOWNLOADER_MIDDLEWARES": {_SplashMiddleware: 725},
             # The operator named this server, which usually has a private address.
-            "DOWNLOAD_HANDLERS_BY_NAME": {"splash": HttpHandler},
+            "DOWNLOAD_HANDLERS_BY_NAME": {"splash": CurlHandler},
         }
 
-    def render(self, page: Reply, download: Download) -> Reply:
+    async def render(self, url: str, html: str, download: Download) -> str:
         arguments = {
             "lua_source": _SCRIPT,
-            "page": page.text,
+            "page": html,
             "page_type": UTF8_HTML,
             "agent": user_agent(self._options),
             "max_requests": MAX_RENDER_REQUESTS,
             "timeout": min(self._options.request_timeout, MAX_HOLD),
         }
         request = SplashRequest(
-            page.url,
+            url,
             endpoint="execute",
             args=arguments,
             slot_policy=SlotPolicy.SCRAPY_DEFAULT,
             dont_process_response=True,
-            meta={"download_handler": "splash"},
+            meta={"download_handler": "splash", "dont_redirect": True},
         )
         try:
-            response = download(request)
-        except Failure as failure:
-            if failure.problem.outcome is Outcome.TOO_LARGE:
-                raise too_large(page.url, MAX_PAGE_BYTES) from None
-            raise Failure(Outcome.RENDERER_DOWN, f"Splash is down: {failure}") from None
+            response = await download(request)
+        except FetchError as error:
+            if error.problem.outcome is Outcome.TOO_LARGE:
+                raise too_large(url, MAX_PAGE_BYTES) from None
+            raise FetchError(Outcome.RENDERER_DOWN, f"Splash is down: {error}") from None
         if response.status == 504:
-            raise Failure(Outcome.TIMEOUT, f"Splash did not finish rendering {page.url} in time.")
+            raise FetchError(Outcome.TIMEOUT, f"Splash did not finish rendering {url} in time.")
         if response.status != 200:
-            raise Failure(Outcome.RENDERER_DOWN, f"Splash answers with an error (HTTP {response.status}).")
-        return page.rendered(response.body.decode(errors="replace"))
+            raise FetchError(Outcome.RENDERER_DOWN, f"Splash answers with an error (HTTP {response.status}).")
+        return response.body.decode(errors="replace")
 
 
-class _Middleware(SplashMiddleware):
+class _SplashMiddleware(SplashMiddleware):
     """scrapy-splash's middleware with the signatures that Scrapy now calls."""
 
     def process_request(self, request: Request) -> Request | None:

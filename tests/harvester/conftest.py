@@ -17,6 +17,12 @@ def other_site():
 
 
 @pytest.fixture
+def third_site():
+    with Site("127.0.0.3", name="A Third Outlet") as site:
+        yield site
+
+
+@pytest.fixture
 def make_harvester():
     from harvester import Harvester
 

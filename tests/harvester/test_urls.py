@@ -133,3 +133,10 @@ def test_what_is_no_address_is_refused(typed):
 def test_a_parameter_that_only_looks_like_tracking_is_kept(query):
     url = f"https://example.com/show?{query}"
     assert clean_url(f"{url}&pk_campaign=spring") == url
+
+
+@pytest.mark.parametrize(
+    "query", ["ref=harbour-bridge", "source=budget", "from=news-of-the-fair", "cmp=pool"]
+)
+def test_a_vague_parameter_that_may_name_the_article_is_kept(query):
+    assert url_key(f"https://example.com/read?{query}") == f"example.com/read?{query}"

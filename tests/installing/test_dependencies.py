@@ -13,7 +13,7 @@ PACKAGES = PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 REQUIRED = PYPROJECT["project"]["dependencies"]
 EXTRAS = PYPROJECT["project"]["optional-dependencies"]
 FOR_USERS = [*REQUIRED, *EXTRAS["chromium"], *EXTRAS["cluster"], *EXTRAS["splash"]]
-LOADED_BY_A_LIBRARY = {"aiodns", "psycopg"}  # by aiohttp's AsyncResolver, and by SQLAlchemy
+LOADED_BY_A_LIBRARY = {"psycopg"}  # by SQLAlchemy
 
 
 def names(requirements):

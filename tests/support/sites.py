@@ -71,11 +71,14 @@ class Story:
     def body(self):
         return "\n\n".join(self.paragraphs)
 
+    @property
+    def text_html(self):
+        return "".join(f"<p>{escape(paragraph)}</p>" for paragraph in self.paragraphs)
+
     def html(self, head=""):
-        text = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in self.paragraphs)
         return page(
             self.title,
-            f"<article><h1>{escape(self.title)}</h1>{text}</article>",
+            f"<article><h1>{escape(self.title)}</h1>{self.text_html}</article>",
             f'<meta property="og:type" content="article"><meta name="author" content="{escape(self.author)}">'
             f'<meta property="article:published_time" content="{self.published.isoformat()}">{head}',
         )
@@ -115,6 +118,7 @@ class Reply:
     content_type: str = "text/html; charset=utf-8"
     headers: dict[str, str] = field(default_factory=dict)
     delay: float = 0  # seconds before the answer; closing the site ends the wait
+    raw: bool = False  # the body is the whole response, status line and all
 
 
 @dataclass
@@ -186,6 +190,13 @@ class Site:
         xml = f'<rss version="2.0"><channel>{channel}</channel></rss>'
         return self.add(path, xml, **{"content_type": "application/rss+xml", **reply})
 
+    def feed_of(self, *items, path="/feed.xml", home=None, **reply):
+        """Serve an RSS feed of items that are given as the markup inside `<item>`."""
+        entries = "".join(f"<item>{item}</item>" for item in items)
+        channel = f"<title>{self.name}</title><link>{home or self.url()}</link>{entries}"
+        xml = f"<rss><channel>{channel}</channel></rss>"
+        return self.add(path, xml, **{"content_type": "application/rss+xml", **reply})
+
     def sitemap(self, items, path="/sitemap.xml", *, index=False, **reply):
         """Serve a sitemap, or an index of sitemaps, of stories, paths, URLs or (path, date) pairs."""
         root, tag = ("sitemapindex", "sitemap") if index else ("urlset", "url")
@@ -236,6 +247,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
+        if reply.raw:
+            self.wfile.write(body)
+            self.close_connection = True
+            return
         status = reply.status
         if "ETag" in reply.headers and self.headers["If-None-Match"] == reply.headers["ETag"]:
             status, body = 304, b""

@@ -11,7 +11,7 @@ from harvester import Outcome
 from harvester.discovery import feeds, xml
 from harvester.discovery.feeds import FeedEntry, ends_first, read_feed
 from harvester.discovery.sitemaps import holds_articles, newest_sitemaps
-from harvester.fetching.failure import Failure
+from harvester.fetching.errors import FetchError
 
 URL = "https://example.com/feeds/all"
 A = "https://example.com/a"
@@ -184,7 +184,7 @@ def test_limits(body, outcome, monkeypatch):
     for module in (feeds, xml):
         monkeypatch.setattr(module, "MAX_FEED_ENTRIES", 100)
         monkeypatch.setattr(module, "MAX_FEED_PARTS", 1000)
-    with pytest.raises(Failure) as refusal:
+    with pytest.raises(FetchError) as refusal:
         read_feed(body(), URL)
     assert refusal.value.problem.outcome is outcome
 
@@ -231,3 +231,55 @@ def test_sitemaps_of_tags_and_authors_hold_no_articles():
         "page-sitemap.xml",
     ]
     assert [holds_articles(f"{A}/{name}") for name in names] == [True, True, False, False, False]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Fri, 01 Mar 2024 17:30:00 +05:30",
+        "Fri, 01 Mar 2024 13:00:00 GMT+0100",
+        "Fri Mar 01 2024 13:00:00 GMT+0100 (Central European Standard Time)",
+        "Fri, 01 Mar 2024 13:00:00 CET",
+        "Fri, 01 Mar 24 12:00:00 GMT",
+        "Fr, 01 Mär 2024 13:00:00 +0100",
+    ],
+)
+def test_a_dates_zone_and_language_count(written):
+    feed = rss(f"<link>{A}</link><pubDate>{written}</pubDate>")
+    assert read_feed(feed.encode(), URL).entries[0].date == NOON
+
+
+@pytest.mark.parametrize(
+    "attributes", ['title="a > b" href="/a"', "href='/a' title = 'a >'", "href='/a' x=it's"]
+)
+def test_an_attribute_may_hold_any_sign(attributes):
+    assert links(f"<feed {ATOM}><entry><link {attributes}/></entry></feed>") == [A]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        rss(
+            f"<title>A &amp; B</title><link>{A}</link><dc:creator>Ann Lee</dc:creator>"
+            "<media:content>picture</media:content>"
+            "<content:encoded><![CDATA[<p>x &lt; y</p>]]></content:encoded>"
+        ),
+        f'<feed {ATOM}><entry><title>A &amp; B</title><link href="/a"/><author><name>Ann Lee</name></author>'
+        '<content type="html">&lt;p&gt;x &amp;lt; y&lt;/p&gt;</content></entry></feed>',
+        f'<feed {ATOM}><entry><content type="xhtml"><p>x &lt; y</p></content><title>A &amp; B</title>'
+        '<link href="/a"/><author><name>Ann Lee</name></author></entry></feed>',
+        json.dumps(
+            {
+                "version": "https://jsonfeed.org/version/1.1",
+                "items": [
+                    {"url": A, "title": "A & B", "content_text": "x < y", "authors": [{"name": "Ann Lee"}]}
+                ],
+            }
+        ),
+    ],
+    ids=range(4),
+)
+def test_an_entry_keeps_what_its_feed_says(document):
+    ((entry),) = read_feed(document.encode(), URL).entries
+    assert (entry.url, entry.item.title, entry.item.content) == (A, "A & B", "<p>x &lt; y</p>")
+    assert entry.item.authors == ("Ann Lee",)

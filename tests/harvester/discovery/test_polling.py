@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from harvester import Outcome, Source, limits
-from tests.support.sites import Reply, story
+from tests.support.sites import Reply, page, story
 
 ONE, TWO, THREE = (story(number) for number in range(3))
 
@@ -169,7 +169,8 @@ def test_an_undated_sitemap_that_turns_up_later_is_no_flood(poll, site):
     poll()
     site.sitemap(undated(range(3000)))
     poll.let_a_day_pass()
-    assert poll() == [ONE.path]
+    poll()
+    assert [link.url for link in poll.found.links if not link.archive] == [site.url(ONE.path)]
     site.sitemap(undated(range(3001)))
     assert poll() == [ONE.path, "/story/3000"]
 
@@ -198,3 +199,52 @@ def test_memory_in_the_first_format_is_still_read(harvester, site):
     saved["version"], saved["listings"] = 1, saved.pop("channels")
     assert harvester.discover(source, saved).channels == (site.url("/feed.xml"),)
     assert site.hits("/") == 1
+
+
+@pytest.mark.parametrize(
+    "grown",
+    [range(3201), [*range(1500), -1, *range(1500, 3000)]],
+    ids=["too many for news", "in the unwatched middle"],
+)
+def test_what_an_undated_sitemap_gains_is_never_dropped_unseen(poll, site, grown):
+    site.front_page()
+    site.sitemap(undated(range(3000)))
+    poll()
+    site.sitemap(undated(grown))
+    assert set(poll()) >= set(undated(range(3000, len(grown) - 1)))
+    assert all(link.archive for link in poll.found.links)
+    assert poll.found.skipped[site.url("/sitemap.xml")].outcome is Outcome.OVER_LIMIT
+
+
+def test_an_entry_in_the_middle_of_a_short_sitemap_is_news(poll, site):
+    site.front_page()
+    site.sitemap(undated(range(0, 1600, 2)))
+    poll()
+    site.sitemap(undated(sorted([801, *range(0, 1600, 2)])))
+    assert poll() == ["/story/801"]
+
+
+def test_ten_feeds_are_read_and_the_rest_are_named(poll, site):
+    feeds = [site.feed([f"/story/{number}"], f"/feed{number}") for number in range(11)]
+    head = "".join(f'<link rel="alternate" type="application/rss+xml" href="{url}">' for url in feeds)
+    site.add("/", page("Home", "", head))
+    assert poll() == undated(range(10))
+    assert {url: problem.outcome for url, problem in poll.found.skipped.items()} == {
+        feeds[10]: Outcome.OVER_LIMIT
+    }
+
+
+def test_a_channel_that_fails_beside_one_that_works_is_named(poll, site):
+    site.front_page(feed=site.feed([ONE]))
+    sitemap = site.sitemap([TWO])
+    poll()
+    site.add("/sitemap.xml", status=500)
+    assert (poll(), poll.found.skipped[sitemap].outcome) == ([ONE.path], Outcome.SERVER_ERROR)
+
+
+def test_a_poll_in_full_gives_what_has_not_changed(harvester, site):
+    source = Source(site.front_page(feed=site.feed([ONE], headers={"ETag": '"1"'})))
+    site.sitemap(["/undated"])
+    first = harvester.discover(source)
+    assert harvester.discover(source, first.memory).links == ()
+    assert harvester.submit_discover(source, first.memory, in_full=True).result().links == first.links

@@ -169,19 +169,19 @@ def test_an_article_gives_itself_and_is_not_fetched_for_each_poll(harvester, sit
     assert site.hits(ONE.path) == 1
 
 
-def test_an_item_on_another_domain_is_ruled_out(harvester, site, other_site):
-    found = harvester.discover(Source(site.feed([ONE, other_site.url("/a"), other_site.url("/b")])))
+def test_a_sitemaps_entry_on_another_domain_is_ruled_out(harvester, site, other_site):
+    found = harvester.discover(Source(site.sitemap([ONE.path, other_site.url("/a"), other_site.url("/b")])))
     assert [link.ruled_out for link in found.links] == [None, Outcome.OFF_SITE, Outcome.OFF_SITE]
 
 
-def test_a_feed_service_speaks_for_its_outlet(harvester, site, other_site):
+def test_a_feed_service_speaks_for_its_outlet(harvester, site, other_site, third_site):
     site.publish([0])
-    items = "".join(f"<item><link>{url}</link></item>" for url in (site.url(ONE.path), "http://127.0.0.3/a"))
+    items = "".join(f"<item><link>{url}</link></item>" for url in (site.url(ONE.path), third_site.url("/a")))
     hosted = other_site.add("/gazette", f"<rss><channel><link>{site.url()}</link>{items}</channel></rss>")
     for source in (Source(hosted), Source(site.front_page(feed=hosted))):
         own, foreign = harvester.discover(source).links
-        assert (own.ruled_out, foreign.ruled_out) == (None, Outcome.OFF_SITE)
         assert harvester.fetch(own.url, source).article
+        assert [harvester.fetch(link, source).other_outlet for link in (own, foreign)] == [False, True]
 
 
 def test_a_domain_that_has_moved_is_followed(harvester, site, other_site):

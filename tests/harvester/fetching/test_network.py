@@ -1,26 +1,28 @@
 import gzip
+import selectors
 import socket
 import ssl
+import subprocess
+import sys
 import threading
+import zlib
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from contextlib import ExitStack
+from datetime import UTC, datetime
 
-import aiohttp
 import pytest
 import trustme
 
 from harvester import Outcome, Source
 from tests.support.sites import Reply, Site, story
 
-
-@pytest.fixture
-def name_server(monkeypatch):
-    """The harvester's only DNS server. It says nothing unless the test answers."""
-    with socket.socket(type=socket.SOCK_DGRAM) as server:
-        server.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{server.getsockname()[1]}"
-        monkeypatch.setattr(aiohttp, "AsyncResolver", partial(aiohttp.AsyncResolver, nameservers=[address]))
-        yield server
+FETCH_ALL = """
+import resource, sys
+from harvester import Harvester, Options
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, int(sys.argv[1])))
+with Harvester(Options(0, ("127.0.0.0/8",))) as harvester:
+    print({call.result().outcome.value for call in list(map(harvester.submit_fetch, sys.argv[2:]))})
+"""
 
 
 def test_the_user_agent_is_honest(make_harvester, site):
@@ -121,6 +123,92 @@ def test_redirects_are_limited(harvester, site):
 
 
 def test_a_chain_of_redirects_has_a_deadline(harvester, site, monkeypatch):
-    monkeypatch.setattr("harvester.fetching.client.REDIRECT_SECONDS", -1)
+    monkeypatch.setattr("harvester.fetching.middlewares.redirects.REDIRECT_SECONDS", -1)
     assert harvester.fetch(site.redirect("/loop", "/loop")).problem.outcome is Outcome.TIMEOUT
     assert site.hits("/loop") == 1
+
+
+HTML = story(1).html().encode()
+LENGTH = b"Content-Length: %d\r\n" % len(HTML)
+CHUNKED = b"%x\r\n%s\r\n0\r\n\r\n" % (len(HTML), HTML)
+SLOPPY = {
+    "a repeated length": (LENGTH * 2, HTML),
+    "a listed length": (b"Content-Length: %d, %d\r\n" % (len(HTML), len(HTML)), HTML),
+    "a length and chunks": (b"Content-Length: 9\r\nTransfer-Encoding: chunked\r\n", CHUNKED),
+    "bytes after the body": (LENGTH, HTML + b"<!-- cached -->"),
+    "bytes after the chunks": (b"Transfer-Encoding: chunked\r\n", CHUNKED + b"<!-- cached -->"),
+    "bytes after the gzip stream": (b"Content-Encoding: gzip\r\n", gzip.compress(HTML) + b"<!-- cached -->"),
+    "a space in a name": (b"X Powered By: a\r\nServer : b\r\n" + LENGTH, HTML),
+    "130 headers": (b"".join(b"X-%d: a\r\n" % number for number in range(130)), HTML),
+    "a long header": (b"Content-Security-Policy: " + b"a" * 60_000 + b"\r\n", HTML),
+    "a folded header": (b"X-Note: a\r\n b\r\n", HTML),
+    "bare line feeds": (b"X-Note: caf\xe9\nX-Other: \x01\n", HTML),
+    "x-gzip": (b"Content-Encoding: x-gzip\r\n", gzip.compress(HTML)),
+    "raw deflate": (b"Content-Encoding: deflate\r\n", zlib.compress(HTML)[2:-4]),
+    "a charset as the encoding": (b"Content-Encoding: utf-8\r\n", HTML),
+}
+
+
+@pytest.mark.parametrize(("headers", "body"), SLOPPY.values(), ids=SLOPPY)
+def test_a_sloppy_response_that_a_browser_reads_is_read(harvester, site, headers, body):
+    response = b"HTTP/1.1 200\r\nContent-Type: text/html\r\n" + headers + b"\r\n" + body
+    fetched = harvester.fetch(site.add("/story", response, raw=True))
+    assert (fetched.problem, fetched.responses[0].body) == (None, HTML)
+
+
+@pytest.mark.parametrize(
+    ("flaw", "reason"), [("chain", "intermediate"), ("date", "expired"), ("name", "match")]
+)
+def test_a_bad_certificate_gives_its_reason_and_may_pass(make_harvester, monkeypatch, tmp_path, flaw, reason):
+    root = trustme.CA()
+    root.cert_pem.write_to_path(tmp_path / "root.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "root.pem"))
+    long_ago = {"not_after": datetime(2001, 1, 1, tzinfo=UTC)} if flaw == "date" else {}
+    leaf = root.create_child_ca().issue_cert("other.test" if flaw == "name" else "127.0.0.1", **long_ago)
+    if flaw == "chain":
+        del leaf.cert_chain_pems[1:]
+    (tmp_path / "leaf.pem").write_bytes(
+        b"".join(pem.bytes() for pem in (leaf.private_key_pem, *leaf.cert_chain_pems))
+    )
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "leaf.pem")
+    with Site(tls=tls) as site:
+        problem = make_harvester().fetch(site.url("/story")).problem
+    assert (problem.outcome, problem.transient) == (Outcome.BAD_CERTIFICATE, True)
+    assert reason in problem.message
+
+
+def test_without_system_roots_the_bundled_ones_serve(make_harvester, monkeypatch, tmp_path):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "bundle.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    monkeypatch.setattr("certifi.where", lambda: str(tmp_path / "bundle.pem"))
+    with Site(tls=tls) as site:
+        assert make_harvester().fetch(site.add("/story", HTML)).article
+
+
+@pytest.mark.parametrize("hard_limit", [256, 4096])
+def test_300_hosts_are_read_at_once_under_a_low_limit_on_open_files(hard_limit):
+    with ExitStack() as stack:
+        # Each keeps its connection open. One thread answers for them all.
+        listeners = [
+            stack.enter_context(socket.create_server((f"127.0.{9 + n // 200}.{1 + n % 200}", 0)))
+            for n in range(300)
+        ]
+        urls = ["http://{}:{}/".format(*listener.getsockname()) for listener in listeners]
+        child = subprocess.Popen(
+            [sys.executable, "-c", FETCH_ALL, str(hard_limit), *urls], stdout=subprocess.PIPE
+        )
+        selector = stack.enter_context(selectors.DefaultSelector())
+        for listener in listeners:
+            selector.register(listener, selectors.EVENT_READ, "listener")
+        while child.poll() is None:
+            for key, _ in selector.select(0.1):
+                if key.data:
+                    selector.register(stack.enter_context(key.fileobj.accept()[0]), selectors.EVENT_READ)
+                elif key.fileobj.recv(4096):
+                    key.fileobj.sendall(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
+                else:
+                    selector.unregister(key.fileobj)
+    assert child.communicate()[0] == b"{'not_found'}\n"

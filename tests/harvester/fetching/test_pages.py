@@ -1,4 +1,5 @@
 import gzip
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -147,3 +148,55 @@ def test_a_page_carries_its_response_as_served(harvester, site, status):
     assert (served.url, served.status, served.body) == (url, status, html)
     assert ("content-ENCODING", "gzip") in served.headers
     assert before <= served.served_at <= datetime.now(UTC)
+
+
+REFRESH = """<meta http-equiv="Refresh" content="0;URL='/story'">"""
+SCRIPT = '<script>window.location.replace("/story")</script>'
+
+
+@pytest.mark.parametrize(
+    "hop",
+    [
+        Reply(f"{SCRIPT}<noscript>{REFRESH}</noscript>"),
+        Reply(f'<script src="/count.js"></script>{SCRIPT}<noscript>{REFRESH}</noscript>'),
+        Reply(page("One moment", '<script>location.href = "\\/story";</script>')),
+        Reply(page("One moment", "<a href='/'>Home</a>" * 3000, REFRESH)),
+        Reply(page("One moment", ""), headers={"Refresh": "1; url=/story"}),
+    ],
+    ids=range(5),
+)
+def test_a_page_that_only_sends_the_reader_on_is_followed(harvester, site, hop):
+    site.add("/story", STORY.html())
+    assert harvester.fetch(site.add("/hop", lambda _: hop)).article.url == site.url("/story")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        STORY.html(f"<noscript>{REFRESH}</noscript>"),
+        STORY.html('<meta http-equiv="refresh" content="300; url=/story">'),
+        page("App", f'<script src="/app.js"></script>{SCRIPT}'),
+    ],
+    ids=range(3),
+)
+def test_an_article_or_a_script_shell_is_not_left_for_an_address_in_it(harvester, site, html):
+    assert harvester.fetch(site.add("/page", html)).url == site.url("/page")
+
+
+def test_a_page_that_refreshes_itself_for_a_cookie_is_asked_again(harvester, site):
+    gate = Reply(
+        page("Wait", "", '<meta http-equiv="refresh" content="0">'), headers={"Set-Cookie": "seen=1"}
+    )
+    url = site.add("/story", lambda visit: Reply(STORY.html()) if visit.headers["Cookie"] else gate)
+    assert harvester.fetch(url).article.body == STORY.body
+
+
+@pytest.mark.parametrize(("status", "kind", "pages"), [(200, "article", 3), (500, "partial", 2)])
+def test_an_article_in_several_pages_is_whole_or_marked_partial(harvester, site, status, kind, pages):
+    parts = [replace(STORY, paragraphs=STORY.paragraphs[start : start + 2]) for start in (0, 2, 4)]
+    site.add(STORY.path, parts[0].html(f'<link rel="next" href="{STORY.path}?page=2">'))
+    site.add(f"{STORY.path}?page=2", parts[1].html('<link rel="next" href="?page=3">'))
+    site.add(f"{STORY.path}?page=3", parts[2].html(), status=status)
+    fetched = harvester.fetch(site.url(STORY.path))
+    assert (fetched.url, fetched.outcome, len(fetched.responses)) == (site.url(STORY.path), kind, pages)
+    assert fetched.article.body == "\n\n".join(STORY.paragraphs[: 2 * pages])

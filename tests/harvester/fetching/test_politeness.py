@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harvester import Closed, MemoryLedger, Outcome, Source
-from harvester.fetching.robots import Rules
+from harvester import Closed, MemoryLedger, Outcome, RunControl, Source, Withdrawn
+from harvester.fetching.middlewares.robots import RobotsRules
 from harvester.urls import host_of
 from tests.support.sites import Reply, story
 
@@ -53,7 +53,7 @@ def test_a_site_that_forbids_everything_is_asked_nothing_more(harvester, site):
     ],
 )
 def test_rules(text, allowed):
-    assert Rules.read(text.encode()).allows("https://example.com/a.html") is allowed
+    assert RobotsRules.read(text.encode()).allows("https://example.com/a.html") is allowed
 
 
 @pytest.mark.parametrize("status", [403, 404])
@@ -71,16 +71,16 @@ def test_robots_txt_that_fails_allows_nothing_until_it_answers(harvester, site):
     assert harvester.fetch(url).article
 
 
-def test_every_request_takes_a_turn_in_the_callers_thread(make_harvester, site):
+def test_every_request_takes_a_turn_and_the_ledger_never_blocks_the_event_loop(make_harvester, site):
     ledger = NotingLedger()
     site.front_page(feed=site.redirect("/rss", site.feed(site.publish([1]))))
     make_harvester(ledger, crawl_delay=2, request_timeout=600).discover(Source(site.url()))
     assert ledger.pauses == [2] * len(site.visits)
     assert max(ledger.holds) <= 40
-    assert ledger.threads == {threading.current_thread()}
+    assert all(thread.name.startswith("harvester-ledger") for thread in ledger.threads)
 
 
-@pytest.mark.parametrize(("asked", "kept"), [(0.5, 1), (7, 7), (86400, 40)])
+@pytest.mark.parametrize(("asked", "kept"), [(0.5, 1), (7, 7), (120, 120), (86400, 600)])
 def test_crawl_delay_lengthens_the_pause_up_to_a_cap(make_harvester, site, asked, kept):
     ledger = NotingLedger()
     site.robots(f"User-agent: *\nCrawl-delay: {asked}")
@@ -151,3 +151,42 @@ def test_the_ledgers_errors_reach_the_caller(make_harvester, site):
 
     with pytest.raises(OSError, match="disk full"):
         make_harvester(Broken()).discover(Source(site.url()))
+
+
+def test_a_lifted_block_is_noticed_by_the_next_poll(harvester, site):
+    site.robots("User-agent: *\nDisallow: /")
+    source = Source(site.feed(site.publish([1])))
+    assert harvester.discover(source).problem.outcome is Outcome.ROBOTS
+    site.robots("User-agent: *\nDisallow:")
+    assert harvester.discover(source).links
+
+
+def test_a_poll_waits_out_a_crawl_delay_that_is_longer_than_its_own_time(harvester, site, monkeypatch):
+    monkeypatch.setattr("harvester.limits.POLL_SECONDS", 0.2)
+    monkeypatch.setattr("harvester.fetching.middlewares.turns.MAX_WAIT", 0.1)
+    site.robots("User-agent: *\nCrawl-delay: 0.5")
+    assert harvester.discover(Source(site.front_page(feed=site.feed([story(1)])))).links
+
+
+def test_a_call_that_is_no_longer_wanted_makes_no_further_request(harvester, site):
+    site.front_page(feed=site.redirect("/rss", site.feed([story(1)])))
+    control = RunControl(is_wanted=lambda: not site.hits("/rss"))
+    with pytest.raises(Withdrawn):
+        harvester.submit_discover(Source(site.url()), control=control).result()
+    assert [visit.path for visit in site.visits] == ["/robots.txt", "/", "/rss"]
+
+
+def test_a_withdrawn_call_takes_no_other_with_it(harvester, site):
+    url = site.add("/story", story(1).html())
+    unwanted = harvester.submit_fetch(url, control=RunControl(is_wanted=lambda: site.closing.wait(0.1)))
+    assert harvester.submit_fetch(url).result().article
+    assert isinstance(unwanted.exception(), Withdrawn)
+
+
+def test_closing_frees_the_hosts_that_are_held(make_harvester, site):
+    ledger, arrived = MemoryLedger(), threading.Event()
+    harvester = make_harvester(ledger)
+    harvester.submit_fetch(site.add("/hang", lambda _: arrived.set() or Reply(delay=600)))
+    arrived.wait()
+    harvester.close()
+    assert ledger.acquire(host_of(site.url()), 1) == 0

@@ -128,7 +128,7 @@ def test_chromiums_own_requests_pass_the_guard(chromium, site):
 
 def test_a_script_that_never_ends_is_a_timeout_and_harms_no_other_page(chromium, site, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(chromium._client._renderer, "_timeout", 1.5)
+        patch.setattr(chromium._engine.crawler.spider.renderer, "_timeout", 1.5)
         assert chromium.fetch(scripted(site, script="while (true);")).problem.outcome is Outcome.TIMEOUT
     assert chromium.fetch(scripted(site)).article
 

@@ -1,0 +1,4 @@
+"""Downloader middlewares, one purpose each.
+
+`harvester.fetching.settings` gives their order among Scrapy's own.
+"""
