@@ -29,6 +29,7 @@ OUTCOMES = {
     "no_articles": "Offered no articles",
     "off_site": "On another outlet’s site",
     "excluded": "Left out by this source’s patterns",
+    "over_limit": "A feed or sitemap past what one crawl reads",
     "robots": "Forbidden by robots.txt",
     "refused_address": "On a private network",
     "too_large": "Too large to read",

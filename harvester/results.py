@@ -115,7 +115,7 @@ class FetchedPage:
     links: tuple[Link, ...] = ()  # the article links of a listing
     responses: tuple[ServedResponse, ...] = ()  # one for each page of the article, and before any rendering
     other_outlet: bool = False  # the link ended up at another outlet than its source's
-    from_feed: bool = False  # the article's text is the feed item's
+    from_feed: bool = False  # the article's text is the feed item's, and not from the `responses`
 
     @property
     def outcome(self) -> Outcome:

@@ -22,8 +22,10 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from harvester.errors import HarvesterError
 from harvester.options import Options
 from harvester.results import Problem
+from harvester.urls import source_url
 from newswinnow.errors import InvalidInput, require_extra
 from newswinnow.moments import parse_duration
 
@@ -42,6 +44,31 @@ def _duration(value: Any) -> timedelta:
 
 def _split(value: Any) -> Any:
     return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _by_source(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    pairs = [pair.rpartition("=") for pair in _split(value)]
+    if not all(source for source, _, _ in pairs):
+        raise ValueError("it takes pairs such as example.com=VALUE, parted by commas")
+    return {source: given for source, _, given in pairs}
+
+
+def _source(text: str) -> str:
+    try:
+        source_url(text)
+    except HarvesterError:
+        raise ValueError("a source is named by its address or its host, which in TOML needs quotes") from None
+    return text
+
+
+def _proxy(url: str) -> str:
+    if not re.fullmatch(
+        r"(?:(?:https?|socks5h?)://)?(?:[^/?#@\s]*@)?(?:[\w.-]+|\[[\da-f:]+\])(?::\d+)?/?", url
+    ):
+        raise ValueError("it takes an address such as http://proxy:3128, its password percent-encoded")
+    return url
 
 
 def _retention(kept: timedelta) -> timedelta:
@@ -72,6 +99,8 @@ _LOWER_CASE = BeforeValidator(lambda value: str(value).strip().lower())
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Memory = Annotated[ByteSize, Field(ge=10**8)]
+Proxy = Annotated[str, AfterValidator(_proxy)]
+SourceName = Annotated[str, AfterValidator(_source)]
 Network = Annotated[IPvAnyNetwork, BeforeValidator(lambda text: ip_network(str(text), strict=False))]
 
 
@@ -96,6 +125,12 @@ class Settings(BaseSettings):
     request_timeout: float = Field(30.0, gt=0, le=30)
     allow_networks: Annotated[tuple[Network, ...], NoDecode, BeforeValidator(_split)] = ()
     contact: str | None = None
+    proxy: Proxy | None = Field(None, repr=False)
+    source_proxies: Annotated[dict[SourceName, Proxy], NoDecode, BeforeValidator(_by_source)] = Field(
+        {}, repr=False
+    )
+    source_spiders: Annotated[dict[SourceName, str], NoDecode, BeforeValidator(_by_source)] = {}
+    downloader_middlewares: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)] = ()
     renderer: Annotated[Literal["splash", "chromium"], _LOWER_CASE] | None = None
     splash_url: str | None = Field(None, repr=False)
     chromium_path: str | None = None
@@ -140,6 +175,10 @@ class Settings(BaseSettings):
             splash_url=self.splash_url,
             chromium_path=self.chromium_path,
             chromium_sandbox=self.chromium_sandbox,
+            proxy=self.proxy,
+            source_proxies=self.source_proxies,
+            source_spiders=self.source_spiders,
+            downloader_middlewares=self.downloader_middlewares,
         )
 
 

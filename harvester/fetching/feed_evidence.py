@@ -27,7 +27,7 @@ def with_feed_evidence(page: FetchedPage, extracted: Article | None, item: FeedI
     filled = fill_from_feed(article, listed)
     if filled.body == article.body:
         return replace(page, article=filled) if page.article else page
-    return replace(page, article=filled, links=(), responses=(), from_feed=True)
+    return replace(page, article=filled, links=(), from_feed=True)
 
 
 def _extract(item: FeedItem, url: str) -> Article:

@@ -5,7 +5,7 @@ import os
 import ssl
 import threading
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -22,6 +22,7 @@ from newswinnow.storage.database import Database
 
 RUN_JOBS = "newswinnow.run_jobs"
 _EXPIRES_SECONDS = 60  # by then its ids have been sent again
+_CLAIMING_THREADS = 4  # beside the one of each kind that may be waiting for its turn
 
 logging.getLogger("celery.worker.consumer.consumer").setLevel(logging.ERROR)  # it warns with tracebacks
 
@@ -126,23 +127,22 @@ def consume(worker: Worker) -> None:
     turns = {kind: threading.Semaphore(count) for kind, count in slots.items()}
     places = {kind: threading.Semaphore(_places(count)) for kind, count in slots.items()}
 
-    def ran(task: Task, ids: list[int]) -> bool:
+    def started(task: Task, ids: list[int]) -> bool:
         if not places[task.kind].acquire(blocking=False):
             return False  # rather than hoard what another worker could start
-        try:
-            with turns[task.kind]:
-                worker.prepare(task)
-                claimed = worker.claim([ids])
-                for batch in claimed:
-                    worker.run(task, batch)
-                return bool(claimed)
-        finally:
-            places[task.kind].release()
+        with ExitStack() as held:
+            held.callback(places[task.kind].release)
+            held.enter_context(turns[task.kind])
+            worker.prepare(task)
+            claimed = worker.claim([ids])
+            for batch in claimed:
+                worker.start(task, batch, then=held.pop_all().close)
+            return bool(claimed)
 
     @app.task(name=RUN_JOBS)
     def run_jobs(kind: str, ids: list[int]) -> None:
         with suppress(Unavailable):  # the jobs stay due, and are sent again
-            if not ran(worker.tasks[kind], ids):
+            if not started(worker.tasks[kind], ids):
                 with worker.database.write() as connection:
                     dispatches.mark_unsent(connection, ids)
 
@@ -153,7 +153,7 @@ def consume(worker: Worker) -> None:
                     worker.prepare(task)
             app.WorkController(
                 pool="threads",
-                concurrency=sum(_places(count) + 1 for count in slots.values()),
+                concurrency=len(slots) + _CLAIMING_THREADS,
                 queues=[queue_name(worker.queue)],
                 without_gossip=True,
                 without_mingle=True,

@@ -1,7 +1,7 @@
 """Feeding a worker straight from the job table, where there is no broker."""
 
 import threading
-from collections.abc import Sequence
+from functools import partial
 
 from newswinnow.errors import Unavailable
 from newswinnow.jobs.job import Job
@@ -24,7 +24,7 @@ def drain(worker: Worker, *, eager: bool) -> None:
 class _Feeder:
     def __init__(self, worker: Worker, task: Task) -> None:
         self.worker, self.task = worker, task
-        self.running: set[threading.Thread] = set()
+        self.running: set[Job] = set()  # the first job of each run
         self.slot_freed = threading.Event()
 
     def feed(self, eager: bool) -> None:
@@ -52,13 +52,9 @@ class _Feeder:
             return
         self.worker.prepare(self.task)
         for batch in self.worker.claim(due):
-            thread = threading.Thread(target=self._run, args=(batch,), daemon=True)
-            self.running.add(thread)
-            thread.start()
+            self.running.add(batch[0])
+            self.worker.start(self.task, batch, then=partial(self._free_slot, batch[0]))
 
-    def _run(self, batch: Sequence[Job]) -> None:
-        try:
-            self.worker.run(self.task, batch)
-        finally:
-            self.running.discard(threading.current_thread())
-            self.slot_freed.set()
+    def _free_slot(self, job: Job) -> None:
+        self.running.discard(job)
+        self.slot_freed.set()

@@ -1,5 +1,6 @@
 """What a kind of job has to provide."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
@@ -36,3 +37,14 @@ class Task(ABC):
 
     def interrupt(self) -> None:  # noqa: B027
         """Cut short the runs in flight, since the worker is stopping."""
+
+
+class AsyncTask(Task):
+    """A task whose runs mostly wait. They share the worker's event loop, and must not block it."""
+
+    @abstractmethod
+    async def run_async(self, subjects: Sequence[int]) -> Mapping[int, Ending]:
+        """Do what `run` describes."""
+
+    def run(self, subjects: Sequence[int]) -> Mapping[int, Ending]:
+        return asyncio.run(self.run_async(subjects))

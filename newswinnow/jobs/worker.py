@@ -1,20 +1,22 @@
 """Claiming jobs, keeping their leases, running their tasks and recording how they end."""
 
+import asyncio
 import logging
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import timedelta
 
 from newswinnow.errors import Unavailable
+from newswinnow.jobs.event_loop import EventLoop
 from newswinnow.jobs.heartbeat import Heartbeat
 from newswinnow.jobs.job import MAX_ATTEMPTS, Ending, Job, JobState
 from newswinnow.jobs.roles import Queue
 from newswinnow.jobs.store import leases
-from newswinnow.jobs.task import Task
+from newswinnow.jobs.task import AsyncTask, Task
 from newswinnow.moments import now
 from newswinnow.settings import Settings
 from newswinnow.storage.database import Database
@@ -42,6 +44,7 @@ class Worker(AbstractContextManager["Worker"]):
         self.stopping = stopping or threading.Event()
         self._held: dict[Job, float] = {}  # since when
         self._changed = threading.Condition()
+        self._loop = EventLoop()
         self.heartbeat = Heartbeat(self.database, queue, self.stopping, self._renew)
 
     def prepare(self, task: Task) -> None:
@@ -55,7 +58,7 @@ class Worker(AbstractContextManager["Worker"]):
         return {part[0]: problem for part, problem in self.heartbeat.problems.items()}
 
     def claim(self, batches: Sequence[Collection[int]]) -> list[list[Job]]:
-        """Lease what is still due of each batch. Each batch that comes back must go to `run`."""
+        """Lease what is still due of each batch. Each batch that comes back must go to `start` or `run`."""
         if self.stopping.is_set():
             return []
         wanted = [each for ids in batches for each in ids]
@@ -64,12 +67,37 @@ class Worker(AbstractContextManager["Worker"]):
             self._held |= dict.fromkeys(claimed.values(), time.monotonic())
         return [batch for ids in batches if (batch := [claimed[each] for each in ids if each in claimed])]
 
+    def start(self, task: Task, batch: Sequence[Job], then: Callable[[], None]) -> None:
+        """Begin a run, on the event loop or else in a thread of its own, and call `then` when it ends."""
+        if isinstance(task, AsyncTask):
+            self._loop.start(self._run_async(task, batch), then)
+            return
+
+        def run() -> None:
+            try:
+                self.run(task, batch)
+            finally:
+                then()
+
+        threading.Thread(target=run, daemon=True).start()
+
     def run(self, task: Task, batch: Sequence[Job]) -> None:
+        subjects = _subjects(batch)
+        self._conclude(task, batch, lambda: task.run(subjects) if subjects else {})
+
+    async def _run_async(self, task: AsyncTask, batch: Sequence[Job]) -> None:
+        subjects = _subjects(batch)
+        running = asyncio.ensure_future(task.run_async(subjects) if subjects else asyncio.sleep(0, {}))
+        await asyncio.wait([running])
+        await asyncio.to_thread(self._conclude, task, batch, running.result)
+
+    def _conclude(self, task: Task, batch: Sequence[Job], result: Callable[[], Mapping[int, Ending]]) -> None:
+        """Record how each job ended, by the run's result or by what asking for it raises."""
         spent = Ending(JobState.DEAD, f"Its worker stopped during each of {MAX_ATTEMPTS} attempts.")
         endings = {job: spent for job in batch if job.attempts > MAX_ATTEMPTS}
         live = [job for job in batch if job not in endings]
         try:
-            answers = task.run([job.subject for job in live]) if live else {}
+            answers = result()
             endings |= {job: answers.get(job.subject, Ending()) for job in live}
             self.heartbeat.report((task.kind, "run"), None)
         except Unavailable as error:
@@ -89,6 +117,7 @@ class Worker(AbstractContextManager["Worker"]):
         with self._changed:
             self._changed.wait_for(lambda: not self._held, GRACE_SECONDS)
             unfinished = list(self._held)
+        self._loop.close()
         self._finish({job: self._handed_back(job, "The worker stopped.") for job in unfinished})
         self.heartbeat.stop()
 
@@ -123,6 +152,11 @@ class Worker(AbstractContextManager["Worker"]):
         elif held:
             with self.database.write() as connection:
                 leases.renew(connection, held)
+
+
+def _subjects(batch: Sequence[Job]) -> list[int]:
+    """Return the subjects of the jobs that have attempts left."""
+    return [job.subject for job in batch if job.attempts <= MAX_ATTEMPTS]
 
 
 def _failed(job: Job, error: Exception) -> Ending:

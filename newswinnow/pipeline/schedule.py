@@ -15,7 +15,7 @@ from newswinnow.moments import now
 from newswinnow.pipeline.queues import TASKS
 from newswinnow.reports.store import counts
 from newswinnow.search.rebuilding import refill_index
-from newswinnow.sources.store import links, previews, sources
+from newswinnow.sources.store import hosts, links, previews, sources
 from newswinnow.storage.clock import READ_EVERY, ClockWatch, trusted_now
 from newswinnow.stories import upkeep
 
@@ -71,6 +71,7 @@ def forget_finished_work(installation: Installation) -> None:
         backlog.forget(connection, now() - _JOBS_KEPT)
         previews.forget_old(connection)
         delivery.forget_old(connection)
+        hosts.forget_free(connection, trusted_now(connection))
     calls.forget_abandoned(installation.database)
 
 

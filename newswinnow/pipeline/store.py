@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from newswinnow.articles.store.articles import is_current
 from newswinnow.jobs.store import backlog
 from newswinnow.pipeline.events import JobKind
 from newswinnow.storage.records import Selection
 from newswinnow.storage.tables import articles, jobs, links, verdicts
-
-_SOURCE_OF_ARTICLE = select(articles.c.source_id).where(articles.c.id == jobs.c.subject).scalar_subquery()
 
 
 def unfinished(
@@ -21,8 +19,11 @@ def unfinished(
     """Count the jobs that run, or may start before `by`: all of them, or those of some sources."""
     if source_ids is None or kind is JobKind.NOTIFY:  # whose subject is a destination
         return backlog.unfinished(connection, kind, by)
-    source = jobs.c.subject if kind is JobKind.HARVEST else _SOURCE_OF_ARTICLE
-    return backlog.unfinished(connection, kind, by, source.in_(source_ids))
+    if kind is JobKind.HARVEST:
+        return backlog.unfinished(connection, kind, by, jobs.c.subject.in_(source_ids))
+    theirs = exists().where(articles.c.id == jobs.c.subject, articles.c.source_id.in_(source_ids))
+    listed = exists().where(links.c.article_id == jobs.c.subject, links.c.source_id.in_(source_ids))
+    return backlog.unfinished(connection, kind, by, theirs | listed)
 
 
 def links_fetched(connection: Connection, source_ids: Collection[int], since: datetime) -> int:
@@ -52,8 +53,12 @@ def _count_links(connection: Connection, source_ids: Collection[int], which: Col
 
 
 def _judged(source_ids: Collection[int], since: datetime) -> Selection:
+    # An aggregator's articles are credited to other sources.
+    listed = select(links.c.article_id).where(links.c.source_id.in_(source_ids), links.c.fetched_at >= since)
     return (
         select(articles.c.id)
         .join_from(articles, verdicts, is_current(verdicts))
-        .where(articles.c.source_id.in_(source_ids), verdicts.c.scored_at >= since)
+        .where(
+            articles.c.source_id.in_(source_ids) | articles.c.id.in_(listed), verdicts.c.scored_at >= since
+        )
     )

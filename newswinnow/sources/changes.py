@@ -50,6 +50,7 @@ def _fresh_start() -> dict[str, Any]:
     return {
         "next_poll_at": now(),
         "memory": {},
+        "cache_busters": [],
         "succeeded_at": None,
         "failures": 0,
         "health": Health.NEW,

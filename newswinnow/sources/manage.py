@@ -34,8 +34,9 @@ class CrawlReport(NamedTuple):
     def is_changing(self) -> bool:
         """Return whether a crawl is due or going on, or so recent that its articles may not be counted."""
         source = self.source
-        settling = bool(self.latest) and now() - self.latest[0].fetched_at < _SETTLING
-        due = source.poll_wanted or not source.polled_at or links.PENDING in self.outcomes
+        lately = [source.polled_at, *(link.fetched_at for link in self.latest[:1])]
+        settling = any(moment and now() - moment < _SETTLING for moment in lately)
+        due = source.poll_wanted or source.next_poll_at <= now() or links.PENDING in self.outcomes
         return not source.paused and (settling or due)
 
 

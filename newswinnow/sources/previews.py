@@ -69,7 +69,7 @@ def _look_at(harvester: "Harvester", source: Source) -> dict[str, Any]:
     findings = {"name": found.name, "listings": found.channels, "links": len(links)}
     problem = explain(found.problem) if found.problem else "It lists no article that this source would take."
     for link in sorted(links, key=lambda link: link.archive)[:_PAGES_TRIED]:
-        page = harvester.fetch(link.url, source)
+        page = harvester.fetch(link, source)
         if page.article:
             return findings | {"article": asdict(page.article)}
         problem = f"The pages tried gave no article: {explain(page.problem) if page.problem else link.url}"

@@ -28,6 +28,7 @@ _TIMERS = [
             ("hosts", "free_at"),
             ("jobs", "sent_at"),
             ("links", "reread_at"),
+            ("links", "retry_at"),
             ("searches", "alerts_since"),
             ("sessions", "expires_at"),
             ("sign_in_attempts", "at"),

@@ -48,6 +48,8 @@ def sites():
             site.front_page(feed=site.feed(stories))
             site.robots(f"Sitemap: {site.sitemap(stories)}")
             site.add("/story", stories[0].html())
+            latest = {"stories": [{"path": "/story", "date": "2024-03-09"}], "next": None}
+            site.add("/api/latest", json.dumps(latest), content_type="application/json")
         yield {"com": com.origin, "org": org.origin}
 
 

@@ -1,7 +1,7 @@
 """A source's health, and its cause."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from harvester.results import Outcome, Problem
 from newswinnow.moments import now
 from newswinnow.settings import explain
 from newswinnow.sources.state import Health
-from newswinnow.sources.store.links import DUPLICATE, FetchedLink
+from newswinnow.sources.store.links import DUPLICATE, OLDER, PENDING, FetchedLink
 
 SHORTEST_SILENCE = timedelta(days=2)
 _SILENT_GAPS = 5  # times the usual gap between its articles
@@ -23,12 +23,22 @@ class Diagnosis(NamedTuple):
     cause: str | None = None
 
 
+_EMPTY = Diagnosis(Health.QUIET, "It answers, but lists no article.")
+_UNFETCHED = {
+    PENDING: Diagnosis(Health.NEW),
+    OLDER: Diagnosis(Health.QUIET, "It lists only older articles, which are past its backfill."),
+    Outcome.EXCLUDED: Diagnosis(Health.QUIET, "Its patterns leave out every article that it lists."),
+    Outcome.OFF_SITE: Diagnosis(Health.FAILING, "All that it lists is on other sites."),
+    Outcome.NO_ARTICLES: Diagnosis(Health.FAILING, "Its entries have neither a web address nor a text."),
+}
+
+
 def of_failed_poll(problem: Problem) -> Diagnosis:
     return Diagnosis(Health.BLOCKED if problem.outcome in _REFUSALS else Health.FAILING, explain(problem))
 
 
 def of_pages(latest: Sequence[FetchedLink]) -> Diagnosis:
-    """By the pages fetched last, newest first."""
+    """Return the health that the pages fetched last show. They are given newest first."""
     misses = [link for link in latest if link.outcome not in _FRUITFUL]
     if not misses:
         return Diagnosis(Health.WORKING)
@@ -40,8 +50,13 @@ def of_pages(latest: Sequence[FetchedLink]) -> Diagnosis:
     return Diagnosis(Health.BLOCKED if commonest in _REFUSALS else Health.FAILING, cause)
 
 
+def of_no_pages(outcomes: Mapping[str, int]) -> Diagnosis:
+    """Return the health of a source that answers, and has had nothing to fetch, by its links' outcomes."""
+    return next((_UNFETCHED[outcome] for outcome in _UNFETCHED if outcome in outcomes), _EMPTY)
+
+
 def of_silence(since: datetime, dates: Sequence[datetime]) -> Diagnosis | None:
-    """Gone quiet is relative to the `dates` of its last articles: a weekly is not quiet after three days."""
+    """Return whether a source has gone quiet, judged by the `dates` of its last articles."""
     usual_gap = (max(dates) - min(dates)) / (len(dates) - 1) if len(dates) > 1 else timedelta()
     silence = now() - since
     if silence < max(SHORTEST_SILENCE, min(usual_gap * _SILENT_GAPS, timedelta(days=60))):

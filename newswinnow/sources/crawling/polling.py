@@ -1,61 +1,111 @@
 """The first half of a run: asking a source for its links."""
 
-from collections import Counter
+import asyncio
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from harvester.results import Discovery, Problem
-from harvester.urls import host_of, same_site
+from harvester.errors import Withdrawn
+from harvester.options import RunControl
+from harvester.results import Discovery, Link, Problem
 from newswinnow.installation import Installation
 from newswinnow.moments import now
-from newswinnow.sources.crawling import health, pace
+from newswinnow.settings import explain
+from newswinnow.sources.crawling import cache_busters, health, pace
 from newswinnow.sources.store import links, sources
-from newswinnow.sources.store.sources import StoredSource
+from newswinnow.sources.store.sources import PollState, StoredSource
+from newswinnow.storage.clock import trusted_now
+from newswinnow.storage.database import Connection, Database
 
 if TYPE_CHECKING:
     from harvester import Harvester
 
 
 class Polled(NamedTuple):
+    control: RunControl  # for the rest of the run
     found: int = 0
-    problem: Problem | None = None
+    problem: Problem | None = None  # why nothing could be read
+    remark: str | None = None  # that, or what of the source was not read
 
 
-def poll(installation: Installation, harvester: "Harvester", source: StoredSource) -> Polled:
-    database, settings = installation.database, installation.settings
+async def poll(
+    installation: Installation, harvester: "Harvester", source: StoredSource, control: RunControl
+) -> Polled:
+    state, has_retries = await asyncio.to_thread(_recall, installation.database, source)
+    if _starts_afresh(source, state):
+        control = replace(control, robots_since=now())
+    # A feed that answers "not modified" would not say which of the failed pages it still lists.
+    asking = harvester.submit_discover(source.for_harvester(), state.memory, control, in_full=has_retries)
+    discovery = await asyncio.wrap_future(asking)
+    found = await asyncio.to_thread(_record, installation, source, state, discovery)
+    return Polled(control, found, discovery.problem, _remark(discovery))
+
+
+def _starts_afresh(source: StoredSource, state: PollState) -> bool:
+    """Return whether earlier refusals no longer count: a user asked, or the source is new or was failing."""
+    return bool(state.asked_at or source.failures or not source.succeeded_at)
+
+
+def _recall(database: Database, source: StoredSource) -> tuple[PollState, bool]:
+    """Return what the last poll left, and whether failed pages are to be tried again at once."""
     with database.read() as connection:
-        memory = sources.memory(connection, source.id)
-    discovery = harvester.discover(source.for_harvester(), memory)
-    values: dict[str, Any] = {"memory": discovery.memory, "poll_wanted": False, "polled_at": now()}
-    with database.write() as connection:  # the feed's validators and its links, or neither
+        state = sources.poll_state(connection, source.id)
+        return state, _starts_afresh(source, state) and links.any_failed(connection, source.id)
+
+
+def _record(installation: Installation, source: StoredSource, state: PollState, discovery: Discovery) -> int:
+    """Store a poll's result, and count the links that are new."""
+    settings = installation.settings
+    listed = cache_busters.by_key([*discovery.links, *_left_out(discovery)], state.cache_busters)
+    values: dict[str, Any] = {"memory": discovery.memory, "polled_at": now()}
+    with installation.database.write() as connection:  # the feed's validators and its links, or neither
         latest = sources.get(connection, source.id)
-        if latest is None or latest.for_harvester() != source.for_harvester():
-            return Polled()  # edited meanwhile, so this poll answers a question that no longer stands
-        found = links.record(connection, source.id, discovery.links, since=source.succeeded_at)
+        if not (latest and source.is_read_like(latest)):
+            raise Withdrawn  # this poll answers a question that no longer stands
+        found, shared = links.record(
+            connection, source.id, listed, since=source.succeeded_at, retry=_starts_afresh(source, state)
+        )
         if problem := discovery.problem:
             failures = source.failures + 1
-            wait = pace.backed_off(latest.interval or settings.min_interval, failures, problem)
+            wait = pace.backed_off(latest.interval or settings.min_interval, failures, problem, settings)
             values |= {"failures": failures, **health.of_failed_poll(problem)._asdict()}
         else:
             adapted = pace.adapted(source.pace, found, settings)
             wait = latest.interval or adapted
-            values |= {"failures": 0, "pace": adapted, "succeeded_at": now(), **_learnt(latest, discovery)}
-            found += links.start_backfill(connection, source.id, latest.backfill)
+            values |= {"failures": 0, "pace": adapted, "succeeded_at": now(), "listings": discovery.channels}
+            values |= _last_news(latest, discovery, has_siblings=shared > 0)
+            found += _tend_links(connection, latest)
         sources.change(connection, [source.id], values | {"next_poll_at": now() + wait})
-    return Polled(found, problem)
+        sources.end_poll(connection, source.id, state.asked_at)
+    return found
 
 
-def _learnt(source: StoredSource, discovery: Discovery) -> dict[str, Any]:
-    learnt: dict[str, Any] = {"listings": discovery.channels}
-    wanted = [link for link in discovery.links if not link.ruled_out]
-    if wanted and not source.succeeded_at and not same_site(wanted[0].url, source.url):
-        # A feed on a feed service belongs to the outlet that it lists, not with the service's other feeds.
-        ((learnt["host"], _),) = Counter(host_of(link.url) for link in wanted).most_common(1)
-        if source.name == host_of(source.url):
-            learnt["name"] = learnt["host"]
-    # An item is news even if a sibling feed listed it first.
-    dates = [
-        link.date
-        for link in wanted
-        if link.date and (source.last_article_at or source.added_at) < link.date <= now()
+def _tend_links(connection: Connection, source: StoredSource) -> int:
+    """Bring a source's links up to date after a poll that worked, and count those that its backfill adds."""
+    if source.failures:  # the site is back
+        links.hasten(connection, [source.id])
+    if source.succeeded_at and source.succeeded_at.date() != now().date():
+        links.forget_unlisted(connection, source.id, trusted_now(connection))
+    return links.start_backfill(connection, source.id, source.backfill)
+
+
+def _last_news(source: StoredSource, discovery: Discovery, *, has_siblings: bool) -> dict[str, Any]:
+    """Return the time of the source's last article, for an item is news even if another feed had it first."""
+    before = source.last_article_at or source.added_at
+    wanted = (link for link in discovery.links if not link.ruled_out)
+    dates = [link.date for link in wanted if link.date and before < link.date <= now()]
+    return {"last_article_at": max(dates, default=before)} if dates or has_siblings else {}
+
+
+def _left_out(discovery: Discovery) -> list[Link]:
+    """Return the channels that were not read in full, to be counted among the source's addresses."""
+    return [
+        Link(url, ruled_out=problem.outcome)
+        for url, problem in discovery.skipped.items()
+        if problem.outcome in links.LEFT_OUT
     ]
-    return learnt | ({"last_article_at": max(dates)} if dates else {})
+
+
+def _remark(discovery: Discovery) -> str | None:
+    problems = [discovery.problem] if discovery.problem else list(discovery.skipped.values())
+    more = f" Other channels that were not read in full: {len(problems) - 1}." if len(problems) > 1 else ""
+    return explain(problems[0]) + more if problems else None

@@ -1,11 +1,14 @@
 """Turns at each host, in SQL, so that politeness holds across workers and restarts."""
 
 import time
+from datetime import datetime
 
-from sqlalchemy import Executable, bindparam, select, update
+from sqlalchemy import Connection, Executable, bindparam, delete, select, update
 
 from newswinnow.storage.database import Database, Upsert, upsert
 from newswinnow.storage.tables import hosts
+
+_KEPT_SECONDS = 3600  # so that a host which is polled often keeps its row
 
 _FREE_AT = select(hosts.c.free_at).where(hosts.c.host == bindparam("name"))
 _RELEASE = update(hosts).where(hosts.c.host == bindparam("name"))
@@ -17,6 +20,11 @@ def _when_free(insert: Upsert) -> Executable:
         set_={"free_at": insert.excluded.free_at},
         where=hosts.c.free_at <= bindparam("now"),
     ).returning(hosts.c.host)
+
+
+def forget_free(connection: Connection, moment: datetime) -> None:
+    """Delete the hosts that have long been free. A host without a row is free too."""
+    connection.execute(delete(hosts).where(hosts.c.free_at < moment.timestamp() - _KEPT_SECONDS))
 
 
 class SharedLedger:

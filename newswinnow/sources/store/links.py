@@ -1,17 +1,20 @@
-"""Every address found, with how it ended. A link with a `due_at` is still to be fetched."""
+"""The addresses that sources list, with how each ended. A link with a `due_at` is still to be fetched."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, fields
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, exists, func, select, text, update
 
-from harvester.results import Link, Outcome
+from harvester.results import FeedItem, Link, Outcome
+from newswinnow.jobs.job import Priority
 from newswinnow.moments import now
-from newswinnow.storage.database import Upsert, upsert
+from newswinnow.sources.crawling.pace import is_old
+from newswinnow.storage.database import update_in_order, upsert
 from newswinnow.storage.keys import address_key
-from newswinnow.storage.tables import links
+from newswinnow.storage.tables import links, sources
+from newswinnow.storage.tables.source_tables import FORGETTABLE
 
 # The platform's own outcomes, beside the harvester's.
 PENDING = "pending"
@@ -19,7 +22,11 @@ OLDER = "older"  # in the archive, past the source's backfill
 DUPLICATE = "duplicate"
 CRASHED = "crashed"  # every attempt ended its worker or raised
 
-_UNFETCHED = (OLDER, Outcome.OFF_SITE, Outcome.EXCLUDED)
+LEFT_OUT = (Outcome.OVER_LIMIT, Outcome.NO_ARTICLES)  # of a feed or sitemap that was not read in full
+KEPT_UNLISTED = timedelta(days=90)
+
+_UNFETCHED = (OLDER, Outcome.OFF_SITE, Outcome.EXCLUDED, *LEFT_OUT)
+_NOTED_EVERY = timedelta(days=7)  # that a link is still listed, so that most polls write nothing
 _CHUNK = 5000  # keys in one statement
 
 
@@ -27,124 +34,165 @@ _CHUNK = 5000  # keys in one statement
 class DueLink:
     id: int
     url: str
+    outcome: str
     backfill: bool
     followed: bool
     attempts: int
+    unanswered: int
     reads: int
+    fetched_at: datetime | None
     article_id: int | None
+    item: FeedItem | None
+
+    def for_harvester(self) -> Link:
+        return Link(self.url, item=self.item)
+
+
+class Recorded(NamedTuple):
+    new: int  # links that are now to be fetched for the first time
+    shared: int  # links that another source has in hand, or got an article from
 
 
 _OF_SOURCE = links.c.source_id == bindparam("source")
 _NEXT = (
     select(links.c.id)
     .where(_OF_SOURCE, links.c.due_at <= bindparam("now"))
-    .order_by(links.c.backfill, links.c.attempts, links.c.id)
+    .order_by(links.c.priority, links.c.attempts, links.c.id)
     .limit(1)
 )
 _TAKE = (
     update(links)
     .where(links.c.id == _NEXT.scalar_subquery())
-    .values(attempts=links.c.attempts + 1)
+    .values(attempts=links.c.attempts + 1, unanswered=links.c.unanswered + 1)
     .returning(*(links.c[field.name] for field in fields(DueLink)))
 )
 _CHANGE = update(links).where(links.c.id == bindparam("link"))
-_LEFT = select(func.min(links.c.due_at), func.count().filter(~links.c.backfill)).where(
+_TAKE_OVER = _CHANGE.where(links.c.outcome == bindparam("former_outcome"))
+_NOTE_LISTED = update_in_order(links.c.id, links.c.id.in_(bindparam("ids", expanding=True)), wait=False)
+_LEFT = select(func.min(links.c.due_at), func.min(links.c.priority)).where(
     _OF_SOURCE, links.c.due_at.is_not(None)
 )
 _ANY_OLDER = select(links.c.id).where(_OF_SOURCE, links.c.outcome == OLDER).limit(1)
-_KNOWN = select(links.c.key, links.c.outcome, links.c.fetched_at).where(
-    links.c.key.in_(bindparam("keys", expanding=True))
-)
-
-
-def _taken_over(insert: Upsert) -> Upsert:
-    names = ("source_id", "url", "backfill", "outcome", "due_at")
-    return insert.on_conflict_do_update(
-        index_elements=["key"],
-        set_={name: insert.excluded[name] for name in names},
-        where=links.c.fetched_at.is_(None) & (links.c.outcome != PENDING),
+_ANY_FAILED = select(exists().where(_OF_SOURCE, links.c.retry_at.is_not(None)))
+_BACKFILLED = select(func.count()).where(_OF_SOURCE, text("backfill"))  # as its partial index spells it
+_KNOWN = (
+    select(
+        *links.c[
+            "key", "id", "source_id", "outcome", "reads", "due_at", "retry_at", "fetched_at", "listed_at"
+        ],
+        (sources.c.paused | sources.c.removed).label("is_orphan"),
     )
+    .join_from(links, sources)
+    .where(links.c.key.in_(bindparam("keys", expanding=True)))
+)
 
 
 def record(
     connection: Connection,
     source_id: int,
-    found: Iterable[Link],
+    found: Mapping[str, Link],
     *,
     since: datetime | None,
     followed: bool = False,
-) -> int:
-    """Add the links that are new, and count those to be fetched now.
+    retry: bool = False,
+) -> Recorded:
+    """Note the links that a source lists, given by key.
 
-    `since` is when the source was last read, if ever. An address has one row, whichever sources list it:
-    one that another source ruled out, or that so far lay in the archive, passes to the source that wants it.
+    `since` is when the source was last read, if ever. An address has one row, whichever sources list it.
+    One that has given no article passes to the source that wants it: at once if it was ruled out or its
+    source is paused, and after a failure when its back-off has passed, or whenever `retry` is set.
     """
-    moment = now()
-    by_key: dict[str, Link] = {}
-    for link in found:
-        by_key.setdefault(address_key(link.url), link)
-    keys = list(by_key)
+    moment, keys = now(), list(found)
     known = {
         row.key: row
         for start in range(0, len(keys), _CHUNK)
         for row in connection.execute(_KNOWN, {"keys": keys[start : start + _CHUNK]})
     }
-    rows = []
-    for key, link in by_key.items():
-        old = link.archive and (key in known or not _appeared(link, since))
-        outcome = link.ruled_out or (OLDER if old else PENDING)
-        if (row := known.get(key)) and not _gives_way(row.outcome, row.fetched_at, outcome):
+    added, taken_over, retried, shared = [], [], [], 0
+    for key, link in found.items():
+        row = known.get(key)
+        is_archive = link.archive and (row is not None or not _appeared(link, since))
+        outcome = link.ruled_out or (OLDER if is_archive else PENDING)
+        if row is None:
+            first = {"key": key, "found_at": moment, "listed_at": moment, "backfill": False}
+            added.append(_columns(source_id, link, outcome, followed) | first)
+        elif link.ruled_out:
             continue
-        rows.append(
-            {
-                "key": key,
-                "source_id": source_id,
-                "url": link.url,
-                "found_at": moment,
-                "dated": link.date,
-                "backfill": False,
-                "followed": followed,
-                "outcome": outcome,
-                "due_at": moment if outcome == PENDING else None,
-            }
-        )
-    if rows:
-        connection.execute(upsert(connection, links, _taken_over), rows)
-    return sum(row["outcome"] == PENDING for row in rows)
+        elif row.fetched_at is None and row.outcome in _UNFETCHED and row.outcome != outcome:
+            taken_over.append(_columns(source_id, link, outcome, followed) | _former(row))
+        elif _deserves_try(row, retry):
+            again = {"outcome": row.outcome, "retry_at": None, **_former(row)}
+            retried.append(_columns(source_id, link, PENDING, followed) | again)
+        else:
+            shared += row.source_id != source_id and (row.reads > 0 or row.due_at is not None)
+    for statement, rows in (
+        (upsert(connection, links), added),
+        (_TAKE_OVER, taken_over),
+        (_TAKE_OVER, retried),
+    ):
+        if rows:
+            connection.execute(statement, rows)
+    stale = [row.id for row in known.values() if moment - row.listed_at > _NOTED_EVERY]
+    for start in range(0, len(stale), _CHUNK):
+        connection.execute(_NOTE_LISTED, {"ids": stale[start : start + _CHUNK], "listed_at": moment})
+    return Recorded(sum(row["outcome"] == PENDING for row in added + taken_over + retried), shared)
+
+
+def _columns(source_id: int, link: Link, outcome: str, followed: bool) -> dict[str, Any]:
+    return {
+        "source_id": source_id,
+        "url": link.url,
+        "dated": link.date,
+        "item": asdict(link.item) if link.item and not link.ruled_out else None,
+        "priority": Priority.BACKGROUND if link.archive or is_old(link.date) else Priority.NEW,
+        "followed": followed,
+        "outcome": outcome,
+        "due_at": now() if outcome == PENDING else None,
+    }
+
+
+def _former(row: Row[Any]) -> dict[str, Any]:
+    return {"link": row.id, "former_outcome": row.outcome}
 
 
 def _appeared(link: Link, since: datetime | None) -> bool:
-    """Whether an entry is news although it is days old, because the source went unread that long."""
+    """Return whether an entry is news although it is days old, because the source went unread that long."""
     return since is not None and link.date is not None and link.date > since - timedelta(days=1)
 
 
-def _gives_way(outcome: str, fetched_at: datetime | None, new_outcome: str) -> bool:
-    return (
-        fetched_at is None
-        and outcome in _UNFETCHED
-        and new_outcome in (PENDING, OLDER)
-        and new_outcome != outcome
-    )
+def _deserves_try(row: Row[Any], retry: bool) -> bool:
+    if row.retry_at:
+        return bool(retry or row.is_orphan or row.retry_at <= now())
+    return bool(row.is_orphan and row.due_at and not row.reads)
+
+
+def any_failed(connection: Connection, source_id: int) -> bool:
+    """Return whether any of the source's links is tried again if a poll lists it."""
+    return connection.execute(_ANY_FAILED, {"source": source_id}).scalar_one()
 
 
 def start_backfill(connection: Connection, source_id: int, allowed: int) -> int:
     """Make the newest archive links due, until `allowed` have been in all, and count them."""
     if connection.scalar(_ANY_OLDER, {"source": source_id}) is None:
         return 0
-    taken = connection.execute(select(func.count()).where(links.c.source_id == source_id, links.c.backfill))
-    room = allowed - taken.scalar_one()
+    room = allowed - connection.execute(_BACKFILLED, {"source": source_id}).scalar_one()
     if room <= 0:
         return 0
     older = select(links.c.id).where(links.c.source_id == source_id, links.c.outcome == OLDER)
     newest = older.order_by(links.c.dated.desc().nulls_last(), links.c.id).limit(room)
-    promote = update(links).where(links.c.id.in_(newest)).values(backfill=True, outcome=PENDING, due_at=now())
-    return connection.execute(promote).rowcount
+    due = {"backfill": True, "priority": Priority.BACKGROUND, "outcome": PENDING, "due_at": now()}
+    return connection.execute(update(links).where(links.c.id.in_(newest)).values(due)).rowcount
 
 
 def take(connection: Connection, source_id: int) -> DueLink | None:
-    """The source's most urgent link. The attempt counts now, in case the fetch never returns."""
-    row = connection.execute(_TAKE, {"source": source_id, "now": now()}).first()
-    return DueLink(*row) if row else None
+    """Return the source's most urgent link. The attempt counts now, in case the fetch never returns."""
+    row = connection.execute(_TAKE, {"source": source_id, "now": now()}).mappings().first()
+    return row and DueLink(**{**row, "item": row["item"] and FeedItem(**row["item"])})
+
+
+def put_back(connection: Connection, link: DueLink) -> None:
+    """Undo the taking of a link that was not fetched."""
+    change(connection, link, attempts=link.attempts - 1, unanswered=link.unanswered - 1, due_at=now())
 
 
 def change(connection: Connection, link: DueLink, **values: Any) -> None:
@@ -153,13 +201,17 @@ def change(connection: Connection, link: DueLink, **values: Any) -> None:
 
 def settle(connection: Connection, link: DueLink, **values: Any) -> None:
     """Record a fetch. Unless `values` say otherwise, the link is finished."""
-    change(connection, link, **{"attempts": 0, "due_at": None, "fetched_at": now(), **values})
+    if item := values.get("item"):
+        values["item"] = asdict(item)
+    change(
+        connection, link, **{"attempts": 0, "unanswered": 0, "due_at": None, "fetched_at": now(), **values}
+    )
 
 
-def next_due(connection: Connection, source_id: int) -> tuple[datetime, bool] | None:
-    """When the source's next link is due, and whether only its backfill is left."""
-    due_at, new = connection.execute(_LEFT, {"source": source_id}).one()
-    return (due_at, not new) if due_at else None
+def next_due(connection: Connection, source_id: int) -> tuple[datetime, Priority] | None:
+    """Return when the source's next link is due, and the priority of its most urgent one."""
+    due_at, priority = connection.execute(_LEFT, {"source": source_id}).one()
+    return (due_at, Priority(priority)) if due_at else None
 
 
 def hasten(connection: Connection, source_ids: Collection[int]) -> None:
@@ -171,13 +223,22 @@ def hasten(connection: Connection, source_ids: Collection[int]) -> None:
 def start_rereads(connection: Connection) -> set[int]:
     """Make due the articles that are to be read again, and name their sources."""
     moment = now()
-    ripe = update(links).where(links.c.reread_at <= moment).values(due_at=moment, reread_at=None)
+    due = {"due_at": moment, "reread_at": None, "priority": Priority.BACKGROUND}
+    ripe = update(links).where(links.c.reread_at <= moment).values(due)
     return set(connection.scalars(ripe.returning(links.c.source_id)))
 
 
 def drop_fruitless(connection: Connection, source_ids: Collection[int]) -> None:
     """Forget the addresses that gave no article, so that whichever source lists them tries anew."""
     connection.execute(delete(links).where(links.c.source_id.in_(source_ids), links.c.reads == 0))
+
+
+def forget_unlisted(connection: Connection, source_id: int, moment: datetime) -> None:
+    """Delete the finished links that no poll has listed for long, unless an article is read by them."""
+    unlisted = (links.c.source_id == source_id) & (links.c.listed_at < moment - KEPT_UNLISTED)
+    # The backfill's links stay, as the count of what it has taken.
+    finished = links.c.due_at.is_(None) & ~links.c.backfill
+    connection.execute(delete(links).where(unlisted, finished, text(f"({FORGETTABLE})")))
 
 
 def outcomes(connection: Connection, source_id: int, since: datetime | None = None) -> dict[str, int]:
@@ -207,13 +268,32 @@ _LATEST = (
 
 
 def latest(connection: Connection, source_id: int) -> list[FetchedLink]:
-    """The twenty links fetched last, newest first."""
+    """Return the twenty links fetched last, newest first."""
     return [FetchedLink(*row) for row in connection.execute(_LATEST, {"source": source_id})]
+
+
+class ReadLink(NamedTuple):
+    id: int
+    url: str
+    article_id: int
+
+
+def lately_read(connection: Connection, source_id: int) -> list[ReadLink]:
+    """Return those of the 200 links fetched last that gave an article."""
+    query = _LATEST.with_only_columns(*links.c["id", "url", "article_id"]).limit(200)
+    return [ReadLink(*row) for row in connection.execute(query, {"source": source_id}) if row.article_id]
+
+
+def rekey(connection: Connection, ids_by_key: Mapping[str, int]) -> None:
+    """Give links the keys by which they will be listed from now on, where those are free."""
+    other = links.alias()
+    if_free = _CHANGE.where(~exists().where(other.c.key == bindparam("new"))).values(key=bindparam("new"))
+    connection.execute(if_free, [{"link": link_id, "new": key} for key, link_id in ids_by_key.items()])
 
 
 def stop_rereading(connection: Connection, article_ids: Collection[int]) -> None:
     theirs = update(links).where(links.c.article_id.in_(article_ids))
-    connection.execute(theirs.values(due_at=None, reread_at=None))
+    connection.execute(theirs.values(due_at=None, reread_at=None, item=None))
 
 
 def reread(connection: Connection, article_ids: Collection[int]) -> None:
@@ -225,6 +305,5 @@ def reread(connection: Connection, article_ids: Collection[int]) -> None:
 def note_article(connection: Connection, url: str, article_id: int, outcome: str) -> None:
     """Record that an address which was taken for a listing holds an article after all."""
     mistaken = (links.c.key == address_key(url)) & (links.c.outcome == Outcome.LISTING)
-    connection.execute(
-        update(links).where(mistaken).values(outcome=outcome, detail=None, article_id=article_id, reads=1)
-    )
+    read = {"outcome": outcome, "detail": None, "article_id": article_id, "reads": 1}
+    connection.execute(update(links).where(mistaken).values(**read, due_at=None, retry_at=None))

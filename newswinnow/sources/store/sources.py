@@ -46,6 +46,10 @@ class StoredSource(SourceSpec):
     def state(self) -> str:
         return state_of(self.health, self.paused)
 
+    def is_read_like(self, latest: "StoredSource | None") -> bool:
+        """Return whether the source, as it is stored now, is still watched and read in the same way."""
+        return latest is not None and not latest.paused and latest.for_harvester() == self.for_harvester()
+
     def to_json(self) -> dict[str, Any]:
         """Return the source as the command line and the API give it."""
         record: dict[str, Any] = {"id": self.id}
@@ -57,6 +61,14 @@ class StoredSource(SourceSpec):
                 value = format_duration(value)
             record[field.name.removesuffix("_name")] = value
         return {name: value for name, value in record.items() if name not in ("poll_wanted", "list_id")}
+
+
+class PollState(NamedTuple):
+    """What a poll starts from."""
+
+    memory: dict[str, Any]  # the harvester's
+    cache_busters: list[str]
+    asked_at: datetime | None
 
 
 class KeyHolder(NamedTuple):
@@ -75,8 +87,13 @@ _CURRENT = (
 )
 _CHOSEN = sources.c.id.in_(bindparam("ids", expanding=True))
 _SOME = _CURRENT.where(_CHOSEN)
-_MEMORY = select(sources.c.memory).where(sources.c.id == bindparam("id"))
+_POLL_STATE = select(*sources.c[PollState._fields]).where(sources.c.id == bindparam("id"))
 _CHANGE = update(sources).where(_CHOSEN)
+_END_POLL = (
+    update(sources)
+    .where(sources.c.id == bindparam("source"), sources.c.asked_at.is_not_distinct_from(bindparam("asked")))
+    .values(poll_wanted=False, asked_at=None)
+)
 
 
 def every(connection: Connection) -> list[StoredSource]:
@@ -122,9 +139,13 @@ def by_key(connection: Connection, keys: Collection[str]) -> dict[str, KeyHolder
     return {key: KeyHolder(source_id, removed) for key, source_id, removed in rows}
 
 
-def memory(connection: Connection, source_id: int) -> dict[str, Any]:
-    """Return what the harvester wants back at the next poll."""
-    return connection.execute(_MEMORY, {"id": source_id}).scalar_one()
+def poll_state(connection: Connection, source_id: int) -> PollState:
+    return PollState(*connection.execute(_POLL_STATE, {"id": source_id}).one())
+
+
+def end_poll(connection: Connection, source_id: int, asked_at: datetime | None) -> None:
+    """Note that the source needs no poll, unless a user has asked for one since this one began."""
+    connection.execute(_END_POLL, {"source": source_id, "asked": asked_at})
 
 
 def article_dates(connection: Connection, source_id: int) -> list[datetime]:
@@ -155,8 +176,8 @@ def keep_former_name(connection: Connection, source_id: int, name: str) -> None:
 
 
 def request_polls(connection: Connection, ids: Collection[int]) -> None:
-    """Queue a poll of each of the sources that is not paused."""
-    _request_polls(connection, sources.c.id.in_(ids))
+    """Queue a poll, as asked for by a user, of each of the sources that is not paused."""
+    _request_polls(connection, sources.c.id.in_(ids), asked_at=now())
 
 
 def request_due_polls(connection: Connection) -> None:
@@ -169,11 +190,11 @@ def request_fetches(connection: Connection, ids: Collection[int]) -> None:
     _harvest(connection, dict(rows.all()), Priority.BACKGROUND)
 
 
-def _request_polls(connection: Connection, which: ColumnElement[bool]) -> None:
+def _request_polls(connection: Connection, which: ColumnElement[bool], **values: Any) -> None:
     rows = connection.execute(
         update(sources)
         .where(which, _WATCHED)
-        .values(poll_wanted=True, next_poll_at=now() + _SAFETY_NET)
+        .values(poll_wanted=True, next_poll_at=now() + _SAFETY_NET, **values)
         .returning(sources.c.id, sources.c.host)
     )
     _harvest(connection, dict(rows.all()), Priority.NEW)

@@ -18,7 +18,7 @@ sources = Table(
     Column("id", Id, primary_key=True),
     required("key", Text, unique=True),
     required("url", Text),
-    required("host", Text),  # of its articles, which for a feed on a feed service is not that of `url`
+    required("host", Text, index=True),  # of its articles: for a feed on a feed service, not that of `url`
     required("name", Text),
     required("former_names", JSON, default=[]),  # so that a saved search outlives a renaming
     Column("list_id", ForeignKey("lists.id", ondelete="SET NULL"), index=True),
@@ -35,9 +35,11 @@ sources = Table(
     required("added_at", Moment),
     required("next_poll_at", Moment, index=True),
     required("poll_wanted", Boolean, default=False),
+    Column("asked_at", Moment),  # when a user asked for a crawl that has not begun
     Column("pace", Span),
     required("failures", Integer, default=0),
     required("memory", JSON, default={}),
+    required("cache_busters", JSON, server_default="[]"),  # query parameters that tell no articles apart
     required("listings", JSON, default=[]),
     Column("polled_at", Moment),
     Column("succeeded_at", Moment),
@@ -58,6 +60,8 @@ runs = Table(
     Column("problem", Text),
 )
 
+FORGETTABLE = "article_id IS NULL OR outcome = 'duplicate'"  # the links by which no article is read again
+
 links = Table(
     "links",
     metadata,
@@ -66,20 +70,28 @@ links = Table(
     required("source_id", ForeignKey("sources.id")),
     required("url", Text),
     required("found_at", Moment),
+    Column("listed_at", Moment),  # when a poll last listed it, to within a week
     Column("dated", Moment),
+    Column("item", JSON(none_as_null=True)),  # what its feed says of it
+    required("priority", Integer, server_default="0"),
     required("backfill", Boolean),
     required("followed", Boolean),  # found on a listing that was itself a link
     required("outcome", Text),
     Column("detail", Text),
     required("attempts", Integer, default=0),
+    required("unanswered", Integer, server_default="0"),  # attempts in a row that never returned
     required("reads", Integer, default=0),
     Column("due_at", Moment),
+    Column("retry_at", Moment),  # from when a poll that lists it makes it due again
     Column("fetched_at", Moment),
     Column("reread_at", Moment),
     Column("article_id", ForeignKey("articles.id", ondelete="SET NULL"), index=True),
     Index(None, "source_id", "outcome"),
     Index(None, "source_id", "fetched_at"),
-    partial_index("ix_links_due", "source_id", "backfill", "attempts", "id", where="due_at IS NOT NULL"),
+    partial_index("ix_links_due", "source_id", "priority", "attempts", "id", where="due_at IS NOT NULL"),
+    partial_index("ix_links_failed", "source_id", where="retry_at IS NOT NULL"),
+    partial_index("ix_links_backfill", "source_id", where="backfill"),
+    partial_index("ix_links_listed", "source_id", "listed_at", where=FORGETTABLE),
     partial_index("ix_links_reread", "reread_at", where="reread_at IS NOT NULL"),
     sqlite_autoincrement=True,  # a fetch in flight must never settle a new row that took a deleted one's id
 )

@@ -33,7 +33,7 @@ def test_the_feeds_full_text_serves_where_the_page_has_none(pages, site, status)
     site.add("/story", SHELL, status=status)
     (fetched,) = pages(site.feed_of(f"{SAID}<link>/story</link>{FULL_TEXT}"))
     assert (fetched.article.title, fetched.article.body) == (STORY.title, STORY.body)
-    assert (fetched.url, fetched.from_feed, fetched.responses) == (site.url("/story"), True, ())
+    assert (fetched.url, fetched.from_feed) == (site.url("/story"), True)
 
 
 def test_a_teaser_is_no_article(pages, site):

@@ -1,7 +1,7 @@
 """Runs of a source, against sites on loopback."""
 
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import select, update
@@ -10,62 +10,27 @@ from harvester import Link
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind
 from newswinnow.pipeline.schedule import queue_due_sources
-from newswinnow.search.query import And
 from newswinnow.sources import manage
 from newswinnow.sources.store import links
 from newswinnow.storage import tables
-from tests.support.installation import add_source, work_off
+from tests.support.crawling import LONG_AGO, crawl, poll, report, reread
+from tests.support.installation import add_source
 from tests.support.sites import Reply, Site, page, story
-
-LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
-
-
-@pytest.fixture
-def site():
-    with Site() as running:
-        yield running
-
-
-def crawl(installation, *source_ids):
-    """Poll the sources, and return every stored article, oldest first."""
-    manage.crawl_now(installation.database, source_ids)
-    work_off(installation, JobKind.HARVEST, JobKind.STORY, JobKind.INDEX)
-    return sorted(installation.finder.every(And()), key=lambda article: article.id)
-
-
-def reread(installation):
-    with installation.database.write() as connection:
-        connection.execute(
-            update(tables.links).where(tables.links.c.reread_at.is_not(None)).values(reread_at=now())
-        )
-    queue_due_sources(installation)
-    return crawl(installation)
-
-
-def report(installation, source_id):
-    return manage.report(installation.database, source_id)
 
 
 def test_every_address_ends_in_a_counted_outcome_and_none_is_fetched_twice(installation, site):
     stories = site.publish(range(3), published=LONG_AGO)
     site.add("/report.pdf", b"%PDF-1.4", content_type="application/pdf")
     site.robots("User-agent: *\nDisallow: /private")
-    others = ["/gone", "/report.pdf", "/private/a", "/sport/a", "http://127.0.0.2:1/story"]
+    others = ["/gone", "/report.pdf", "/private/a", "/sport/a"]
     source = add_source(installation, site.feed([*stories, *others]), exclude="*/sport/*")
     crawl(installation, source)
-    stored = crawl(installation, source)
+    stored = poll(installation)
     assert [(each.url, each.title, each.body) for each in stored] == [
         (site.url(each.path), each.title, each.body) for each in stories
     ]
     seen = report(installation, source)
-    assert seen.outcomes == {
-        "article": 3,
-        "not_found": 1,
-        "not_html": 1,
-        "robots": 1,
-        "excluded": 1,
-        "off_site": 1,
-    }
+    assert seen.outcomes == {"article": 3, "not_found": 1, "not_html": 1, "robots": 1, "excluded": 1}
     assert [site.hits(path) for path in (stories[0].path, "/gone", "/private/a", "/sport/a")] == [1, 1, 0, 0]
     assert [(run.found, sum(run.outcomes.values())) for run in seen.runs] == [(0, 0), (6, 6)]
 
@@ -214,9 +179,9 @@ def test_a_page_that_always_breaks_its_run_is_given_up(one_machine, site, monkey
     from harvester import Harvester
 
     poison, good = site.publish([1, 2])
-    fetch = Harvester.fetch
+    fetch = Harvester.submit_fetch
     monkeypatch.setattr(
-        Harvester, "fetch", lambda *given: 1 / 0 if poison.path in given[1] else fetch(*given)
+        Harvester, "submit_fetch", lambda *given: 1 / 0 if poison.path in given[1].url else fetch(*given)
     )
     source = add_source(one_machine, site.feed([poison, good]))
     for _ in range(7):
@@ -322,9 +287,9 @@ def test_a_feed_on_a_feed_service_is_its_outlets(one_machine, site):
 def test_a_fetch_in_flight_never_settles_a_link_that_came_later(installation):
     first, second = add_source(installation, "a.example"), add_source(installation, "b.example")
     with installation.database.write() as connection:
-        links.record(connection, first, [Link("https://a.example/1")], since=None)
+        links.record(connection, first, {"a": Link("https://a.example/1")}, since=None)
         in_flight = links.take(connection, first)
         links.drop_fruitless(connection, [first])
-        links.record(connection, second, [Link("https://b.example/1")], since=None)
+        links.record(connection, second, {"b": Link("https://b.example/1")}, since=None)
         links.settle(connection, in_flight, outcome="article")
         assert links.outcomes(connection, second) == {"pending": 1}

@@ -36,7 +36,14 @@ def test_busy_and_idle_sources_reach_the_bounds():
 
 @given(st.integers(1, 10**6))
 def test_no_number_of_failures_stops_the_polls(failures):
-    assert pace.backed_off(SETTINGS.min_interval, failures, DOWN) <= pace.LONGEST_BACK_OFF
+    assert pace.backed_off(SETTINGS.min_interval, failures, DOWN, SETTINGS) <= SETTINGS.max_interval
+
+
+@given(st.integers(1, 10**6), st.sampled_from([DOWN, Problem(Outcome.BLOCKED, "HTTP 403.")]), st.booleans())
+def test_no_number_of_failures_gives_up_a_page_that_is_still_listed(attempts, problem, is_polled):
+    due_at, retry_at = pace.next_try(attempts, problem, is_polled=is_polled)
+    assert now() < (due_at or retry_at) <= now() + timedelta(days=7)
+    assert due_at is None or attempts <= len(pace.RETRIES)
 
 
 def test_a_weekly_is_not_quiet_as_soon_as_a_daily():
