@@ -12,7 +12,19 @@ from flask import Flask
 from jinja2 import StrictUndefined
 from werkzeug.routing import IntegerConverter
 
-from admin_frontend import access, api, drafts, errors, fairness, forms, pages, protection, sections, wording
+from admin_frontend import (
+    access,
+    api,
+    charts,
+    drafts,
+    errors,
+    fairness,
+    forms,
+    pages,
+    protection,
+    sections,
+    wording,
+)
 from newswinnow.accounts import setup
 from newswinnow.inputs import ID_PATTERN
 from newswinnow.installation import Installation
@@ -38,7 +50,7 @@ def create_app(installation: Installation, address: str) -> Flask:
     app.url_map.converters["int"] = _Id
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     # They see a request in this order.
-    for part in (access, protection, errors, fairness, forms, drafts, wording, sections, pages, api):
+    for part in (access, protection, errors, fairness, forms, drafts, wording, charts, sections, pages, api):
         part.install(app)
     _cache_static_files(app)
     _announce(installation, installation.settings.public_url or address)

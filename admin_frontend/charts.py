@@ -1,10 +1,15 @@
-"""Counts over time, as the bars that `parts/chart.html` draws."""
+"""Counts over time, as the bars of `parts/chart.html` and the lines of `parts/lines.html`."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
+from flask import Flask
+
+from newswinnow.reports.comparison import Comparison
 from newswinnow.reports.dashboard import Day
 
 _MOST_BARS = 96
@@ -39,3 +44,26 @@ def of_hits(days: Mapping[date, int]) -> list[Bar]:
     for day, count in days.items():
         counts[day.isoformat()[: len(periods[0])]] += count
     return [Bar(period, counts[period]) for period in periods]
+
+
+def axis_top(comparison: Comparison, measure: str) -> float:
+    """Return a round number that no line passes. All groups share it, and half of it is round too."""
+    drawn = (getattr(series, f"{measure}s") for group in comparison.groups for series in group.series)
+    highest = max((value or 0 for values in drawn for value in values), default=0) or 1
+    power = 10 ** math.floor(math.log10(highest))
+    rounds = (each * power for each in (1, 2, 3, 4, 6, 8, 10) if measure == "share" or each * power % 2 == 0)
+    return next(each for each in rounds if each >= highest)
+
+
+def line_path(values: Sequence[float | None], top: float) -> str:
+    """Return an SVG path in a box of 100 by 100. A missing value breaks it, and a lone one is a dot."""
+    steps = []
+    for at, (before, value) in enumerate(pairwise([None, *values])):
+        if value is not None:
+            point = f"{100 * (at + 0.5) / len(values):.2f} {100 - 100 * value / top:.2f}"
+            steps.append(f"M{point}h0" if before is None else f"L{point}")
+    return "".join(steps)
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.globals |= {"axis_top": axis_top, "line_path": line_path}

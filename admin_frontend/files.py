@@ -24,6 +24,7 @@ MEDIA_TYPES = {
     "opml": "text/x-opml",
     "text": "text/plain",
     "warc.gz": "application/gzip",
+    "svg": "image/svg+xml",
     "zip": "application/zip",
 }
 

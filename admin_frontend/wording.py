@@ -75,8 +75,8 @@ def period(iso: str) -> str:
 
 def here(**changes: Any) -> str:
     """This page's address with some parameters changed, back at its first page. None drops one."""
-    values = {**request.args, "cursor": None, **changes}
-    query = urlencode({name: value for name, value in values.items() if value not in (None, "")})
+    values = {**request.args.to_dict(flat=False), "cursor": None, **changes}
+    query = urlencode({name: value for name, value in values.items() if value not in (None, "", [""])}, True)
     return f"{request.path}?{query}".rstrip("?")
 
 

@@ -41,7 +41,7 @@ class QueryError(InvalidInput):
 
     def __init__(self, problem: str, position: int) -> None:
         super().__init__(f"{problem} (at character {position + 1} of the query).")
-        self.position = position
+        self.problem, self.position = problem, position
 
 
 def require_extra(extra: str, module: str, feature: str) -> None:

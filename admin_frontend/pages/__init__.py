@@ -5,6 +5,7 @@ from flask import Flask
 from admin_frontend.pages import (
     account,
     articles,
+    compare,
     dashboard,
     destinations,
     entrance,
@@ -23,7 +24,7 @@ from admin_frontend.pages import (
 
 
 def install(app: Flask) -> None:
-    desk = (queue, search, articles, snapshots, searches, destinations, dashboard)
+    desk = (queue, search, compare, articles, snapshots, searches, destinations, dashboard)
     crawl_lists = (sources, source, importing, lists)
     for module in (*desk, *crawl_lists, entrance, account, users, reference, monitoring):
         app.register_blueprint(module.page)

@@ -25,20 +25,23 @@ def is_narrowed(query: str, by: str) -> bool:
     return by in filters(query)
 
 
+def narrowed(query: str, *terms: str) -> str:
+    """Return a query for the hits that also match the terms."""
+    return " ".join(filter(None, [f"({query})" if _filters(query) is None else query.strip(), *terms]))
+
+
 def toggled(query: str, by: str) -> str:
     """Return the query with a `term` added, or taken out if it is there.
 
     A period takes the place of the one that its field had.
     """
-    if _filters(query) is None:
-        return f"({query}) {by}"
     if is_narrowed(query, by):
         return _without(query, by)
     field = by.partition(":")[0]
     if isinstance(FIELDS[field], MomentField):
         while other := next((each for each in filters(query) if each.lower().startswith(f"{field}:")), None):
             query = _without(query, other)
-    return f"{query} {by}".strip()
+    return narrowed(query, by)
 
 
 def _without(query: str, by: str) -> str:

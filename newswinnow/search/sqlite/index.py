@@ -8,21 +8,26 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import Connection, Result, delete, func, insert, select
+from sqlalchemy import Connection, Result, delete, func, insert, select, text
 
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import Conflict
+from newswinnow.moments import DAY
 from newswinnow.search.documents import NUMBERS, IndexDocument, documents_of
 from newswinnow.search.index import Hit, Order
 from newswinnow.search.query import Query
 from newswinnow.search.sqlite.full_text import FullText, forget_deleted_bodies
-from newswinnow.search.sqlite.queries import condition, hits, keyword_counts, of_hits
+from newswinnow.search.sqlite.queries import condition, first_day, hits, keyword_counts, of_hits
 from newswinnow.search.sqlite.tables import documents, keywords, label_fields, label_sets
 from newswinnow.storage import tables
 from newswinnow.storage.database import Database
 from newswinnow.storage.records import Selection
 
 _REVISIONS = select(documents.c.id, documents.c.revision)
+_LOWER_FIRST_ID = text("""
+    INSERT INTO search_days VALUES (:day, :first_id)
+    ON CONFLICT (day) DO UPDATE SET first_id = :first_id WHERE first_id > :first_id
+""")
 
 
 class SqliteIndex:
@@ -38,6 +43,7 @@ class SqliteIndex:
             if current := [each for each in given if each.article.revision >= held.get(each.article.id, 0)]:
                 _put_documents(connection, current)
                 _put_keywords(connection, current)
+                _put_days(connection, current)
                 for full_text in FullText.every(connection):
                     full_text.put(current)
         return {}
@@ -94,7 +100,8 @@ class SqliteIndex:
         return {field: tallies[field] for field in fields}
 
     def tally_days(self, query: Query, parts: Sequence[Query]) -> list[dict[int, int]]:
-        days = (func.group_concat(documents.c.day).filter(condition(part)) for part in parts)
+        since = first_day(query)
+        days = (func.group_concat(documents.c.day).filter(condition(part, since)) for part in parts)
         return self._ask(of_hits(query, days), _count_each)
 
     def _ask(self, statement: Selection, read: Callable[[Any], Any]) -> Any:
@@ -120,6 +127,14 @@ def _put_documents(connection: Connection, given: Sequence[IndexDocument]) -> No
         for document, each in zip(given, labels, strict=True)
     ]
     connection.execute(insert(documents).prefix_with("OR REPLACE"), rows)
+
+
+def _put_days(connection: Connection, given: Sequence[IndexDocument]) -> None:
+    rows = [
+        {"day": max(each.numbers["date"], each.numbers["seen"]) // DAY, "first_id": each.article.id}
+        for each in given
+    ]
+    connection.execute(_LOWER_FIRST_ID, rows)
 
 
 def _put_keywords(connection: Connection, given: Sequence[IndexDocument]) -> None:
@@ -148,6 +163,6 @@ def _count_each(rows: Result[Any]) -> list[dict[int, int]]:
     import numpy as np
 
     counted = (
-        np.unique(np.fromstring(text or "", np.int64, sep=","), return_counts=True) for text in rows.one()
+        np.unique(np.fromstring(joined or "", np.int64, sep=","), return_counts=True) for joined in rows.one()
     )
     return [dict(zip(values.tolist(), counts.tolist(), strict=True)) for values, counts in counted]

@@ -5,10 +5,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, func, or_, select, true, tuple_
 
+from newswinnow.moments import DAY
 from newswinnow.search.documents import NUMBERS, keyword
 from newswinnow.search.index import TEXT_WEIGHTS, Hit, Order
 from newswinnow.search.query import TEXT_FIELDS, And, Not, OneOf, Or, Phrase, Query, Range
-from newswinnow.search.sqlite.tables import documents, keywords, label_fields, label_sets, words
+from newswinnow.search.sqlite.tables import days, documents, keywords, label_fields, label_sets, words
 
 _JOINED = documents.c.id == words.c.rowid + 0  # `+ 0` keeps the planner from matching once for each document
 
@@ -43,7 +44,19 @@ def keyword_counts(query: Query, field: str) -> Select[str, int]:
     return select(keywords.c.value, func.count()).where(*of_field).group_by(keywords.c.value)
 
 
-def condition(query: Query) -> ColumnElement[bool]:
+def first_day(query: Query) -> int | None:
+    """Return the day on or after which every hit was published or seen, if the query says."""
+    match query:
+        case Range("seen" | "published" | "date", int() | float() as low):
+            return int(low // DAY)
+        case And(parts):
+            return max((day for day in map(first_day, parts) if day is not None), default=None)
+    return None
+
+
+def condition(query: Query, since: int | None = None) -> ColumnElement[bool]:
+    """Return the condition on `documents`. It need be right only for those of the day `since` or later."""
+    since = since or first_day(query)
     match query:
         case OneOf(field, values) if field in label_fields():
             label = func.json_each(label_sets.c.labels).table_valued("value", joins_implicitly=True)
@@ -51,23 +64,31 @@ def condition(query: Query) -> ColumnElement[bool]:
             return documents.c.label_set.in_(select(label_sets.c.id).where(wanted))
         case OneOf(field, values) if field not in NUMBERS:
             wanted = keywords.c.value.in_([keyword(value) for value in values])
-            return documents.c.id.in_(select(keywords.c.id).where(keywords.c.field == field, wanted))
+            return _among(keywords.c.id, (keywords.c.field == field) & wanted, since)
         case OneOf(field, values):
-            # Source ids are written into the statement: they can outnumber the parameters that SQLite takes.
-            inline = field == "source_id"
+            # These ids are written into the statement: they can outnumber the parameters that SQLite takes.
+            inline = field in ("source_id", "story_id")
             return documents.c[field].in_(bindparam(None, values, expanding=True, literal_execute=inline))
         case Range(field, low, high):
             value = documents.c[field]
             bounds = [true() if low is None else value >= low, true() if high is None else value < high]
             return and_(value.is_not(None), *bounds)
         case Not(part):
-            return func.coalesce(condition(part), 0) == 0
+            return func.coalesce(condition(part, since), 0) == 0
         case And(parts) | Or(parts) if not _is_text(query):
             text, rest = _split(parts)
-            conditions = [condition(part) for part in ([type(query)(text), *rest] if text else rest)]
+            conditions = [condition(part, since) for part in ([type(query)(text), *rest] if text else rest)]
             return and_(true(), *conditions) if isinstance(query, And) else or_(*conditions)
         case _:
-            return documents.c.id.in_(select(words.c.rowid).where(_matches(query)))
+            return _among(words.c.rowid, _matches(query), since)
+
+
+def _among(key: ColumnElement[int], wanted: ColumnElement[bool], since: int | None) -> ColumnElement[bool]:
+    """Skipping the ids from before a period makes a search cost what the period does, and not the archive."""
+    ids = select(key).where(wanted)
+    if since:
+        ids = ids.where(key >= select(func.min(days.c.first_id)).where(days.c.day >= since).scalar_subquery())
+    return documents.c.id.in_(ids)
 
 
 def _split(parts: tuple[Query, ...]) -> tuple[tuple[Query, ...], list[Query]]:

@@ -10,6 +10,8 @@ from newswinnow.search.query import TEXT_FIELDS
 documents = table("search_documents", *map(column, [*NUMBERS, "revision", "priority", "label_set"]))
 label_sets = table("search_label_sets", *map(column, ["id", "labels"]))  # a JSON list of `field:value`
 keywords = table("search_keywords", *map(column, ["field", "value", "id"]))  # those that are no labels
+# The lowest id among the documents whose `date` or `seen`, whichever is later, falls on each day.
+days = table("search_days", *map(column, ["day", "first_id"]))
 
 
 def label_fields() -> set[str]:

@@ -1,5 +1,7 @@
 """SQLite's index keeps no copy of the texts, and still lets go of their words."""
 
+from datetime import timedelta
+
 import pytest
 from sqlalchemy import delete, text
 
@@ -7,7 +9,7 @@ from newswinnow.errors import Conflict
 from newswinnow.search.index import Order
 from newswinnow.search.rebuilding import reindex
 from newswinnow.storage import tables
-from tests.support.desk import edit, settle, write
+from tests.support.desk import backdate, edit, settle, write
 from tests.support.installation import add_article
 from tests.support.searching import found
 
@@ -64,3 +66,14 @@ def test_a_rebuild_that_another_overtakes_leaves_the_index_whole(one_machine):
             lambda count: reindex(one_machine.database, one_machine.index),
         )
     assert found(one_machine, "tide", Order.RELEVANCE) == [article]
+
+
+def test_a_period_finds_old_articles_that_were_dated_into_it(one_machine):
+    ids = [add_article(one_machine, body="tide", published=day) for day in ("2099-01-01", "2020-01-01", None)]
+    for each in ids[:2]:
+        backdate(one_machine, each, timedelta(days=400))
+    settle(one_machine)
+    assert found(one_machine, "tide date:7d") == [ids[0], ids[2]]
+    assert found(one_machine, "tide seen:7d") == [ids[2]]
+    assert found(one_machine, "NOT tide date:2020..") == []
+    assert found(one_machine, "(tide seen:7d) OR (tide date:2020)") == [ids[2], ids[1]]

@@ -1,0 +1,31 @@
+"""Comparing queries over time."""
+
+from flask import Blueprint, Response, g
+from flask.typing import ResponseReturnValue
+
+from admin_frontend import comparing
+from admin_frontend.comparing import CompareFile, CompareView
+from admin_frontend.errors import render
+from admin_frontend.inputs import read
+from newswinnow.deadline import Stopped
+from newswinnow.errors import InvalidInput
+from newswinnow.reports.comparison import MAX_GROUPS, MAX_QUERIES
+
+page = Blueprint("compare", __name__, url_prefix="/compare")
+
+
+@page.get("")
+def show() -> ResponseReturnValue:
+    wanted = read(CompareView)
+    values = {"wanted": wanted, "MAX_QUERIES": MAX_QUERIES, "MAX_GROUPS": MAX_GROUPS}
+    try:
+        if wanted.q:
+            return render("compare.html", **values, comparison=wanted.comparison(), hints=wanted.hints())
+    except (InvalidInput, Stopped) as error:
+        g.problem = error
+    return render("compare.html", **values, comparison=None, hints=[])
+
+
+@page.get("/export")
+def export() -> Response:
+    return comparing.as_file(read(CompareFile))
