@@ -4,14 +4,14 @@ Each message is noted for its recipient after it is sent, so a crash between the
 id, and loses nothing. A recipient that fails holds up no other.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import timedelta
-from functools import partial
-from itertools import chain
 
 from newswinnow.alerts import checking, destinations, messages
+from newswinnow.alerts.checking import NewsItem
 from newswinnow.alerts.occasions import REMEMBERED
-from newswinnow.alerts.sending import Message, Recipient, Undelivered
+from newswinnow.alerts.sending import Recipient, Rejected, Undelivered
 from newswinnow.alerts.store import alert_records, destination_records, search_records, trouble_records
 from newswinnow.alerts.store.search_records import SavedSearch
 from newswinnow.installation import Installation
@@ -24,8 +24,9 @@ FAILED_POLLS = 3  # in a row, before a source counts as failing here
 GATHERING = timedelta(minutes=5)  # for the other sources that the same fault takes down
 BETWEEN_WARNINGS = timedelta(hours=1)
 OFFERED_FOR = timedelta(days=30)  # to a recipient that fails while others take the alert
-_TURN = timedelta(minutes=1)  # of one recipient in one job; the next job sends the rest
+_TURN = timedelta(minutes=1)
 _ALERTS_AT_A_TIME = 200
+_MOST_REJECTIONS = 12  # for one search in one turn, lest a receiver that rejects everything be flooded
 
 
 def note_troubles(connection: Connection) -> None:
@@ -54,59 +55,69 @@ def deliver(installation: Installation, destination_id: int) -> None:
     database = installation.database
     with database.read() as connection:
         searches = search_records.notifying(connection, destination_id)
-    send = partial(_send_to, installation, destination_id, searches)
-    attempt = destinations.try_each_recipient(database, destination_id, send)
+    attempt = destinations.try_each_recipient(
+        database, destination_id, lambda each: _Turn(installation, each).send(destination_id, searches)
+    )
     _close_delivered(database, destination_id, searches, set(attempt.recipients))
     if attempt.problem:
         raise Undelivered(f"{destinations.get(database, destination_id).name}: {attempt.problem}")
 
 
-def _send_to(
-    installation: Installation, destination_id: int, searches: list[SavedSearch], recipient: Recipient
-) -> bool:
-    """Return whether there was anything to send."""
-    deadline, sent_any = now() + _TURN, False
-    for _ in chain(
-        _send_troubles(installation, destination_id, recipient),
-        *(_send_alerts(installation, search, recipient) for search in searches),
-    ):
-        sent_any = True
-        if now() > deadline:
-            break
-    return sent_any
+class _Turn:
+    """What one job sends to one recipient. Whatever is left when its time is up waits for the next job."""
 
+    def __init__(self, installation: Installation, recipient: Recipient) -> None:
+        self._database, self._public_url = installation.database, installation.settings.public_url
+        self._recipient, self._deadline = recipient, now() + _TURN
+        self._rejections: dict[int, list[Rejected]] = defaultdict(list)  # by search
 
-def _send_alerts(installation: Installation, search: SavedSearch, recipient: Recipient) -> Iterator[Message]:
-    """Send the recipient the search's alerts that it lacks, yielding each message once it is sent."""
-    database, public_url = installation.database, installation.settings.public_url
-    with database.read() as connection:
-        lacking = [
-            each for each in alert_records.due(connection, search.id) if recipient.key not in each.sent_to
-        ]
-    for start in range(0, len(lacking), _ALERTS_AT_A_TIME):
-        items = checking.recheck(database, search, lacking[start : start + _ALERTS_AT_A_TIME])
-        for message, named in messages.of_alerts(search, items, public_url, recipient.room):
-            recipient.send(message)
-            with database.write() as connection:
-                alert_records.note_sent(connection, named, recipient.key)
-            yield message
+    def send(self, destination_id: int, searches: Sequence[SavedSearch]) -> None:
+        for search in searches:
+            self._send_alerts(search)
+        self._send_troubles(destination_id)
+        if rejections := [each for of_search in self._rejections.values() for each in of_search]:
+            raise rejections[-1]
 
+    def _may_go_on(self, search: SavedSearch) -> bool:
+        return now() < self._deadline and len(self._rejections[search.id]) < _MOST_REJECTIONS
 
-def _send_troubles(
-    installation: Installation, destination_id: int, recipient: Recipient
-) -> Iterator[Message]:
-    """Once one of the troubles that the recipient lacks is due, send them all, and yield that message."""
-    database = installation.database
-    with database.read() as connection:
-        waiting = trouble_records.waiting(connection, destination_id)
-    lacking = [each for each in waiting if recipient.key not in each.sent_to]
-    if any(each.due_at <= now() for each in lacking):
-        message = messages.of_troubles(lacking, installation.settings.public_url)
-        recipient.send(message)
-        with database.write() as connection:
-            destination_records.change(connection, destination_id, {"warned_at": now()})
-            trouble_records.note_sent(connection, destination_id, lacking, recipient.key)
-        yield message
+    def _send_alerts(self, search: SavedSearch) -> None:
+        with self._database.read() as connection:
+            due = alert_records.due(connection, search.id)
+        lacking = [each for each in due if self._recipient.key not in each.sent_to]
+        for start in range(0, len(lacking), _ALERTS_AT_A_TIME):
+            if self._may_go_on(search):
+                some = lacking[start : start + _ALERTS_AT_A_TIME]
+                self._send_items(search, checking.recheck(self._database, search, some))
+
+    def _send_items(self, search: SavedSearch, items: Sequence[NewsItem]) -> None:
+        """Send the items, and a rejected message again in halves: a spam filter may mind just one story."""
+        for message, named in messages.of_alerts(search, items, self._public_url, self._recipient.room):
+            if not self._may_go_on(search):
+                return
+            try:
+                self._recipient.send(message)
+            except Rejected as rejection:
+                self._rejections[search.id].append(rejection)
+                if half := len(named) // 2:
+                    latest_first = sorted(named, key=lambda item: -item.alerts[-1].id)
+                    self._send_items(search, latest_first[:half])
+                    self._send_items(search, latest_first[half:])
+            else:
+                with self._database.write() as connection:
+                    sent = [alert for item in named for alert in item.alerts]
+                    alert_records.note_sent(connection, sent, self._recipient.key)
+
+    def _send_troubles(self, destination_id: int) -> None:
+        """Once one of the troubles that the recipient lacks is due, send them all."""
+        with self._database.read() as connection:
+            waiting = trouble_records.waiting(connection, destination_id)
+        lacking = [each for each in waiting if self._recipient.key not in each.sent_to]
+        if any(each.due_at <= now() for each in lacking):
+            self._recipient.send(messages.of_troubles(lacking, self._public_url))
+            with self._database.write() as connection:
+                destination_records.change(connection, destination_id, {"warned_at": now()})
+                trouble_records.note_sent(connection, destination_id, lacking, self._recipient.key)
 
 
 def _close_delivered(

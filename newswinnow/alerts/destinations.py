@@ -119,23 +119,20 @@ def delete(
 
 
 def send_test(database: Database, destination_id: int) -> Attempt:
-    def send(recipient: Recipient) -> bool:
-        recipient.send(messages.trial())
-        return True
-
-    return try_each_recipient(database, destination_id, send)
+    return try_each_recipient(database, destination_id, lambda recipient: recipient.send(messages.trial()))
 
 
-def try_each_recipient(database: Database, destination_id: int, send: Callable[[Recipient], bool]) -> Attempt:
-    """Call `send` for each recipient, and keep how it went. `send` returns whether it sent anything."""
+def try_each_recipient(database: Database, destination_id: int, send: Callable[[Recipient], None]) -> Attempt:
+    """Call `send` for each recipient, and keep how it went."""
     with database.read() as connection:
         recipients = sending.recipients(destination_records.require(connection, destination_id).url)
-    problems, delivered = [], False
+    problems = []
     for recipient in recipients:
         try:
-            delivered |= send(recipient)
+            send(recipient)
         except Undelivered as error:
             problems.append(str(error))
+    delivered = any(recipient.taken for recipient in recipients)
     attempt = Attempt([recipient.key for recipient in recipients], problems)
     with database.write() as connection:
         if delivered or problems:

@@ -8,7 +8,6 @@ from urllib.parse import quote, urlsplit
 from newswinnow import inputs
 from newswinnow.alerts.checking import NewsItem
 from newswinnow.alerts.sending import Message
-from newswinnow.alerts.store.alert_records import Alert
 from newswinnow.alerts.store.happenings import TopicKind
 from newswinnow.alerts.store.search_records import SavedSearch
 from newswinnow.alerts.store.trouble_records import SourceTrouble
@@ -30,17 +29,15 @@ _ACTIVE = re.compile(r"@|<|\](?=\()")
 
 def of_alerts(
     search: SavedSearch, items: Sequence[NewsItem], public_url: str | None, room: int
-) -> Iterator[tuple[Message, list[Alert]]]:
-    """Yield as many messages of `room` characters as it takes to name every item, each with its alerts."""
+) -> Iterator[tuple[Message, Sequence[NewsItem]]]:
+    """Yield as many messages of `room` characters as it takes to name every item, each with its items."""
     entries = [_entry(*map(_inert, _lines(item)), _link(public_url, item.article)) for item in items]
     for part in _parts(entries, room - len(_inert(search.name)) - _LONGEST_COUNT):
-        named = [alert for item in items[part] for alert in item.alerts]
-        identity = digest(search.created_at.isoformat(), *sorted(str(alert.id) for alert in named))
-        listed = tuple({"id": alert.id, "article_id": alert.article_id} for alert in named)
-        yield (
-            Message(identity, _title(search, items[part]), _BETWEEN_ENTRIES.join(entries[part]), listed),
-            named,
-        )
+        alerts = [alert for item in items[part] for alert in item.alerts]
+        identity = digest(search.created_at.isoformat(), *sorted(str(alert.id) for alert in alerts))
+        listed = tuple({"id": alert.id, "article_id": alert.article_id} for alert in alerts)
+        body = _BETWEEN_ENTRIES.join(entries[part])
+        yield Message(identity, _title(search, items[part]), body, listed), items[part]
 
 
 def of_troubles(troubles: Sequence[SourceTrouble], public_url: str | None) -> Message:

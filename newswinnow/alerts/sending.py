@@ -3,7 +3,7 @@
 import logging
 import re
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from newswinnow.errors import InvalidInput, NewswinnowError
@@ -22,16 +22,6 @@ _RECIPIENT_LISTS = {
     "NotifySlack": "channels",
     "NotifyTelegram": "targets",
 }
-# What apprise logs can quote the URL, so a failure is told in the words of the first pattern that fits.
-_FAILURES = {
-    r"error=(3\d\d)\b": "answered with a redirect (HTTP status {}), which is not followed",
-    r"error=([1-5]\d\d)\b": "answered with HTTP status {}",
-    r"\((53[045]), b": "could not be sent to: the mail server refused the login (SMTP status {})",
-    r"\(([45]\d\d), b": "was refused with SMTP status {}",
-    "CERTIFICATE_VERIFY_FAILED": "could not be reached: the server's certificate is not trusted",
-    "timed out": "could not be reached, or did not answer in time",
-    "": "could not be reached, or refused the message",
-}
 
 # Their warnings quote addresses, tokens and all.
 logging.getLogger("apprise").propagate = False
@@ -41,6 +31,24 @@ logging.getLogger("urllib3.connection").setLevel(logging.ERROR)
 
 class Undelivered(NewswinnowError):
     """A recipient did not take a message."""
+
+
+class Rejected(Undelivered):
+    """A recipient objected to what a message holds, and might take another."""
+
+
+# What apprise logs can quote the URL, so a failure is told in the words of the first pattern that fits.
+_FAILURES = [
+    (r"error=(3\d\d)\b", Undelivered, "answered with a redirect (HTTP status {}), which is not followed"),
+    (r"error=(400|413|422)\b", Rejected, "rejected a message with HTTP status {}"),
+    (r"error=([1-5]\d\d)\b", Undelivered, "answered with HTTP status {}"),
+    (r"\((53[045]), b", Undelivered, "got nothing: the mail server refused the login (SMTP status {})"),
+    (r"Exception: \((55[024]), b", Rejected, "rejected a message with SMTP status {}"),
+    (r"\(([45]\d\d), b", Undelivered, "was refused with SMTP status {}"),
+    ("CERTIFICATE_VERIFY_FAILED", Undelivered, "got nothing: the server's certificate is not trusted"),
+    ("timed out", Undelivered, "could not be reached, or did not answer in time"),
+    ("", Undelivered, "could not be reached, or refused the message"),
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +68,7 @@ class Recipient:
     key: str
     name: str
     service: "NotifyBase"
+    taken: list[str] = field(default_factory=list)  # the ids of the messages that it has accepted
 
     @property
     def room(self) -> int:
@@ -79,6 +88,7 @@ class Recipient:
             log_level=logging.DEBUG,
         ) as result:
             if result:
+                self.taken.append(message.id)
                 return
             # The other debug lines quote the message, which could say anything.
             logged = " ".join(
@@ -86,9 +96,9 @@ class Recipient:
                 for entry in result.logs()
                 if entry.level not in ("DEBUG", "INFO") or entry.message.startswith("Socket Exception")
             )
-        for pattern, words in _FAILURES.items():
+        for pattern, failure, words in _FAILURES:
             if found := re.search(pattern, logged):
-                raise Undelivered(f"{self.name} {words.format(*found.groups())}.")
+                raise failure(f"{self.name} {words.format(*found.groups())}.")
 
 
 def check(url: str) -> str:

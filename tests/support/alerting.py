@@ -28,7 +28,7 @@ def hook(installation):
 
 
 class MailServer:
-    """Keeps each mailbox's messages, and answers 550 for those that are `closed`."""
+    """Keeps each mailbox's messages, and answers 550 for those that are `closed`, and to spam."""
 
     def __init__(self, **options):
         self.mailboxes, self.closed, self.port = defaultdict(list), set(), free_port()
@@ -44,6 +44,8 @@ class MailServer:
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
+        if b"Spam" in envelope.content:
+            return "550 Content rejected"
         for address in envelope.rcpt_tos:
             self.mailboxes[address].append(
                 email.message_from_bytes(envelope.content, policy=email.policy.default)

@@ -9,13 +9,14 @@ from datetime import timedelta
 import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
-from apprise import URLBase
+from apprise import NotifyBase, URLBase
 from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import select
 
-from newswinnow.alerts import destinations, messages, searches
+from newswinnow.alerts import delivery, destinations, messages, searches
 from newswinnow.alerts.delivery import OFFERED_FOR
+from newswinnow.alerts.sending import Undelivered
 from newswinnow.errors import InUse, InvalidInput
 from newswinnow.jobs.store import backlog
 from newswinnow.moments import now
@@ -25,7 +26,7 @@ from newswinnow.sources.store import sources
 from newswinnow.storage import tables
 from tests.support.alerting import MailServer, alert, let_time_pass, run
 from tests.support.commands import free_port
-from tests.support.desk import Webhook, add_story
+from tests.support.desk import Webhook, add_story, settle
 from tests.support.installation import add_source, work_off
 
 HOSTILE = "<b>Cure</b> @everyone [click](https://evil.example)\r\nBcc: other@evil.example"
@@ -80,6 +81,38 @@ def test_a_mailbox_that_stays_closed_is_given_up_but_never_an_alert_that_nobody_
     let_time_pass(installation, OFFERED_FOR + timedelta(days=1))
     forget_finished_work(installation)
     assert searches.count_waiting(installation.database) == {unheard.id: 1}
+
+
+def test_a_story_that_a_spam_filter_rejects_holds_up_no_other(installation, monkeypatch):
+    monkeypatch.setattr(NotifyBase, "request_rate_per_sec", 0)  # apprise waits a second between mails
+    titles = ["First", "Second", "Spam", "Fourth", "Fifth"]
+    with MailServer() as smtp:
+        mail = destinations.add(installation.database, "Mail", smtp.url()).id
+        searches.save(installation, alert(installation, mail).owner.id, "Later", "title:fifth", mail)
+        for title in titles:
+            add_story(installation, title, title=title)
+        retry(installation, 2)
+    told = "".join(each.get_content() for each in smtp.mailboxes["desk@desk.example"])
+    assert [told.count(title) for title in titles] == [1, 1, 0, 1, 2]
+    failing = destinations.get(installation.database, mail)
+    assert (failing.problem, failing.waiting) == (
+        "desk@desk.example rejected a message with SMTP status 550.",
+        1,
+    )
+
+
+def test_a_receiver_that_rejects_everything_is_not_flooded(installation, hook, monkeypatch):
+    monkeypatch.setattr(delivery, "_MOST_REJECTIONS", 3)
+    tries = []
+    hook.status, hook.before_answering = 400, lambda: tries.append(1)
+    alert(installation, hook.id)
+    for seed in range(4):
+        add_story(installation, seed)
+    settle(installation)
+    work_off(installation, JobKind.ALERT)
+    with pytest.raises(Undelivered):
+        delivery.deliver(installation, hook.id)
+    assert len(tries) == 3
 
 
 def test_a_slow_webhook_is_waited_for(installation, hook, monkeypatch):
