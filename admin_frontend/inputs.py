@@ -1,6 +1,5 @@
 """What the pages and the API both read from a request."""
 
-from datetime import timedelta
 from typing import Annotated, Any, Literal, TypeVar, get_origin
 
 from flask import request
@@ -10,6 +9,7 @@ from newswinnow.errors import InvalidInput
 from newswinnow.inputs import MAX_ID
 from newswinnow.labels import SourceRole
 from newswinnow.moments import parse_duration
+from newswinnow.reviews.scope import SET_ASIDE, QueueScope, QueueState
 from newswinnow.search.index import Order
 from newswinnow.search.parser import MAX_LENGTH
 from newswinnow.sources import overview
@@ -18,6 +18,7 @@ from newswinnow.sources.state import STATES
 EXAMPLE_QUERY = "vaccin* flagged:true seen:7d"
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 IdOrNone = Annotated[int, Field(ge=0, le=MAX_ID)]  # 0 stands for none
+AsideRole: Any = Literal[*map(str, SET_ASIDE)]
 SourceState: Any = Literal[*STATES]
 Switch = Literal["true", "false"]
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
@@ -53,13 +54,21 @@ class SourceView(SourceFilter):
 
 
 class QueueFilter(Input):
+    q: str = Field(
+        "",
+        description="A query. The queue then holds every unreviewed story that matches, flagged or not.",
+        examples=[EXAMPLE_QUERY],
+    )
+    role: AsideRole | None = Field(None, description="The queue of the sources in that role.")
     age: str | None = Field(None, pattern=r"^[1-9][0-9]{0,2}[hdw]$", description="As in 24h, 7d or 4w.")
     assignee_id: IdOrNone | None = Field(None, description="0 finds what is assigned to nobody.")
-    sample: Switch = Field("false", description="Mix in a random sample of unflagged stories.")
+    sample: Switch = Field(
+        "false", description="Mix a random sample of unflagged stories into the main queue."
+    )
 
-    def arguments(self) -> dict[str, Any]:
-        age: timedelta | None = parse_duration(self.age or "")
-        return dict(self) | {"age": age, "sample": self.sample == "true"}
+    def scope(self, state: QueueState = QueueState.OPEN) -> QueueScope:
+        role, age = self.role and SourceRole(self.role), parse_duration(self.age or "")
+        return QueueScope(state, self.q.strip(), role, age, self.assignee_id, self.sample == "true")
 
 
 class Period(Input):

@@ -8,6 +8,7 @@ from flask import Flask, request
 
 from newswinnow.accounts import passwords
 from newswinnow.moments import ago, format_duration, roughly
+from newswinnow.reviews.history import deed_of
 
 STATUSES = {
     "scored": "Scored",
@@ -91,6 +92,7 @@ def install(app: Flask) -> None:
     app.jinja_env.filters |= {
         "ago": ago,
         "counted": counted,
+        "deed": deed_of,
         "duration": format_duration,
         "label": label,
         "number": "{:,.0f}".format,

@@ -26,11 +26,11 @@ from newswinnow.articles.document import Document
 from newswinnow.articles.store import versions
 from newswinnow.cli.output import print_table
 from newswinnow.installation import Installation
+from newswinnow.reviews import upkeep
 from newswinnow.settings import Settings
 from newswinnow.sources import manage
 from newswinnow.sources.spec import validate
 from newswinnow.storage import tables
-from newswinnow.stories import upkeep
 
 FEWEST_WORDS = 80
 SAME_EVENT = 0.3  # the TF-IDF cosine from which an article's nearest neighbour counts as on its event

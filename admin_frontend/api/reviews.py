@@ -1,66 +1,144 @@
-"""The review queue, reviews and assignments."""
+"""The queues, and what analysts do to their stories."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from apiflask import APIBlueprint
 from flask import Response
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from admin_frontend import files
 from admin_frontend.api.document import file_answer
-from admin_frontend.api.schemas import Article, Number, Paging, cursor_field, like, page_of
-from admin_frontend.current import database, user
-from admin_frontend.inputs import Input, QueueFilter, Text
+from admin_frontend.api.schemas import (
+    Article,
+    Number,
+    Paging,
+    Whole,
+    answer,
+    cursor_field,
+    like,
+    many,
+    page_of,
+)
+from admin_frontend.current import database, installation, user
+from admin_frontend.inputs import IdOrNone, Input, QueueFilter, Switch, Text
+from newswinnow.accounts.edits import Author
 from newswinnow.labels import Label
-from newswinnow.reviews import actions as reviews
-from newswinnow.reviews import queue
+from newswinnow.reviews import actions, history, queue, rounds, undo
+from newswinnow.reviews.actions import Decision
+from newswinnow.reviews.scope import QueueState
+from newswinnow.reviews.walk import CURSOR_PATTERN
 
 api = APIBlueprint("api_reviews", __name__, tag="Review desk")
 
-Action = like(reviews.Action)
+Action = like(history.Action)
+Actions = many("ActionBatch", Action)
+QueueRow = like(queue.QueueRow, without=["cursor"], article=Article)
 
 
-class QueueSearch(QueueFilter, Paging):
-    state: queue.State = queue.State.OPEN
-    cursor: str | None = cursor_field(float, int, float)
+class Round(QueueFilter):
+    cursor: str | None = Field(None, pattern=f"^({CURSOR_PATTERN})?$", description="From the answer before.")
+
+
+class QueueSearch(Round, Paging):
+    state: QueueState = QueueState.OPEN
 
 
 class ActionPaging(Paging):
     cursor: str | None = cursor_field(int)
 
 
-class Review(Input):
+class Undoing(Input):
+    alone: Switch = Field("false", description="Leave the other actions that were made with it.")
+
+
+class StoriesSeen(Input):
+    last_action: Annotated[IdOrNone, Whole] | None = Field(None, description="From the queue or the dossier.")
+
+
+class StoryWrite(Input):
+    seen: StoriesSeen = Field(
+        default_factory=StoriesSeen,
+        description="If anything has been done to the story since, the answer is 409.",
+    )
+
+    def author(self) -> Author:
+        return Author(user.id, dict(self.seen))
+
+    def decision(self) -> Decision:
+        return Decision(**self.model_dump(exclude_unset=True, exclude={"seen", "article_ids"}))
+
+
+class Noted(StoryWrite):
+    note: Text = Field("", max_length=actions.MAX_NOTE)
+
+
+class Review(Noted):
     label: Label
-    note: Text = Field("", max_length=reviews.MAX_NOTE)
     version: Number | None = Field(None, description="The version that was read; null is the current one.")
 
 
-class Assignment(Input):
+class Assignment(Noted):
     assignee_id: Number | None
+
+
+class Joining(StoryWrite):
+    other_id: Number = Field(description="An article of the other story.")
+
+
+class Decisions(Noted):
+    article_ids: list[Number] = Field(min_length=1, max_length=actions.MAX_STORIES)
+    label: Label | None = None
+    dismiss: StrictBool = False
+    assignee_id: Number | None = Field(None, description="Null is nobody. Leave it out to change nothing.")
 
 
 @api.get("/queue")
 @api.input(QueueSearch, "query", "wanted")
-@api.output(page_of("Queue", like(queue.Row, "QueueRow", article=Article), total=int))
+@api.output(page_of("Queue", QueueRow, total=int, total_is_exact=bool, last_action=int))
 def get_queue(wanted: QueueSearch) -> Any:
-    """Read the queue, one row for each story"""
-    found = queue.page(database, **wanted.arguments())
-    return {"items": found.rows, "cursor": found.cursor, "total": found.total}
+    """Read a queue, one row for each story"""
+    found = queue.page(installation(), wanted.scope(wanted.state), wanted.limit, wanted.cursor)
+    facts = ("cursor", "total", "total_is_exact", "last_action")
+    return {"items": found.rows, **{name: getattr(found, name) for name in facts}}
+
+
+@api.post("/queue/next")
+@api.input(Round, "query", "wanted")
+@api.output(answer("Handout", article_id=int | None, cursor=str | None))
+def take_next(wanted: Round) -> Any:
+    """Take the next story that nobody else has
+
+    Others then see that you have it open. `article_id` is null at the end of the queue.
+    """
+    if step := rounds.hand_out(installation(), user.id, wanted.scope(), wanted.cursor):
+        return {"article_id": step.entry.article_id, "cursor": str(step.cursor)}
+    return {"article_id": None, "cursor": None}
+
+
+@api.post("/queue/actions")
+@api.input(Decisions, arg_name="given")
+@api.output(Actions, 201)
+def decide(given: Decisions) -> Any:
+    """Review, dismiss, assign or annotate many stories at once
+
+    One undo takes it all back. Dismissing is no review, and teaches the model nothing.
+    """
+    return {"items": actions.decide(database, given.article_ids, given.author(), given.decision())}
 
 
 @api.post("/articles/<int:article_id>/reviews")
 @api.input(Review, arg_name="given")
 @api.output(Action, 201)
 def review(article_id: int, given: Review) -> Any:
-    """Mark an article, and with it its story"""
-    return reviews.record(database, article_id, user.id, **dict(given))
+    """Mark an article, and with it its reprints"""
+    return actions.decide(database, [article_id], given.author(), given.decision())[0]
 
 
 @api.post("/articles/<int:article_id>/reviews/undo")
 @api.output(Action)
 def undo_review(article_id: int) -> Any:
-    """Take back the standing review"""
-    return reviews.undo(database, article_id, user.id)
+    """Take back your last review of a story, or else the standing one"""
+    return undo.take_back_review(database, article_id, user.id)
 
 
 @api.put("/articles/<int:article_id>/assignee")
@@ -68,17 +146,29 @@ def undo_review(article_id: int) -> Any:
 @api.output(Action)
 def assign(article_id: int, given: Assignment) -> Any:
     """Assign an article's story to an analyst, or to nobody"""
-    return reviews.assign(database, article_id, user.id, given.assignee_id)
+    return actions.decide(database, [article_id], given.author(), given.decision())[0]
 
 
 @api.post("/articles/<int:article_id>/separate")
+@api.input(StoryWrite, arg_name="given")
 @api.output(Action)
-def separate(article_id: int) -> Any:
+def separate(article_id: int, given: StoryWrite) -> Any:
     """Take an article out of its story
 
     Each review and assignment goes with the article that it was made on.
     """
-    return reviews.separate(database, article_id, user.id)
+    return actions.separate(database, article_id, given.author())
+
+
+@api.post("/articles/<int:article_id>/join")
+@api.input(Joining, arg_name="given")
+@api.output(Action)
+def join(article_id: int, given: Joining) -> Any:
+    """Make two articles' stories one
+
+    A review of either text then holds for both.
+    """
+    return actions.join(database, article_id, given.other_id, given.author())
 
 
 @api.get("/reviews")
@@ -86,8 +176,16 @@ def separate(article_id: int) -> Any:
 @api.output(page_of("Actions", Action))
 def list_actions(wanted: ActionPaging) -> Any:
     """List who did what, newest first"""
-    actions = reviews.recent(database, wanted.limit, int(wanted.cursor) if wanted.cursor else None)
-    return {"items": actions, "cursor": str(actions[-1].id) if len(actions) == wanted.limit else None}
+    found = actions.recent(database, wanted.limit, int(wanted.cursor) if wanted.cursor else None)
+    return {"items": found, "cursor": str(found[-1].id) if len(found) == wanted.limit else None}
+
+
+@api.post("/reviews/<int:action_id>/undo")
+@api.input(Undoing, "query", "wanted")
+@api.output(Actions)
+def undo_action(action_id: int, wanted: Undoing) -> Any:
+    """Take back an action, with those that were made with it"""
+    return {"items": undo.take_back(database, action_id, user.id, alone=wanted.alone == "true")}
 
 
 @api.get("/reviews/export")

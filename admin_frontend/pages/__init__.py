@@ -14,6 +14,7 @@ from admin_frontend.pages import (
     monitoring,
     queue,
     reference,
+    rounds,
     search,
     searches,
     snapshots,
@@ -24,7 +25,7 @@ from admin_frontend.pages import (
 
 
 def install(app: Flask) -> None:
-    desk = (queue, search, compare, articles, snapshots, searches, destinations, dashboard)
+    desk = (queue, rounds, search, compare, articles, snapshots, searches, destinations, dashboard)
     crawl_lists = (sources, source, importing, lists)
     for module in (*desk, *crawl_lists, entrance, account, users, reference, monitoring):
         app.register_blueprint(module.page)

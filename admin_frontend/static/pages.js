@@ -4,29 +4,46 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const FIELDS = "textarea, select, input:not([type=checkbox])";
 
 // Keys. An element names its own in `data-key`; "g q" is g and then q.
+const withKey = (keys) => all("[data-key]").find((element) => element.dataset.key === keys);
 let previousKey = "";
+let isLeaving = false; // what is typed for the next page must not act on this one
+addEventListener("pageshow", () => (isLeaving = false));
+if (location.hash === "#type") withKey("/")?.focus();
+
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || localStorage.shortcuts === "off") return;
   if (event.target.matches(FIELDS)) {
     if (event.key === "Escape") event.target.blur();
     return;
   }
+  if (isLeaving || (document.querySelector(":popover-open") && event.key !== "?")) return;
   const keys = previousKey === "g" ? `g ${event.key}` : event.key;
   previousKey = keys;
   const rows = all("[data-row]");
-  const target = all("[data-key]").find((element) => element.dataset.key === keys);
+  const row = document.activeElement.closest("li, tr");
+  const target = withKey(keys);
   if (target) {
     event.preventDefault();
     if (target.matches(FIELDS)) target.focus();
     else if (!event.repeat) target.click(); // a key held down must not mark story after story
   } else if (keys === "j" || keys === "k") {
-    const at = rows.indexOf(document.activeElement);
+    const at = rows.indexOf(row?.querySelector("[data-row]"));
     rows[Math.max(at + (keys === "j" ? 1 : -1), 0)]?.focus();
-  } else if (keys === "/") {
+  } else if (keys === "x") {
+    row?.querySelector("input[type=checkbox]")?.click();
+  } else if (keys === "/" && withKey("g s")) {
     event.preventDefault();
-    document.querySelector('[data-key="g s"]')?.click();
+    isLeaving = true;
+    location = `${withKey("g s").href}#type`;
   }
 });
+
+// A field with `data-draft` keeps its text in this tab until its form is sent, whatever is opened meanwhile.
+for (const field of all("[data-draft]")) {
+  field.value ||= sessionStorage.getItem(field.dataset.draft) ?? "";
+  field.oninput = () => sessionStorage.setItem(field.dataset.draft, field.value);
+  field.form.addEventListener("submit", () => sessionStorage.removeItem(field.dataset.draft));
+}
 
 const shortcuts = document.getElementById("use-shortcuts");
 if (shortcuts) {

@@ -14,10 +14,10 @@ from newswinnow.jobs.store import backlog
 from newswinnow.moments import now
 from newswinnow.pipeline.queues import TASKS
 from newswinnow.reports.store import counts
+from newswinnow.reviews import upkeep
 from newswinnow.search.rebuilding import refill_index
 from newswinnow.sources.store import hosts, links, previews, sources
 from newswinnow.storage.clock import READ_EVERY, ClockWatch, trusted_now
-from newswinnow.stories import upkeep
 
 _JOBS_KEPT = timedelta(days=1)
 _DISPATCH_SECONDS = 0.2

@@ -3,24 +3,27 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import Connection, select
-
 from newswinnow import inputs
 from newswinnow.articles.differences import Change, compare
-from newswinnow.articles.store.articles import StoredArticle, is_current, load
-from newswinnow.errors import NotFound
-from newswinnow.reviews import actions as reviews
-from newswinnow.reviews.actions import Action, Person
-from newswinnow.storage.database import Database
-from newswinnow.storage.records import Selection
-from newswinnow.storage.tables import actions, articles, sources, stories, users, verdicts, versions
-from newswinnow.stories.summaries import Spread, spreads
+from newswinnow.articles.store.articles import StoredArticle, load
+from newswinnow.errors import InvalidInput, NotFound
+from newswinnow.reviews.history import Action, Person
+from newswinnow.reviews.queue import Reason, reasons_for
+from newswinnow.reviews.standing_review import edit_since_review
+from newswinnow.reviews.store import action_log, openings, queues, trigger_rows
+from newswinnow.reviews.store.openings import Opening
+from newswinnow.search.lookup import NameLookup
+from newswinnow.storage.database import Connection, Database
+from newswinnow.stories.origin import Appearance, Origin, origin_of, timeline
+from newswinnow.stories.store import stories, texts
+from newswinnow.stories.store.texts import Edition, Reprint
+from newswinnow.stories.story import Spread, spread_of
 
 MAX_REPRINTS = 200
+_ARTICLE_NAME = re.compile(rf"(?:.*/articles/)?({inputs.ID_PATTERN})(?:[?#].*)?")
 _PARAGRAPH = re.compile(r"[^\n]+(?:\n[^\n]+)*")
 
 
@@ -33,45 +36,19 @@ class Piece:
 
 
 @dataclass(frozen=True, slots=True)
-class Edition:
-    version: int
-    seen: datetime
-    title: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class Reprint:
-    id: int
-    source_id: int
-    source: str
-    title: str | None
-    url: str
-    seen: datetime
-    published: str | None
-    score: float | None
-    flagged: bool
-
-
-@dataclass(frozen=True, slots=True)
 class Story(Spread):
-    """`reprints` are the other articles, oldest first."""
+    """`reprints` are the other articles, oldest first. It waits in a queue while it has `reasons`."""
 
     id: int
     reprints: list[Reprint]
     review: Action | None
     assignee: Person | None
     sampled: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Dossier:
-    """`story` is None until a worker has grouped the article."""
-
-    article: StoredArticle
-    paragraphs: list[list[Piece]]
-    versions: list[Edition]
-    story: Story | None
-    history: list[Action]
+    dismissed: bool
+    reasons: list[Reason]
+    origin: Origin
+    timeline: list[Appearance]
+    openings: list[Opening]
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,57 +59,68 @@ class Diff:
     paragraphs: list[list[Change]]
 
 
-_REPRINTS: Selection = (
-    select(
-        *articles.c["id", "source_id"],
-        sources.c.name,
-        versions.c.title,
-        *articles.c["url", "seen", "published"],
-        verdicts.c.score,
-        verdicts.c.flagged.is_(True),
-    )
-    .select_from(
-        articles.join(sources).join(versions, is_current(versions)).outerjoin(verdicts, is_current(verdicts))
-    )
-    .order_by(articles.c.id)
-    .limit(MAX_REPRINTS)
-)
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    """`story` is None until a worker has grouped the article. `since_review` has the edits since its review.
+
+    `last_action` is the id of the desk's newest action, which a write can give as what it saw.
+    """
+
+    article: StoredArticle
+    paragraphs: list[list[Piece]]
+    versions: list[Edition]
+    story: Story | None
+    history: list[Action]
+    since_review: Diff | None
+    last_action: int
 
 
 def get(database: Database, article_id: int) -> Dossier:
     with database.read() as connection:
+        last_action = action_log.last_id(connection)
         found = load(connection, [article_id]) if inputs.is_id(article_id) else []
         if not found:
             raise NotFound(f"There is no article {article_id}.")
         [article] = found
-        editions = select(*versions.c["version", "seen", "title"]).where(versions.c.article_id == article_id)
-        history = reviews.find(connection, actions.c.story_id == article.story_id)
+        history = action_log.touching(connection, [article.story_id]) if article.story_id else []
+        own_history = [action for action in history if action.story_id == article.story_id]
+        edit = edit_since_review(connection, article_id, article.version, own_history)
         return Dossier(
             article,
             pieces(article.body, article.passages),
-            [Edition(*row) for row in connection.execute(editions.order_by(versions.c.version))],
+            texts.versions_of(connection, article_id),
             _story(connection, article_id, article.story_id, history) if article.story_id else None,
             history,
+            _diff(connection, article_id, edit.version, article.version) if edit else None,
+            last_action,
         )
 
 
 def diff(database: Database, article_id: int, version: int) -> Diff:
-    """What changed from the version before."""
-    texts = select(*versions.c["title", "body"]).where(
-        versions.c.article_id == article_id, versions.c.version.in_([version - 1, version])
-    )
+    """Return what changed from the version before."""
     with database.read() as connection:
-        valid = inputs.is_id(article_id) and 1 < version < 2**31
-        found = connection.execute(texts.order_by(versions.c.version)).all() if valid else []
-    if len(found) < 2:
-        raise NotFound(f"Article {article_id} has no edit that made version {version}.")
-    old, new = found
-    title = [change for line in compare(old.title or "", new.title or "") for change in line]
-    return Diff(version - 1, version, title, compare(old.body, new.body))
+        if not (inputs.is_id(article_id) and 1 < version <= len(texts.versions_of(connection, article_id))):
+            raise NotFound(f"Article {article_id} has no edit that made version {version}.")
+        return _diff(connection, article_id, version - 1, version)
+
+
+def article_named(database: Database, text: str) -> int:
+    """Return the id of the article that a person means by its number, its page here, or its own address."""
+    text = inputs.one_line(text)
+    if stored := NameLookup(database)("url", text) if not text.isdigit() else ():
+        return stored[0]
+    if not (match := _ARTICLE_NAME.fullmatch(text)):
+        raise InvalidInput(
+            "Give the other article's number, or the address of its page here or at its outlet."
+        )
+    with database.read() as connection:
+        if not stories.story_ids_of(connection, [int(match[1])]):
+            raise InvalidInput(f"There is no article {match[1]}.")
+    return int(match[1])
 
 
 def pieces(body: str, passages: Sequence[Mapping[str, Any]]) -> list[list[Piece]]:
-    """The body's paragraphs, each cut where a passage starts or ends."""
+    """Return the body's paragraphs, each cut where a passage starts or ends."""
     edges = {passage[edge] for passage in passages for edge in ("start", "end")}
 
     def piece(start: int, end: int) -> Piece:
@@ -144,17 +132,30 @@ def pieces(body: str, passages: Sequence[Mapping[str, Any]]) -> list[list[Piece]
     return [[piece(*pair) for pair in pairwise(each)] for each in cuts]
 
 
+def _diff(connection: Connection, article_id: int, old: int, new: int) -> Diff:
+    titles, bodies = zip(
+        *(texts.title_and_body(connection, article_id, each) for each in (old, new)), strict=True
+    )
+    return Diff(old, new, [change for line in compare(*titles) for change in line], compare(*bodies))
+
+
 def _story(connection: Connection, article_id: int, story_id: int, history: Sequence[Action]) -> Story | None:
-    query = select(stories, users.c.name).outerjoin_from(stories, users).where(stories.c.id == story_id)
-    story, spread = connection.execute(query).first(), spreads(connection, [story_id])
-    if not (story and spread):  # deleted since the article was read
+    copies, state = (
+        stories.copies_of(connection, story_id),
+        stories.desk_states(connection, [story_id]).get(story_id),
+    )
+    if not (copies and state):  # joined or deleted since the article was read
         return None
-    others = _REPRINTS.where(articles.c.story_id == story_id, articles.c.id != article_id)
     return Story(
-        **asdict(spread[story_id]),
+        **asdict(spread_of(copies)),
         id=story_id,
-        reprints=[Reprint(*row) for row in connection.execute(others)],
-        review=next((action for action in history if action.id == story.review_id), None),
-        assignee=story.assignee_id and Person(story.assignee_id, story.name),
-        sampled=story.sampled and not story.flagged,
+        reprints=texts.reprints(connection, story_id, article_id, MAX_REPRINTS),
+        review=next((action for action in history if action.id == state.review_id), None),
+        assignee=queues.assignees(connection, [story_id]).get(story_id),
+        sampled=bool(stories.sampled_among(connection, [story_id])),
+        dismissed=state.dismissed,
+        reasons=reasons_for(trigger_rows.by_story(connection, [story_id])[story_id], copies),
+        origin=origin_of(copies),
+        timeline=timeline(copies),
+        openings=[each for each in openings.current(connection) if each.story_id == story_id],
     )

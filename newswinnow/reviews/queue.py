@@ -1,175 +1,164 @@
-"""The review queue: one row for each story, the highest score first."""
+"""The pages of a queue: one row for each story, with the reasons why it is there."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
-from datetime import timedelta
-from enum import StrEnum
-from typing import Any, NamedTuple
-
-from sqlalchemy import ColumnElement, Connection, func, select, text, tuple_, update
+from datetime import datetime
+from itertools import islice
 
 from newswinnow import inputs
 from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
-from newswinnow.moments import now
-from newswinnow.reviews.actions import Person
-from newswinnow.storage import tables
-from newswinnow.storage.database import Database
-from newswinnow.storage.records import Record, Selection, row_by_id
-from newswinnow.storage.tables import actions, stories, users
-from newswinnow.storage.tables.story_tables import OPEN, PASSED_OVER
-from newswinnow.stories.summaries import Spread, spreads, take_turn
+from newswinnow.installation import Installation
+from newswinnow.labels import SourceRole
+from newswinnow.reviews.history import Person
+from newswinnow.reviews.scope import SET_ASIDE, QueueScope, QueueState
+from newswinnow.reviews.search_window import window_of
+from newswinnow.reviews.store import action_log, openings, queues, trigger_rows
+from newswinnow.reviews.triggers import Trigger, reasons_among
+from newswinnow.reviews.walk import QueueCursor, QueueStep, walk
+from newswinnow.storage.database import Connection, Database
+from newswinnow.stories.origin import Origin, origin_of
+from newswinnow.stories.store import stories
+from newswinnow.stories.story import Copy, Spread, spread_of
 
-SAMPLE_EVERY = 5  # rows
-_LONGEST_AGE = timedelta(days=36_500)
-
-
-class State(StrEnum):
-    OPEN = "open"  # flagged or assigned, and not reviewed
-    REVIEWED = "reviewed"
+COUNTED_HITS = 1000  # for the count beside a beat's name
 
 
 @dataclass(frozen=True, slots=True)
-class Row(Spread):
-    """`article` is the one to read: that with the highest score."""
+class Reason:
+    """`kind` is that of a trigger, or `spread`, `sample` or `search`."""
+
+    kind: str
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class QueueRow(Spread):
+    """`article` is the one to read: that with the highest score. `opened_by` have the story open.
+
+    `cursor` leads to the rows after this one.
+    """
 
     article: StoredArticle
     story_id: int
+    reasons: list[Reason]
+    origin: Origin
     review: str | None
+    reviewed_by: Person | None
+    reviewed_at: datetime | None
     assignee: Person | None
+    opened_by: list[Person]
     sampled: bool
+    cursor: str
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
-    """`total` leaves out the random sample, which has no end."""
+class QueueCount:
+    """A search with very many hits is counted only in part. The random sample is never counted."""
 
-    rows: list[Row]
     total: int
+    total_is_exact: bool
+
+
+@dataclass(frozen=True, slots=True)
+class QueuePage(QueueCount):
+    """`last_action` is the id of the desk's newest action, which a write can give as what it saw."""
+
+    rows: list[QueueRow]
     cursor: str | None
-
-
-class _Place(NamedTuple):
-    rank: float
-    id: int
-    lot: float
-
-
-# False from an article's deletion until `tidy`. Counts leave it out, or SQLite would take the wrong index.
-_READABLE = stories.c.article_id.is_not(None)
+    last_action: int
 
 
 def page(
-    database: Database,
-    *,
-    state: State = State.OPEN,
-    age: timedelta | None = None,
-    assignee_id: int | None = None,
-    sample: bool = False,
-    limit: int = 25,
-    cursor: str | None = None,
-) -> Page:
-    """With `sample`, every fifth open row is an unflagged story, drawn at random.
-
-    `age` counts from a story's latest article, and `assignee_id` 0 is nobody.
-    Reviewed stories come in the order of their reviews.
-    """
-    is_open = inputs.choice(State, state) is State.OPEN
-    place = _Place(*inputs.read_cursor(cursor, float, int, float)) if cursor else None
-    wanted = inputs.page_size(limit) // SAMPLE_EVERY if sample and is_open and not assignee_id else 0
-    drawn = _draw(database, age, wanted, place.lot if place else 0)
-    room = limit - len(drawn)
-    rank = stories.c.score if is_open else stories.c.review_id
-    listed = _listed(is_open, age, assignee_id)
-    with database.read() as connection:
-        total = connection.execute(listed.with_only_columns(func.count(stories.c.id))).scalar_one()
-        listed = listed.where(_READABLE)
-        if place:
-            listed = listed.where(tuple_(rank, stories.c.id) < (place.rank, place.id))
-        found = connection.execute(listed.order_by(rank.desc(), stories.c.id.desc()).limit(room + 1)).all()
-        mixed = list(found[:room])
-        for number, story in enumerate(drawn, start=1):
-            mixed.insert(number * SAMPLE_EVERY - 1, story)
-        rows = _rows(connection, mixed)
-    if len(found) <= room:
-        return Page(rows, total, None)
-    last, lot = found[room - 1], drawn[-1].lot if drawn else place.lot if place else 0
-    return Page(rows, total, inputs.write_cursor(getattr(last, rank.name), last.id, lot))
-
-
-def following(
-    database: Database,
-    article_id: int,
-    *,
-    age: timedelta | None = None,
-    assignee_id: int | None = None,
-    sample: bool = False,
-) -> int | None:
-    """The article to open after this one, whether it was reviewed or skipped. None at the queue's end."""
-    own = select(stories).select_from(
-        tables.articles.outerjoin(stories, tables.articles.c.story_id == stories.c.id)
+    installation: Installation, scope: QueueScope | None = None, limit: int = 25, cursor: str | None = None
+) -> QueuePage:
+    """Return a page of a queue, by default the main one."""
+    scope, at = scope or QueueScope(), QueueCursor.read(cursor)
+    window = window_of(installation, scope, at.after, at.until)
+    with installation.database.read() as connection:
+        last_action = action_log.last_id(connection)
+        total = queues.count(connection, scope, window.story_ids)
+        steps = list(islice(walk(connection, scope, window, at), inputs.page_size(limit) + 1))
+        rows = _rows(connection, steps[:limit], scope)
+    _record_as_drawn(
+        installation.database, [step.entry.place.story_id for step in steps[:limit] if step.is_random]
     )
+    following = steps[limit - 1].cursor if steps[limit:] else window.end and QueueCursor(after=window.end)
+    return QueuePage(total, not (at.after or window.end), rows, following and str(following), last_action)
+
+
+def count(installation: Installation, q: str) -> QueueCount:
+    """Return how many stories wait in the queue of a search."""
+    scope = QueueScope(q=q)
+    window = window_of(installation, scope, size=COUNTED_HITS)
+    with installation.database.read() as connection:
+        return QueueCount(queues.count(connection, scope, window.story_ids), not window.end)
+
+
+def count_by_role(database: Database) -> dict[str, int]:
+    """Return how many stories wait in each role's queue. The main queue is that of `ordinary`."""
     with database.read() as connection:
-        story = row_by_id(connection, own, tables.articles, article_id, "article")
-        listed = _listed(True, age, assignee_id).order_by(stories.c.score.desc(), stories.c.id.desc())
-        if story.flagged or story.assignee_id:
-            listed = listed.where(tuple_(stories.c.score, stories.c.id) < (story.score, story.id))
-        after = connection.execute(listed.where(_READABLE).limit(1)).first()
-        latest = select(actions.c.flagged).order_by(actions.c.id.desc()).limit(SAMPLE_EVERY - 1)
-        sample_is_due = sum(connection.scalars(latest)) == SAMPLE_EVERY - 1
-    if sample and not assignee_id:
-        if after and sample_is_due and story.flagged and story.review_id:
-            after = next(iter(_draw(database, age, 1, 0)), after)
-        elif not after and story.sampled and not story.flagged:  # the sample is all that is left
-            after = next(iter(_draw(database, age, 1, story.lot)), None)
-    return after.article_id if after else None
+        return queues.count_by_role(connection)
 
 
-def _listed(is_open: bool, age: timedelta | None, assignee_id: int | None) -> Selection:
-    query = select(stories).where(text(OPEN) if is_open else stories.c.review_id.is_not(None))
-    if assignee_id is not None:
-        query = query.where(stories.c.assignee_id == (assignee_id if inputs.is_id(assignee_id) else None))
-    return query.where(*_within(stories.c.last_seen, age))
-
-
-def _within(moment: ColumnElement[Any], age: timedelta | None) -> list[ColumnElement[bool]]:
-    return [moment >= now() - min(age, _LONGEST_AGE)] if age else []
-
-
-def _draw(database: Database, age: timedelta | None, count: int, after: float) -> Sequence[Record]:
-    """The unflagged stories with the lowest lots: the same until they are reviewed, and recorded as drawn."""
-    if not count:
-        return []
-    passed_over = select(stories).where(
-        text(PASSED_OVER), _READABLE, stories.c.assignee_id.is_(None), stories.c.lot > after
-    )
-    query = passed_over.where(*_within(stories.c.first_seen, age)).order_by(stories.c.lot).limit(count)
+def assigned_to(database: Database, user_id: int) -> int:
+    """Return how many stories wait for a user."""
     with database.read() as connection:
-        drawn = connection.execute(query).all()
-    if new := [story.id for story in drawn if not story.sampled]:
+        return queues.count_assigned(connection, user_id)
+
+
+def leads(installation: Installation, scope: QueueScope, limit: int, seen_by: datetime | None) -> list[int]:
+    """Return an article of each of a queue's first stories, without those that came after `seen_by`."""
+    window = window_of(installation, scope)
+    with installation.database.read() as connection:
+        entries = queues.entries(connection, scope, window.story_ids, seen_by=seen_by)
+        return [entry.article_id for entry in islice(entries, limit)]
+
+
+def reasons_for(triggers: Collection[Trigger], copies: Sequence[Copy]) -> list[Reason]:
+    """Return in words why a story waits, the weightiest reason first."""
+    reasons = [Reason(trigger.kind, trigger.words) for trigger in reasons_among(triggers)]
+    roles = {copy.role for copy in copies}
+    aside = next((role for role in SET_ASIDE if role in roles), None)
+    if reasons and aside and SourceRole.ORDINARY in roles:
+        reasons.append(Reason("spread", f"Carried by both {aside} and ordinary sources"))
+    return reasons
+
+
+def _record_as_drawn(database: Database, story_ids: Collection[int]) -> None:
+    if story_ids:
         with database.write() as connection:
-            take_turn(connection)
-            connection.execute(update(stories).where(stories.c.id.in_(new)).values(sampled=True))
-            return connection.execute(query).all()
-    return drawn
+            stories.lock_stories(connection)
+            stories.mark_sampled(connection, story_ids)
 
 
-def _rows(connection: Connection, found: Sequence[Record]) -> list[Row]:
-    leads = {each.id: each for each in articles.load(connection, [story.article_id for story in found])}
-    spread = spreads(connection, [story.id for story in found])
-    assignees = users.c.id.in_({story.assignee_id for story in found} - {None})
-    people = {
-        row.id: Person(*row) for row in connection.execute(select(*users.c["id", "name"]).where(assignees))
+def _rows(connection: Connection, steps: Sequence[QueueStep], scope: QueueScope) -> list[QueueRow]:
+    entries = [step.entry for step in steps]
+    ids = [entry.place.story_id for entry in entries]
+    lead_articles = {
+        each.id: each for each in articles.load(connection, [each.article_id for each in entries])
     }
+    copies, triggers = stories.copies_by_story(connection, ids), trigger_rows.by_story(connection, ids)
+    states = stories.desk_states(connection, ids)
+    review_ids = [state.review_id for state in states.values() if state.review_id]
+    reviews = {action.story_id: action for action in action_log.load(connection, review_ids)}
+    assignees, open_now = queues.assignees(connection, ids), openings.current(connection)
+    otherwise = Reason("search", "Matches the search") if scope.q else Reason("sample", "Random sample")
     return [
-        Row(
-            **asdict(spread[story.id]),
+        QueueRow(
+            **asdict(spread_of(own)),
             article=lead,
-            story_id=story.id,
+            story_id=story_id,
+            reasons=reasons_for(triggers[story_id], own) or [otherwise] * (scope.state == QueueState.OPEN),
+            origin=origin_of(own),
             review=lead.review,
-            assignee=people.get(story.assignee_id),
-            sampled=story.sampled and not story.flagged,
+            reviewed_by=reviews[story_id].user if story_id in reviews else None,
+            reviewed_at=reviews[story_id].at if story_id in reviews else None,
+            assignee=assignees.get(story_id),
+            opened_by=[opening.user for opening in open_now if opening.story_id == story_id],
+            sampled=is_random,
+            cursor=str(cursor),
         )
-        for story in found
-        if (lead := leads.get(story.article_id)) and story.id in spread
+        for ((_, story_id), _, article_id), cursor, is_random in steps
+        if (lead := lead_articles.get(article_id)) and (own := copies.get(story_id))
     ]

@@ -33,6 +33,10 @@ _REGISTRY: list[SearchField] = [
     ScoreField("score", ">0.8", "By priority; also 0.5..0.8"),
     FlagField("flagged", "true", "Flagged for review", facet="Priority", yes="Flagged", no="Not flagged"),
     KeywordField("review", "misleading", "As the desk marked it", facet="Review", choices=tuple(Label)),
+    FlagField("dismissed", "true", "Taken out of the queue without a review", values=store.dismissals),
+    KeywordField(
+        "assignee", "smith", "Assigned to that user", values=store.assignees, names=store.user_names
+    ),
     SourceField("source", "gazette", "By name or host", facet="Source", names=store.source_names),
     SourceField("list", '"Local papers"', "From the sources of a list", facet="List", names=store.list_names),
     SourceField("tag", "health", "From the sources with a tag", names=store.tag_names),

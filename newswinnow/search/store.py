@@ -53,6 +53,23 @@ def removals(connection: Connection, ids: Sequence[int]) -> Rows:
     return connection.execute(select(articles.c.id, is_removed).where(articles.c.id.in_(ids)))
 
 
+def dismissals(connection: Connection, ids: Sequence[int]) -> Rows:
+    return _of_their_stories(connection, ids, "dismissed")
+
+
+def assignees(connection: Connection, ids: Sequence[int]) -> Rows:
+    return _of_their_stories(connection, ids, "assignee_id")
+
+
+def _of_their_stories(connection: Connection, ids: Sequence[int], column: str) -> Rows:
+    query = select(articles.c.id, stories.c[column]).join(stories, stories.c.id == articles.c.story_id)
+    return connection.execute(query.where(articles.c.id.in_(ids)))
+
+
+def user_names(connection: Connection) -> Rows:
+    return connection.execute(select(users.c.id, users.c.name))
+
+
 def source_names(connection: Connection) -> Rows:
     return connection.execute(select(sources.c.id, sources.c.name))
 

@@ -1,1 +1,1 @@
-"""Stories, each an article with its reprints: finding them, and summing them up."""
+"""An article with its reprints: how they find each other, how far they have spread, and which came first."""

@@ -1,54 +1,94 @@
-"""Whether two texts are one story, and the keys by which a text finds its likes.
+"""Whether one text is a reprint of another, and the keys by which a text finds its likes.
 
 The keys are stored, so a change to how they are made parts new reprints from the stories before it.
 """
 
+import re
+from collections.abc import Iterable
 from functools import cache
 from hashlib import blake2b
+from itertools import dropwhile, groupby
 from typing import TYPE_CHECKING
-from zlib import crc32
 
-from detector.text.words import words
+from detector.text.shingles import SHINGLE_WORDS, Shingles, shingles_in_order, shingles_of
 
 if TYPE_CHECKING:
     from datasketch import MinHash
 
-SHINGLE_WORDS = 4
 BANDS, ROWS = 24, 2
 ALIKE = 0.5
 _FEWEST_SHINGLES = 20
 _MOST_CHARACTERS = 30_000
-
-Shingles = frozenset[int]
-
-
-def runs(text: str) -> Shingles:
-    """The hashes of a text's runs of words."""
-    found = words(text)
-    together = zip(*(found[start:] for start in range(SHINGLE_WORDS)), strict=False)
-    return frozenset(map(crc32, map(str.encode, map(" ".join, together))))
+_FRAME_WORDS = 100  # more than the headline, lead and footer that an outlet puts around a reprint
+_FRAME_SHARE = 0.3  # of a long text, which may have a longer frame
+_DATELINE_WORDS = 15
+_REWORDED_SHARE = 0.15
+_NEARLY_ALL = 0.75
+_QUOTATION = re.compile(r'“[^”]{1,5000}”|„[^“”]{1,5000}[“”]|«[^»]{1,5000}»|「[^」]{1,5000}」|"[^"]{1,5000}"')
 
 
 def shingles(text: str) -> Shingles:
-    """The runs by which a text is grouped. A text too short to tell from a notice has none."""
-    hashes = runs(text[:_MOST_CHARACTERS])
+    """Return the shingles by which a text is grouped. A text too short to tell from a notice has none."""
+    hashes = shingles_of(text[:_MOST_CHARACTERS])
     return hashes if len(hashes) >= _FEWEST_SHINGLES else frozenset()
 
 
 def overlap(first: Shingles, second: Shingles) -> float:
-    """The cosine of the two sets, which forgives a reprint that was cut more than Jaccard's index does."""
+    """Return the cosine of two sets, which forgives a reprint that was cut more than Jaccard's index does."""
     shared = len(first & second)
     return shared and shared / (len(first) * len(second)) ** 0.5
 
 
+def is_reprint(text: str, original: str) -> bool:
+    """Return whether a text is the original, whole or cut short, with little of its own around it.
+
+    Two texts can overlap much and fail this: one of them then quotes the other.
+    """
+    text, original = text[:_MOST_CHARACTERS], original[:_MOST_CHARACTERS]
+    own, theirs = list(shingles_in_order(text)), list(shingles_in_order(original))
+    shared = frozenset(own).intersection(theirs)
+    quoted_by_one = shared & (_quoted(text) ^ _quoted(original))
+    if _has_much_of_its_own(own, shared) or len(quoted_by_one) >= _NEARLY_ALL * len(shared):
+        return False
+    return not _has_much_of_its_own(theirs, shared) or _is_opening(own, theirs, shared)
+
+
+def new_words(text: str, known: Shingles) -> int:
+    """Return how many of a text's words are in none of the known shingles."""
+    return _words_outside(shingles_in_order(text), known)
+
+
 def band_keys(hashes: Shingles) -> list[int]:
-    """MinHash in bands: texts that are much alike almost surely share a key, and others seldom do."""
+    """Return MinHash in bands: texts that are much alike almost surely share a key, and others seldom do."""
     if not hashes:
         return []
     sketch = _empty_sketch().copy()
     sketch.update_batch(hashes)
     rows = sketch.hashvalues.astype(">u4").reshape(BANDS, ROWS)
     return [int.from_bytes(blake2b(row.tobytes(), digest_size=8).digest(), signed=True) for row in rows]
+
+
+def _has_much_of_its_own(in_order: list[int], shared: Shingles) -> bool:
+    own, length = _words_outside(in_order, shared), len(in_order)
+    return own >= min(max(_FRAME_WORDS, _FRAME_SHARE * length), _NEARLY_ALL * length)
+
+
+def _is_opening(own: list[int], theirs: list[int], shared: Shingles) -> bool:
+    """Return whether the shared text is how the other begins, but for a lead that was swapped for its own."""
+    own_lead, start = (next(at for at, each in enumerate(text) if each in shared) for text in (own, theirs))
+    up_to_the_cut = dropwhile(lambda shingle: shingle not in shared, reversed(theirs[start:]))
+    left_out = _words_outside(up_to_the_cut, shared)
+    return start <= own_lead + _DATELINE_WORDS and left_out <= _REWORDED_SHARE * len(shared)
+
+
+def _words_outside(in_order: Iterable[int], known: Shingles) -> int:
+    # One new word makes `SHINGLE_WORDS` new shingles, and each further word beside it one more.
+    stretches = (len(list(run)) for is_known, run in groupby(in_order, known.__contains__) if not is_known)
+    return sum(max(length - SHINGLE_WORDS + 1, 0) for length in stretches)
+
+
+def _quoted(text: str) -> Shingles:
+    return shingles_of(" ".join(_QUOTATION.findall(text)))
 
 
 @cache

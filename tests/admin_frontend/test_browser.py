@@ -91,7 +91,7 @@ def test_an_analysts_round_by_keyboard(newsroom, page):
         arrive(page, "Review queue")
         for key in ("j", "j", "k", "Enter"):
             page.keyboard.press(key)
-        page.wait_for_url("**/articles/1?queue=1")
+        page.wait_for_url("**/articles/1?queue=1&*")
         arrive(page, first)
         expect(page.locator("article mark")).to_have_count(2)
         expect(page.locator("#reprints li")).to_have_count(4)
@@ -102,7 +102,8 @@ def test_an_analysts_round_by_keyboard(newsroom, page):
         page.keyboard.press("c")
         arrive(page, second)
         page.keyboard.press("z")
-        expect(page.get_by_text("The review is taken back.")).to_be_visible()
+        expect(page.get_by_text("You took back a review.")).to_be_visible()
+        expect(page.get_by_label("Note")).to_have_value("much cause, no source")
         page.wait_for_load_state()
         page.keyboard.press("m")
         expect(page.get_by_role("heading", name=second)).to_be_visible()
@@ -111,7 +112,7 @@ def test_an_analysts_round_by_keyboard(newsroom, page):
         expect(page.get_by_role("heading", name=third)).to_be_visible()
         page.get_by_label("Assigned to").select_option(label="Test Administrator")
         click(page, "Assign", "button")
-        expect(page.get_by_role("status")).to_have_text("Assigned to Test Administrator.")
+        expect(page.get_by_role("status")).to_contain_text("to Test Administrator.")
         page.wait_for_load_state()
         page.keyboard.type("gs")  # the search page, and not the mark for satire
         arrive(page, "Seen")
@@ -123,7 +124,7 @@ def test_an_analysts_round_by_keyboard(newsroom, page):
     assert done[::-1] == [
         ("review", "credible", "much cause, no source", True),
         ("undo", "credible", "", False),
-        ("review", "misleading", "", False),
+        ("review", "misleading", "much cause, no source", False),
         ("assign", None, "", False),
     ]
 

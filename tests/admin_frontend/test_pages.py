@@ -270,7 +270,7 @@ def test_a_review_says_what_it_is_of_and_a_reprint_can_leave_its_story(newsroom,
     assert link(visitor.get("/articles/1"), "another article of this story") == "/articles/2"
     after = visitor.post("/articles/1/separate", follow=True)
     assert ("made it a story of its own" in after.text, texts(after, "#reprints")) == (True, [])
-    assert link(visitor.get("/"), "Start reviewing") == "/articles/1?queue=1"
+    assert html(visitor.get("/")).css("[data-row][href^='/articles/1?']")
 
 
 def test_every_kind_of_job_and_every_outcome_has_its_words():

@@ -1,11 +1,11 @@
 """Articles as everything reads them: the current version, with its verdict."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, update
 
 from detector import Verdict
 from newswinnow.articles.store.keeping import keep
@@ -117,12 +117,19 @@ def count(connection: Connection, *conditions: ColumnElement[bool]) -> int:
 _CHANGE = update_in_order(articles.c.id, articles.c.id.in_(bindparam("ids", expanding=True))).values(
     revision=articles.c.revision + 1
 )
+_PLACE = update(articles).where(articles.c.id == bindparam("article"))
 
 
 def change(connection: Connection, ids: Collection[int], **values: Any) -> None:
     """Set any `values`, and have the index catch up. Every change that a search can see ends here."""
     connection.execute(_CHANGE, {"ids": list(ids), **values})
     announce(connection, Event.ARTICLE_CHANGED, ids)
+
+
+def place_in_stories(connection: Connection, story_ids: Mapping[int, int]) -> None:
+    """Give new articles their stories. The caller then calls `change`."""
+    if rows := [{"article": each, "story_id": story_id} for each, story_id in story_ids.items()]:
+        connection.execute(_PLACE, rows)
 
 
 def set_removed(connection: Connection, article_id: int, removed: bool) -> None:

@@ -6,7 +6,7 @@ from newswinnow.jobs.job import Ending
 from newswinnow.pipeline.events import JobKind
 from newswinnow.pipeline.tasks.base import PipelineTask
 from newswinnow.reports.store import counts
-from newswinnow.stories import upkeep
+from newswinnow.reviews import upkeep
 
 
 class StoryKeeping(PipelineTask):

@@ -24,10 +24,10 @@ from newswinnow.storage.tables.columns import metadata
 from newswinnow.storage.tables.factcheck_tables import factcheck_appearances, factchecks, rating_mappings
 from newswinnow.storage.tables.job_tables import calls, jobs, workers
 from newswinnow.storage.tables.report_tables import counted_articles, source_days, status_totals
-from newswinnow.storage.tables.review_tables import actions
+from newswinnow.storage.tables.review_tables import actions, openings, triggers
 from newswinnow.storage.tables.search_tables import indexed_fields
 from newswinnow.storage.tables.source_tables import hosts, links, lists, previews, runs, sources
-from newswinnow.storage.tables.story_tables import bands, stories
+from newswinnow.storage.tables.story_tables import backdated_articles, bands, stories, story_outlets
 
 __all__ = [
     "actions",
@@ -35,6 +35,7 @@ __all__ = [
     "api_tokens",
     "archive_imports",
     "articles",
+    "backdated_articles",
     "bands",
     "beat_members",
     "calls",
@@ -51,6 +52,7 @@ __all__ = [
     "links",
     "lists",
     "metadata",
+    "openings",
     "previews",
     "rating_mappings",
     "runs",
@@ -62,6 +64,8 @@ __all__ = [
     "sources",
     "status_totals",
     "stories",
+    "story_outlets",
+    "triggers",
     "troubles",
     "users",
     "verdicts",

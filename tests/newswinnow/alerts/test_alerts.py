@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event, insert, select, update
 
+from newswinnow.accounts.edits import Author
 from newswinnow.alerts import checking, delivery, destinations, searches
 from newswinnow.alerts.occasions import REMEMBERED
 from newswinnow.articles.store import articles
@@ -72,7 +73,7 @@ def test_a_story_that_is_split_alerts_only_for_the_part_not_told(installation, h
     run(installation)
     add_reprint(installation, 1, "herald", title="Not told")
     run(installation)
-    actions.separate(installation.database, first, user)
+    actions.separate(installation.database, first, Author(user))
     run(installation)
 
     assert [each["message"].splitlines()[0] for each in hook.received] == ["Told", "Not told"]

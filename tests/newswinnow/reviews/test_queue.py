@@ -5,17 +5,18 @@ import pytest
 from newswinnow.errors import InvalidInput
 from newswinnow.reports import quality
 from newswinnow.reviews import actions, queue
+from newswinnow.reviews.scope import QueueScope
 from tests.support.desk import add_reprint, add_story, add_user, backdate, edit, rescore, settle
 
 
-def listed(installation, **filters):
-    return [row.article.id for row in queue.page(installation.database, **filters).rows]
+def listed(installation, limit=25, **scope):
+    return [row.article.id for row in queue.page(installation, QueueScope(**scope), limit).rows]
 
 
-def walk(database, **filters):
+def walk(installation, limit=25, **scope):
     rows, cursor = [], None
     while True:
-        page = queue.page(database, cursor=cursor, **filters)
+        page = queue.page(installation, QueueScope(**scope), limit, cursor)
         rows += page.rows
         if not (cursor := page.cursor):
             return rows
@@ -28,7 +29,7 @@ def test_one_row_for_each_flagged_story_with_its_highest_score_first(installatio
     unflagged, _unscored = add_story(installation, 3, 0.1), add_story(installation, 4, None)
     settle(installation)
 
-    rows = queue.page(installation.database).rows
+    rows = queue.page(installation).rows
     assert [(row.article.id, row.articles) for row in rows] == [(highest, 1), (reprint, 2)]
     assert rows[1].first_source == "gazette.example"
 
@@ -53,62 +54,30 @@ def test_filters_by_age_assignee_and_state(installation):
     assert listed(installation, age=timedelta(days=1)) == [new, unflagged]
     assert listed(installation, assignee_id=user) == [new, unflagged]
     assert listed(installation, assignee_id=0) == [old]
-    assert queue.page(database, assignee_id=user).rows[0].assignee.name == "Test Analyst"
+    assert queue.page(installation, QueueScope(assignee_id=user)).rows[0].assignee.name == "Test Analyst"
 
     actions.assign(database, unflagged, user, None)
     actions.record(database, new, user, "credible")
     actions.record(database, old, user, "satire")
     assert listed(installation) == []
-    assert [row.review for row in walk(database, state="reviewed", limit=1)] == ["satire", "credible"]
+    assert [row.review for row in walk(installation, state="reviewed", limit=1)] == ["satire", "credible"]
 
 
 def test_pages_hold_each_story_once_with_a_stable_sample_mixed_in(installation):
-    database = installation.database
     flagged = [add_story(installation, number, 0.9) for number in range(12)]
     unflagged = [add_story(installation, -number - 100, 0.1) for number in range(10)]
     settle(installation)
 
-    assert [row.article.id for row in walk(database, limit=5)] == flagged[::-1]
-    mixed = walk(database, limit=5, sample=True)
-    assert [row.sampled for row in mixed] == [False, False, False, False, True] * 3
+    assert [row.article.id for row in walk(installation, limit=5)] == flagged[::-1]
+    mixed = walk(installation, limit=5, sample=True)
+    assert [row.sampled for row in mixed] == [False, False, False, False, True] * 3 + [True] * 2
     drawn = {row.article.id for row in mixed if row.sampled}
-    assert len(drawn) == 3
+    assert len(drawn) == 5
     assert drawn < set(unflagged)
-    assert walk(database, limit=5, sample=True) == mixed
+    assert walk(installation, limit=1, sample=True) == walk(installation, sample=True) == mixed
     for cursor in ("x", "1_2", "nan_1_0", "1_99999999999999999999_0"):
         with pytest.raises(InvalidInput):
-            queue.page(database, cursor=cursor)
-
-
-def test_a_round_by_keyboard_meets_every_story_and_the_sample(installation):
-    database, user = installation.database, add_user(installation)
-    flagged = [add_story(installation, number, 0.99 - number / 100) for number in range(9)]
-    for number in range(5):
-        add_story(installation, 100 + number, 0.1)
-    settle(installation)
-    assert queue.following(database, flagged[0]) == flagged[1]  # skipped
-    assert queue.following(database, flagged[-1]) is None
-
-    met, article = [], flagged[0]
-    while article:
-        met.append(article)
-        actions.record(database, article, user, "credible")
-        article = queue.following(database, article, sample=True)
-
-    assert [each in flagged for each in met] == [*[True] * 4, False, *[True] * 4, False, True]
-    assert quality.measure(database).miss_rate.total == 2
-
-
-def test_with_nothing_flagged_a_round_goes_on_through_the_sample(installation):
-    database, user = installation.database, add_user(installation)
-    for number in range(3):
-        add_story(installation, number, 0.1)
-    settle(installation)
-    first, skipped, last = listed(installation, sample=True)
-    actions.record(database, first, user, "credible")
-
-    met = [queue.following(database, each, sample=True) for each in (first, skipped, last)]
-    assert met == [skipped, last, None]
+            queue.page(installation, cursor=cursor)
 
 
 def test_precision_and_an_estimate_of_misses_from_the_sample_alone(installation):
@@ -120,7 +89,7 @@ def test_precision_and_an_estimate_of_misses_from_the_sample_alone(installation)
     for article, label in zip(flagged, ["misleading"] * 3 + ["satire", "unsure"], strict=True):
         actions.record(database, article, user, label)
     actions.record(database, unflagged[0], user, "misleading")  # sought out, not drawn
-    drawn = listed(installation, sample=True, limit=20)
+    drawn = listed(installation, sample=True, limit=4)
     for article, label in zip(drawn, ["misleading"] + ["credible"] * 3, strict=True):
         actions.record(database, article, user, label)
     rescore(installation, flagged[0], 0.1)

@@ -3,12 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from detector import Passage, Status, Verdict
+from newswinnow.accounts.edits import Author
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.pipeline.events import JobKind
-from newswinnow.reviews import actions, dossier, queue
+from newswinnow.reviews import actions, dossier, queue, undo, upkeep
 from newswinnow.search.rebuilding import reindex
 from newswinnow.sources import manage
-from newswinnow.stories import upkeep
 from tests.support.desk import add_reprint, add_story, add_user, edit, prose, rescore, settle
 from tests.support.installation import add_article, add_source, load_article, work_off
 from tests.support.sites import Site
@@ -30,7 +30,7 @@ def test_a_review_marks_the_whole_story_and_the_reprints_to_come(installation):
 
     assert (action.user.name, action.note) == ("Test Analyst", "The study says otherwise.")
     assert found(installation, "review:misleading") == {first, reprint, late}
-    assert [row.article.id for row in queue.page(database).rows] == [other]
+    assert [row.article.id for row in queue.page(installation).rows] == [other]
     assert dossier.get(database, late).story.review == action
 
 
@@ -58,7 +58,7 @@ def test_a_review_does_not_clear_a_reprint_flagged_for_what_it_adds(installation
         settle(installation)
 
     assert found(installation, f"review:{label}") == {original, harmless} | (set() if returns else doctored)
-    assert [(row.article.id, row.articles) for row in queue.page(database).rows] == returns * [
+    assert [(row.article.id, row.articles) for row in queue.page(installation).rows] == returns * [
         (min(doctored), 2)
     ]
 
@@ -69,9 +69,9 @@ def test_a_review_that_stands_again_does_not_clear_such_a_reprint(installation):
         actions.record(database, original, user, label)
     doctored = add_doctored(installation, "herald")
     settle(installation)
-    actions.undo(database, original, user)
+    undo.take_back_review(database, original, user)
     assert found(installation, "review:credible") == {original}
-    assert [row.article.id for row in queue.page(database).rows] == [doctored]
+    assert [row.article.id for row in queue.page(installation).rows] == [doctored]
 
 
 def test_a_reprint_that_arrives_during_the_review_takes_it(installation):
@@ -103,13 +103,13 @@ def test_undo_goes_back_one_review_and_the_history_keeps_them_all(installation):
     actions.record(database, article, one, "unsure")
     actions.record(database, article, two, "credible")
 
-    actions.undo(database, article, two)
+    undo.take_back_review(database, article, two)
     assert found(installation, "review:unsure") == {article}
-    actions.undo(database, article, two)
+    undo.take_back_review(database, article, two)
     assert load_article(installation, article).review is None
-    assert queue.page(database).total == 1
+    assert queue.page(installation).total == 1
     with pytest.raises(InvalidInput, match="no review to undo"):
-        actions.undo(database, article, two)
+        undo.take_back_review(database, article, two)
 
     history = dossier.get(database, article).history
     assert [(each.user.id, each.kind, each.label, each.undone) for each in history] == [
@@ -121,7 +121,7 @@ def test_undo_goes_back_one_review_and_the_history_keeps_them_all(installation):
     assert actions.recent(database, 2) + actions.recent(database, before=history[1].id) == history
 
 
-def test_a_review_survives_a_recrawl_an_edit_a_rescore_and_a_reindex(installation):
+def test_a_review_survives_a_recrawl_a_correction_a_rescore_and_a_reindex(installation):
     database = installation.database
     with Site() as site:
         source = add_source(installation, site.feed(site.publish([1])))
@@ -135,14 +135,14 @@ def test_a_review_survives_a_recrawl_an_edit_a_rescore_and_a_reindex(installatio
         action = actions.record(database, article, add_user(installation), "misleading", "Checked.")
         manage.edit(database, source, body_selector="main")  # which forgets the feed's validators
         crawl()
-    edit(installation, article, body=prose(2))
-    rescore(installation, article, 0.99)
+    edit(installation, article, body=f"{load_article(installation, article).body} Corrected at noon.")
+    rescore(installation, article, 0.4)
     settle(installation)
     reindex(installation.database, installation.index)
 
     assert found(installation, "review:misleading") == found(installation, "") == {article}
     assert dossier.get(database, article).story.review == action
-    assert queue.page(database).rows == []
+    assert queue.page(installation).rows == []
 
 
 @pytest.mark.parametrize("taken_out", [0, 1], ids=["the first", "a reprint"])
@@ -154,17 +154,17 @@ def test_an_article_taken_out_of_a_reviewed_story_is_back_in_the_queue(installat
     review = actions.record(database, rest[0], user, "credible")
     actions.assign(database, article, user, user)
 
-    actions.separate(database, article, user)
+    actions.separate(database, article, Author(user))
     rescore(installation, article, 0.95)
 
     assert found(installation, "review:credible") == found(installation, f"story:{rest[0]}") == set(rest)
-    [row] = queue.page(database).rows
+    [row] = queue.page(installation).rows
     assert (row.article.id, row.articles, row.assignee.id) == (article, 1, user)
     assert [each.kind for each in dossier.get(database, article).history] == ["separate", "assign"]
     left = dossier.get(database, rest[1]).story
-    assert (left.review, left.assignee, left.articles) == (review, None, 2)
+    assert (left.review.id, left.assignee, left.articles) == (review.id, None, 2)
     with pytest.raises(InvalidInput, match="of its own already"):
-        actions.separate(database, article, user)
+        actions.separate(database, article, Author(user))
 
 
 def test_an_article_takes_its_own_review_out_of_the_story(installation):
@@ -174,7 +174,7 @@ def test_an_article_takes_its_own_review_out_of_the_story(installation):
     actions.record(database, first, user, "credible")
     actions.record(database, reprint, user, "misleading")
 
-    actions.separate(database, reprint, user)
+    actions.separate(database, reprint, Author(user))
     copy = add_reprint(installation, 1, "herald")
 
     assert found(installation, "review:credible") == {first}

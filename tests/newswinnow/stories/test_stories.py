@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import delete, func, select
 
-from newswinnow.reviews import dossier, queue
+from newswinnow.reviews import dossier, queue, upkeep
 from newswinnow.storage import tables
-from newswinnow.stories import likeness, upkeep
+from newswinnow.stories import likeness
 from tests.support.desk import add_reprint, add_story, backdate, edit, prose, reprinted, settle, write
 from tests.support.installation import add_article, load_article
 
@@ -106,10 +106,10 @@ def test_a_story_outlives_its_deleted_articles_until_it_is_empty(installation):
     settle(installation)
     for gone, left in ((first, [reprint]), (reprint, [])):
         write(installation, delete(tables.articles).where(tables.articles.c.id == gone))
-        assert queue.page(database).rows == []
+        assert queue.page(installation).rows == []
         upkeep.update_for(database, [gone])
         upkeep.tidy(database)
-        assert [row.article.id for row in queue.page(database).rows] == left
+        assert [row.article.id for row in queue.page(installation).rows] == left
     with database.read() as connection:
         for table in (tables.stories, tables.bands):
             assert connection.scalar(select(func.count()).select_from(table)) == 0

@@ -1,0 +1,34 @@
+"""Which stories a queue holds."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+
+from newswinnow.labels import SourceRole
+
+SET_ASIDE = (SourceRole.UNRELIABLE, SourceRole.SATIRE)  # the roles that have a queue of their own
+
+
+class QueueState(StrEnum):
+    OPEN = "open"
+    REVIEWED = "reviewed"
+
+
+@dataclass(frozen=True, slots=True)
+class QueueScope:
+    """The main queue, that of a `role`, or with `q` the unreviewed stories that a search finds.
+
+    `age` counts from a story's latest article, and `assignee_id` 0 is nobody. `sample` mixes unflagged
+    stories into the main queue.
+    """
+
+    state: QueueState = QueueState.OPEN
+    q: str = ""
+    role: SourceRole | None = None
+    age: timedelta | None = None
+    assignee_id: int | None = None
+    sample: bool = False
+
+    @property
+    def is_sampling(self) -> bool:
+        return self.sample and self.state == QueueState.OPEN and not (self.q or self.role or self.assignee_id)
