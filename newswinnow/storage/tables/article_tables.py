@@ -14,7 +14,7 @@ from sqlalchemy import (
     false,
 )
 
-from newswinnow.storage.tables.columns import Id, Moment, metadata, partial_index, required
+from newswinnow.storage.tables.columns import Id, LongText, Moment, metadata, partial_index, required
 
 articles = Table(
     "articles",
@@ -54,7 +54,7 @@ versions = Table(
     Column("headline", Text, index=True),  # a key of the host, the title and the date
     required("seen", Moment),
     Column("title", Text),
-    required("body", Text),
+    required("body", LongText),
     required("links", JSON, server_default="[]"),
     required("reextracted", Boolean, server_default=false()),  # our extractor changed, and not the page
 )

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+import zstandard
 from sqlalchemy import (
     BigInteger,
     Column,
@@ -11,6 +12,7 @@ from sqlalchemy import (
     Index,
     Integer,
     MetaData,
+    Text,
     TypeDecorator,
     text,
 )
@@ -40,6 +42,19 @@ class Span(TypeDecorator[timedelta]):
 
     def process_result_value(self, value: float | None, dialect: Dialect) -> timedelta | None:
         return None if value is None else timedelta(seconds=value)
+
+
+class LongText(TypeDecorator[str]):
+    """Text that SQLite keeps as Zstandard, at half the size. PostgreSQL compresses long text by itself."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | bytes | None:
+        return zstandard.compress(value.encode()) if value and dialect.name == "sqlite" else value
+
+    def process_result_value(self, value: str | bytes | None, dialect: Dialect) -> str | None:
+        return zstandard.decompress(value).decode() if isinstance(value, bytes) else value
 
 
 Id = BigInteger().with_variant(Integer, "sqlite")  # SQLite numbers only INTEGER keys by itself
