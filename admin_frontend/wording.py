@@ -1,12 +1,13 @@
 """How the pages put the platform's values into words."""
 
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from flask import Flask, request
 
 from newswinnow.accounts import passwords
+from newswinnow.articles.scores import format_score
 from newswinnow.moments import ago, format_duration, roughly
 from newswinnow.reviews.history import deed_of
 
@@ -57,13 +58,32 @@ JOBS = {
 }
 
 
+class MemberNames(NamedTuple):
+    """What a member of the detector judges, in an editor's words, and its own name."""
+
+    plain: str
+    technical: str
+
+
+MEMBERS = {
+    "committee": MemberNames("Wording, for its subject", "The committee of domain models"),
+    "misrobaerta": MemberNames("Tone and style", "MisRoBÆRTa"),
+    "probe": MemberNames("Phrasing", "A probe of the encoder’s layers"),
+    "lexical": MemberNames("Choice of words", "The lexical head"),
+}
+
+
+def in_editors_words(stages: dict[str, float]) -> list[tuple[str, float]]:
+    return [(MEMBERS[name].plain if name in MEMBERS else name, score) for name, score in stages.items()]
+
+
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def label(name: str) -> str:
     """`too_short` as `Too short`."""
-    return "MisRoBÆRTa" if name == "misrobaerta" else name[:1].upper() + name[1:].replace("_", " ")
+    return name[:1].upper() + name[1:].replace("_", " ")
 
 
 def period(iso: str) -> str:
@@ -88,16 +108,18 @@ def install(app: Flask) -> None:
         "STATUSES": STATUSES,
         "OUTCOMES": OUTCOMES,
         "JOBS": JOBS,
+        "MEMBERS": MEMBERS,
     }
     app.jinja_env.filters |= {
         "ago": ago,
         "counted": counted,
         "deed": deed_of,
         "duration": format_duration,
+        "in_editors_words": in_editors_words,
         "label": label,
         "number": "{:,.0f}".format,
         "percent": "{:.0%}".format,
         "period": period,
         "roughly": roughly,
-        "score": "{:.2f}".format,
+        "score": format_score,
     }

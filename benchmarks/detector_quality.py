@@ -14,7 +14,8 @@ from sklearn.metrics import roc_auc_score
 
 from detector import Detector
 from detector.scoring.calibration import DEFAULT_FALSE_ALARM_RATE as RATE
-from detector.scoring.folder import SHIPPED, load_model
+from detector.scoring.folder import load_model
+from detector.shipped import SHIPPED
 from detector.training.recipe.articles import records
 
 
@@ -75,7 +76,7 @@ def main():
     parser.add_argument("--model", type=Path, default=SHIPPED)
     parser.add_argument("--today", type=Path, metavar="CORPORA")
     arguments = parser.parse_args()
-    model, _ = load_model(arguments.model)
+    model = load_model(arguments.model)
     for each in (model, *model.companions):
         held_out(each)
     if arguments.today:

@@ -23,8 +23,9 @@ import transformers
 from detector import Detector
 from detector.encoders import Encoder
 from detector.encoders.checkpoints import locate
-from detector.scoring.folder import SHIPPED, load_model
+from detector.scoring.folder import load_model
 from detector.scoring.model import Model
+from detector.shipped import SHIPPED
 from detector.text.cleaning import clean
 from detector.training.recipe.articles import records
 
@@ -93,7 +94,7 @@ def on_cpu(folder, texts):
     print(f"first stage alone: {1 / first:.2f} texts a CPU-second", flush=True)
 
     peers, cleaned = {}, [clean(text) for text in texts]
-    for role, spec in load_model(folder)[0].encoders.items():
+    for role, spec in load_model(folder).encoders.items():
         tokenizer = transformers.AutoTokenizer.from_pretrained(locate(spec))
         settings = {"truncation": True, "max_length": spec.max_tokens, "return_tensors": "pt"}
         with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
@@ -115,7 +116,7 @@ def on_gpu(folder, texts, device):
     from sentence_transformers.sentence_transformer import modules
 
     cleaned, ours, theirs = [clean(text) for text in texts], 0, 0
-    for spec in load_model(folder)[0].encoders.values():
+    for spec in load_model(folder).encoders.values():
         encoder = Encoder(spec, device=device)
         ours += seconds_each(encoder.encode, cleaned, time.perf_counter)
         transformer = modules.Transformer(str(encoder.folder), max_seq_length=spec.max_tokens)

@@ -10,7 +10,8 @@ import numpy as np
 
 from detector.encoders import EncoderSpec
 from detector.errors import DetectorError
-from detector.scoring.folder import SHIPPED, prepare_folder, save_model
+from detector.scoring.folder import prepare_folder, save_model
+from detector.shipped import SHIPPED
 from detector.training.dataset import Embedded, embed
 from detector.training.recipe import english
 from detector.training.recipe.articles import TrainingArticle, read_articles

@@ -22,6 +22,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from detector.shipped import model_folder
 from harvester.errors import HarvesterError
 from harvester.options import Options
 from harvester.results import Problem
@@ -143,7 +144,9 @@ class Settings(BaseSettings):
     )
     concurrent_sources: int = Field(256, ge=1, le=1000)
 
-    model: Folder | None = None
+    model: Annotated[Path, AfterValidator(lambda path: model_folder(path).expanduser().absolute())] | None = (
+        None
+    )
     encoders: Folder | None = None
     device: str = "auto"
     false_alarm_rate: float | None = Field(None, gt=0, lt=1)

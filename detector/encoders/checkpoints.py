@@ -2,6 +2,7 @@
 
 import json
 import logging
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 _HUB_TIMEOUT = 15
 _SETTINGS = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "model.*.index.json"]
 _WEIGHTS = ["model*.safetensors", "pytorch_model.bin"]
+# While it reads a checkpoint, transformers changes settings of torch that all threads share.
+_ONE_AT_A_TIME = threading.RLock()
 
 
 def locate(spec: EncoderSpec, encoders: Path | None = None) -> Path:
@@ -53,7 +56,8 @@ def loading(folder: Path) -> Iterator[None]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        yield
+        with _ONE_AT_A_TIME:
+            yield
     except ImportError as error:
         raise DetectorError(
             f"The checkpoint in {folder} needs the tokenizers extra: "

@@ -3,6 +3,7 @@
 The operations of oneDNN are private to torch, so pyproject.toml caps torch at the release that was tested.
 """
 
+from functools import partial
 from typing import Any
 
 import torch
@@ -26,8 +27,8 @@ def accelerate(model: PreTrainedModel, int8: bool = False) -> None:
         torch.float32,
         choose_precision(model.device),
     ):
-        faster = _Int8Linear if int8 else _PackedLinear
         for parent in list(model.modules()):
+            faster = partial(_Int8Linear, quantise=_Quantiser()) if int8 else _PackedLinear
             for name, child in parent.named_children():
                 if type(child) is nn.Linear:
                     setattr(parent, name, faster(child))
@@ -47,11 +48,26 @@ class _PackedLinear(nn.Module):
         return torch.ops.mkldnn._linear_pointwise(values, self.weight, self.bias, "none", [], "")
 
 
+class _Quantiser:
+    """Turns a layer's input into 8 bits, once for the query, key and value that all read it."""
+
+    _last: tuple[Tensor, Tensor, Tensor] | None = None
+
+    def __call__(self, values: Tensor) -> tuple[Tensor, Tensor]:
+        last = self._last
+        if last is None or last[0] is not values:
+            signed, steps = _in_8_bits(values)
+            # On signed inputs oneDNN may fall back to a kernel that is thousands of times slower.
+            self._last = last = values, signed.view(torch.uint8).bitwise_xor_(128), steps
+        return last[1:]
+
+
 class _Int8Linear(nn.Module):
     """A linear layer in 8 bits. Each token has its own scale, so a few huge ones do not blur the rest."""
 
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, quantise: _Quantiser) -> None:
         super().__init__()
+        self.quantise = quantise
         # Without VNNI, sums of 8-bit products overflow unless the weights give up a bit.
         most = _MOST_STEPS if torch.cpu._is_vnni_supported() else _MOST_STEPS // 2
         weight, steps = _in_8_bits(linear.weight.detach().float(), most)
@@ -60,9 +76,7 @@ class _Int8Linear(nn.Module):
         self.bias = self.zeros.to(linear.weight) if linear.bias is None else linear.bias.detach().clone()
 
     def forward(self, values: Tensor) -> Tensor:
-        signed, steps = _in_8_bits(values)
-        # On signed inputs oneDNN may fall back to a kernel that is thousands of times slower.
-        unsigned = signed.view(torch.uint8).bitwise_xor_(128)
+        unsigned, steps = self.quantise(values)
         products = torch.ops.onednn.qlinear_pointwise(
             unsigned,
             1.0,

@@ -74,7 +74,7 @@ class Committee:
 
     def embeddings(self, features: Features) -> np.ndarray:
         """Return the columns that it reads: the first ones, where a wider member shares its encoder."""
-        return features[self.encoder][:, : self.source.weights.shape[1]]
+        return features[self.encoder][:, : self.source.width]
 
     def domain_weights(self, features: Features) -> np.ndarray:
         """Return how much each text resembles each domain."""

@@ -35,6 +35,10 @@ class Linear:
             weights, bias = np.vstack([0 * weights, weights]), np.append(0, bias)
         return cls(weights.astype(np.float32), bias.astype(np.float32))
 
+    @property
+    def width(self) -> int:
+        return self.weights.shape[1]
+
     def probabilities(self, embeddings: np.ndarray) -> np.ndarray:
         """Return a row of class probabilities for each embedding."""
         return softmax((embeddings @ self.weights.T + self.bias).astype(np.float64), axis=1)

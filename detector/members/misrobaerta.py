@@ -125,7 +125,7 @@ class MisRoBaerta(nn.Module):
 
     def class_probabilities(self, features: Features) -> dict[str, np.ndarray]:
         """Return each class's probability for each text."""
-        # A network that is narrower than RoBERTa's features reads the layers, and not the neurons after them.
+        # Beside a probe, a network of format 1 reads RoBERTa's layers, and not the neurons after them.
         roberta = features[ROBERTA][:, : len(self.roberta_input.mean)]
         return dict(zip(self.labels, self.predict_proba(features[BART], roberta).T, strict=True))
 

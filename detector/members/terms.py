@@ -1,33 +1,29 @@
 """Words, punctuation and their pairs as features. Unlike an encoder, they cover the whole text."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, pairwise, repeat
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.feature_extraction import FeatureHasher
 from sklearn.linear_model import RidgeClassifier
 from sklearn.preprocessing import normalize
 
 _MIN_TEXTS = 3
 # A ridge regression's margin times this is about the log odds.
 _LOG_ODDS_IN_A_MARGIN = 4.3
-_HASHER = HashingVectorizer(
-    token_pattern=r"[\w']+|[^\w\s]",
-    ngram_range=(1, 2),
-    lowercase=False,
-    n_features=2**19,
-    alternate_sign=False,
-    norm=None,
-    dtype=np.float32,
-)
+_TOKEN = re.compile(r"[\w']+|[^\w\s]")
+_HASHER = FeatureHasher(2**19, input_type="pair", alternate_sign=False, dtype=np.float32)
 
 
 def count_terms(texts: Iterable[str]) -> csr_matrix:
-    """Return a row of hashed term counts for each text."""
-    return _HASHER.transform(texts)
+    """Return a row of hashed counts of tokens and of their pairs for each text."""
+    tokenised = map(_TOKEN.findall, texts)
+    return _HASHER.transform(zip(chain(own, map(" ".join, pairwise(own))), repeat(1)) for own in tokenised)
 
 
 def inverse_frequencies(counts: csr_matrix) -> np.ndarray:

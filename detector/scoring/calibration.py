@@ -9,14 +9,11 @@ from sklearn.linear_model import LogisticRegression
 
 from detector.errors import DetectorError
 from detector.members.protocol import Signals
+from detector.scoring.verdict import FEWEST_TO_CALIBRATE
 
 DEFAULT_FALSE_ALARM_RATE = 0.02
 # The share of the held-out flags that the first stage may clear, and so lose.
 _LOST_FLAGS = 0.003
-# Clearing more of the credible texts would lose no more flags, but would rank the unflagged ones worse.
-_MOST_CLEARED = 0.5
-# With fewer credible texts, a language's threshold would be little more than their highest score.
-FEWEST_TO_CALIBRATE = 50
 _MOST_ROWS_KEPT = 6_000
 _LEAST_ROWS_OF_A_DOMAIN = 50
 
@@ -70,6 +67,7 @@ class HeldOut:
         random, share = np.random.default_rng(0), _MOST_ROWS_KEPT / len(self.domains)
         groups = [random.permutation(np.flatnonzero(self.domains == n)) for n in np.unique(self.domains)]
         rows = np.concatenate([g[: max(round(share * len(g)), _LEAST_ROWS_OF_A_DOMAIN)] for g in groups])
+        rows.sort()
         signals = {name: values[rows] for name, values in self.signals.items()}
         embeddings = self.embeddings[rows].astype(np.float16)
         return HeldOut(signals, self.credible[rows], embeddings, self.domains[rows], self.languages[rows])
@@ -80,8 +78,13 @@ def threshold_for(credible_scores: np.ndarray, false_alarm_rate: float) -> float
     return float(np.quantile(credible_scores, 1 - false_alarm_rate, method="higher"))
 
 
-def gate_for(first: np.ndarray, final: np.ndarray, credible: np.ndarray, threshold: float) -> float:
-    """Return the first stage's score below which the second stage hardly ever raises a flag."""
+def gate_for(
+    first: np.ndarray, final: np.ndarray, credible: np.ndarray, threshold: float, most_cleared: float
+) -> float:
+    """Return the first stage's score below which the second stage hardly ever raises a flag.
+
+    It clears at most the share `most_cleared` of the credible texts, since the first stage ranks them worse.
+    """
     flagged = first[final >= min(threshold, final.max())]
-    limits = np.quantile(flagged, _LOST_FLAGS, method="lower"), np.quantile(first[credible], _MOST_CLEARED)
+    limits = np.quantile(flagged, _LOST_FLAGS, method="lower"), np.quantile(first[credible], most_cleared)
     return float(min(*limits, threshold))

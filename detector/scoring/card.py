@@ -39,7 +39,7 @@ def model_card(model: Model, version: str) -> str:
         f"- Members: {', '.join(member.name for member in model.members)}",
         f"- Domains: {', '.join(committee.domains) if committee else 'none'}",
         f"- Types: {', '.join(model.types) or 'none'}",
-        *(f"- Other languages: [{own.name}]({own.name}/README.md)" for own in model.companions),
+        *(f"- By the model {own.name}: {', '.join(own.scope.languages)}" for own in model.companions),
         "",
         "| role | frozen encoder | revision | layers | tokens |",
         "|---|---|---|---|---|",

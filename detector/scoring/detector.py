@@ -1,11 +1,15 @@
 """Texts in, verdicts out. Each text goes to the model that reads its language."""
 
-import hashlib
 import logging
+import multiprocessing
+import signal
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from multiprocessing.pool import Pool
 from pathlib import Path
 from typing import Self
 
@@ -15,19 +19,22 @@ from cachetools import LRUCache, TTLCache
 from scipy.special import expit
 
 from detector.errors import DetectorError
-from detector.scoring.calibration import DEFAULT_FALSE_ALARM_RATE, FEWEST_TO_CALIBRATE, threshold_for
-from detector.scoring.cascade import Cascade, Passages
+from detector.scoring.calibration import DEFAULT_FALSE_ALARM_RATE, threshold_for
+from detector.scoring.cascade import Cascade
 from detector.scoring.explanation import explain, placed
-from detector.scoring.folder import SHIPPED, load_model
-from detector.scoring.verdict import Calibration, Status, Verdict
-from detector.text.languages import language_of
-from detector.text.passages import CleanedPassage, split_passages
+from detector.scoring.folder import load_model
+from detector.scoring.preparation import PreparedText, prepare, prepare_fully
+from detector.scoring.verdict import FEWEST_TO_CALIBRATE, Calibration, Status, Verdict
+from detector.shipped import SHIPPED
+from detector.text.languages import likeliest
 
 log = logging.getLogger(__name__)
 
 _TEXTS_AT_ONCE = 128
 _REMEMBERED_TEXTS = 20_000
 _SECONDS_BETWEEN_DOWNLOADS = 600
+_MOST_TO_CALIBRATE = 500
+_CALIBRATED_AT_ONCE = 10
 
 
 class Detector:
@@ -35,56 +42,64 @@ class Detector:
 
     def __init__(
         self,
-        folder: Path | None = None,
+        folder: Path | str | None = None,
         *,
         device: str = "auto",
         encoders: Path | None = None,
         false_alarm_rate: float | None = None,
         every_stage: bool = False,
+        cleaners: int = 0,
         precision: torch.dtype | None = None,
     ) -> None:
         """Read a model folder, and leave each encoder until a text needs it."""
         self._rate = rate = DEFAULT_FALSE_ALARM_RATE if false_alarm_rate is None else false_alarm_rate
         if not 0 < rate < 1:
             raise DetectorError(f"The false-alarm rate must lie between 0 and 1, such as 0.02, not {rate}.")
-        self._model, self.folder_version = load_model(Path(folder or SHIPPED))
+        self._model = model = load_model(Path(folder or SHIPPED))
+        self.version = model.version
         self._cascades = {
-            model.name: Cascade(model, device, encoders and Path(encoders), precision)
-            for model in (self._model, *self._model.companions)
+            each.name: Cascade(each, device, encoders and Path(encoders), precision)
+            for each in (model, *model.companions)
         }
-        self._shown_threshold = self._model.threshold(rate)
+        self._shown_threshold = model.threshold(rate)
         self.threshold = float(expit(self._shown_threshold))
-        self._every_stage = every_stage
+        self._measured = {code: model.reader_of(code).threshold(rate, code) for code in model.languages}
+        self._thresholds = self._measured
+        self._every_stage, self._cleaners = every_stage, cleaners
         self._recent: LRUCache[bytes, Verdict] = LRUCache(_REMEMBERED_TEXTS)
         self._unavailable: TTLCache[str, bool] = TTLCache(len(self._cascades), _SECONDS_BETWEEN_DOWNLOADS)
         self._lock = threading.Lock()
-        self.version = ""
-        self.use_calibrations([])
 
     @classmethod
     def load(
         cls,
-        folder: Path | None = None,
+        folder: Path | str | None = None,
         *,
         device: str = "auto",
         encoders: Path | None = None,
         false_alarm_rate: float | None = None,
         every_stage: bool = False,
+        cleaners: int = 0,
     ) -> Self:
-        """Load a model folder, by default the shipped one, and download its encoders if need be.
+        """Load a model folder, `"large"`, or by default the shipped one. Encoders are downloaded if need be.
 
         `encoders` is a folder to take them from instead: a checkpoint, or a folder of checkpoints by name.
         `false_alarm_rate` is the share of credible texts to flag. `every_stage` clears no text early.
+        `cleaners` is a number of processes that prepare texts, so that a GPU need not wait for them.
         """
-        detector = cls(
+        return cls(
             folder,
             device=device,
             encoders=encoders,
             false_alarm_rate=false_alarm_rate,
             every_stage=every_stage,
-        )
-        detector._cascades[detector._model.name].encoders  # noqa: B018
-        return detector
+            cleaners=cleaners,
+        ).load_encoders()
+
+    def load_encoders(self) -> Self:
+        """Load the main model's encoders now. A companion's wait for the first text that needs them."""
+        self._cascades[self._model.name].encoders  # noqa: B018
+        return self
 
     @property
     def languages(self) -> list[str]:
@@ -95,77 +110,101 @@ class Detector:
         """Return a verdict for each text, in order."""
         if isinstance(texts, str):
             raise TypeError("score takes a list of texts, not one text.")
-        batches = (texts[start : start + _TEXTS_AT_ONCE] for start in range(0, len(texts), _TEXTS_AT_ONCE))
         verdicts = []
-        # The next batch is cleaned while a device works on this one.
-        with ThreadPoolExecutor(1) as cleaner:
-            for batch in cleaner.map(lambda batch: list(map(split_passages, batch)), batches):
-                with self._lock:
-                    verdicts += self._score(batch)
+        for batch in self._prepared(texts):
+            with self._lock:
+                verdicts += self._score(batch)
         return verdicts
 
-    def calibrate(self, trusted: Iterable[str]) -> list[Calibration]:
+    def calibrate(
+        self, trusted: Iterable[str], progress: Callable[[str, int, int], object] = lambda *_: None
+    ) -> list[Calibration]:
         """Return how the model scores trusted texts, for each language in which it can read enough of them.
 
-        A model with a companion also tries languages that it was not measured on.
+        A model with a companion also tries languages that it was not measured on. `progress` hears of a
+        language, its texts done and its texts in all.
         """
-        by_language = defaultdict(list)
-        for text in dict.fromkeys(_cleaned(split_passages(text)) for text in trusted):
+        by_language: defaultdict[str, dict[bytes, PreparedText]] = defaultdict(dict)
+        for text in map(prepare, trusted):
             language, status = self._route(text, any_language=bool(self._model.companions))
-            if status is Status.SCORED:
-                by_language[language].append(text)
+            if status is Status.SCORED and len(by_language[language]) < _MOST_TO_CALIBRATE:
+                by_language[language][text.key] = text
         calibrations = []
-        for language, texts in sorted(by_language.items()):
-            if len(texts) >= FEWEST_TO_CALIBRATE:
-                cascade = self._cascade_for(language)
+        for language, own in sorted(by_language.items()):
+            if len(own) < FEWEST_TO_CALIBRATE:
+                continue
+            cascade, texts = self._cascade_for(language), iter(own.values())
+            log_odds: list[float] = []
+            while batch := list(islice(texts, _CALIBRATED_AT_ONCE)):
                 with self._lock:
-                    found = tuple(float(cascade.assess([text])[0].log_odds[0]) for text in texts)
-                calibrations.append(Calibration(language, self.folder_version, found))
+                    log_odds += [float(each.log_odds[0]) for each in cascade.assess(batch)]
+                progress(language, len(log_odds), len(own))
+            calibrations.append(Calibration(language, cascade.model.version, tuple(log_odds)))
         return calibrations
 
+    def adopted(self, calibration: Calibration) -> Calibration:
+        """Return a calibration as if this model had made it, which is fair if the two differ little."""
+        return replace(calibration, model=self._model.reader_of(calibration.language).version)
+
+    def fits(self, calibration: Calibration) -> bool:
+        """Return whether a calibration was made with the model that reads its language here."""
+        return calibration.model == self._model.reader_of(calibration.language).version
+
+    def flags_among(self, calibration: Calibration) -> int | None:
+        """Return how many of a calibration's texts are flagged now, or None if their language is off."""
+        threshold = self._thresholds.get(calibration.language)
+        return None if threshold is None else sum(each > threshold for each in calibration.log_odds)
+
     def use_calibrations(self, calibrations: Iterable[Calibration]) -> None:
-        """Set thresholds from the calibrations that were made with this model, and change `version`."""
-        own = {
-            each.language: threshold_for(np.array(each.log_odds), self._rate)
-            for each in calibrations
-            if each.model == self.folder_version
+        """Set thresholds from the calibrations that fit, in place of any that were given before."""
+        # The next text may score above them all, so the highest counts twice, which matters among few.
+        thresholds = self._measured | {
+            each.language: threshold_for(np.append(each.log_odds, max(each.log_odds)), self._rate)
+            for each in filter(self.fits, calibrations)
         }
-        digest = hashlib.sha256(repr(sorted(own.items())).encode()).hexdigest()[:4]
-        version = f"{self.folder_version}-{digest}" if own else self.folder_version
-        with self._lock:
-            if version != self.version:
-                measured = {
-                    language: self._model.reader_of(language).threshold(self._rate, language)
-                    for language in self._model.languages
-                }
-                self.version, self._thresholds = version, measured | own
+        if thresholds != self._thresholds:
+            with self._lock:
+                self._thresholds = thresholds
                 self._recent.clear()
 
-    def _score(self, texts: list[list[CleanedPassage]]) -> list[Verdict]:
-        cleaned = list(map(_cleaned, texts))
-        keys = [hashlib.sha256("\n".join(passages).encode()).digest() for passages in cleaned]
-        found = {key: self._recent[key] for key in keys if key in self._recent}
-        new: defaultdict[str, dict[bytes, Passages]] = defaultdict(dict)
-        for key, passages in dict(zip(keys, cleaned, strict=True)).items():
-            if key not in found:
-                language, status = self._route(passages)
-                if status is not Status.SCORED:
-                    found[key] = Verdict(status, self.version)
-                elif self._can_load(cascade := self._cascade_for(language)):
-                    new[language][key] = passages
-                else:  # Under another model's name, the text counts as not yet scored by this one.
-                    found[key] = Verdict(Status.UNSUPPORTED_LANGUAGE, f"{cascade.model.name}-unavailable")
+    def _prepared(self, texts: Sequence[str]) -> Iterator[list[PreparedText]]:
+        """Yield the texts in batches. Cleaners, if there are any, work one batch ahead."""
+        batches = [texts[start : start + _TEXTS_AT_ONCE] for start in range(0, len(texts), _TEXTS_AT_ONCE)]
+        if not self._cleaners or not batches:
+            yield from (list(map(prepare, batch)) for batch in batches)
+            return
+        upcoming = self._pool.map_async(prepare_fully, batches[0])
+        for batch in [*batches[1:], []]:
+            ready, upcoming = upcoming.get(), self._pool.map_async(prepare_fully, batch)
+            yield ready
+
+    @cached_property
+    def _pool(self) -> Pool:
+        # CUDA does not survive a fork. The cleaners leave Ctrl-C to their parent, and end when it does.
+        context = multiprocessing.get_context("spawn")
+        return context.Pool(self._cleaners, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+
+    def _score(self, texts: list[PreparedText]) -> list[Verdict]:
+        found = {text.key: self._recent[text.key] for text in texts if text.key in self._recent}
+        new: defaultdict[str, list[PreparedText]] = defaultdict(list)
+        for text in {text.key: text for text in texts if text.key not in found}.values():
+            language, status = self._route(text)
+            if status is not Status.SCORED:
+                found[text.key] = Verdict(status, self.version)
+            elif self._can_load(cascade := self._cascade_for(language)):
+                new[language].append(text)
+            else:  # Under another model's name, the text counts as not yet scored by this one.
+                found[text.key] = Verdict(Status.UNSUPPORTED_LANGUAGE, f"{cascade.model.name}-unavailable")
         for language, own in new.items():
-            judged = dict(zip(own, self._judge(list(own.values()), language), strict=True))
+            judged = self._judge(own, language)
             self._recent.update(judged)
             found |= judged
-        return [placed(found[key], text) for key, text in zip(keys, texts, strict=True)]
+        return [placed(found[text.key], text.passages) for text in texts]
 
-    def _route(self, passages: Passages, any_language: bool = False) -> tuple[str, Status]:
-        text = " ".join(passages)
-        language = language_of(text, expected=self._thresholds)
+    def _route(self, text: PreparedText, any_language: bool = False) -> tuple[str, Status]:
+        language = likeliest(text.languages, expected=self._thresholds)
         scope = self._model.reader_of(language).scope
-        return language, scope.status(text, in_language=any_language or language in self._thresholds)
+        return language, scope.status(text.words, in_language=any_language or language in self._thresholds)
 
     def _cascade_for(self, language: str) -> Cascade:
         return self._cascades[self._model.reader_of(language).name]
@@ -176,20 +215,16 @@ class Detector:
             try:
                 cascade.encoders  # noqa: B018
             except DetectorError as error:
-                log.warning("%s Texts that need it stay unscored.", error)
+                log.error("%s Texts that need it stay unscored.", error)
                 self._unavailable[cascade.model.name] = True
         return cascade.model.name not in self._unavailable
 
-    def _judge(self, texts: list[Passages], language: str) -> list[Verdict]:
+    def _judge(self, texts: list[PreparedText], language: str) -> dict[bytes, Verdict]:
         cascade, threshold = self._cascade_for(language), self._thresholds[language]
         gate = -np.inf if self._every_stage else cascade.model.gate(threshold)
         # Each language's scores are shifted so that its threshold is the one shown, and one queue ranks all.
         shift = self._shown_threshold - threshold
-        return [
-            explain(cascade.model, self.version, each, threshold, shift)
+        return {
+            each.text.key: explain(cascade.model, self.version, each, threshold, shift)
             for each in cascade.assess(texts, gate)
-        ]
-
-
-def _cleaned(text: list[CleanedPassage]) -> Passages:
-    return tuple(passage.text for passage in text)
+        }

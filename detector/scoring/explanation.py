@@ -7,7 +7,6 @@ from scipy.special import expit
 
 from detector.members.committee import Committee
 from detector.members.misrobaerta import MisRoBaerta
-from detector.members.protocol import take
 from detector.scoring.cascade import Assessment
 from detector.scoring.model import Model
 from detector.scoring.verdict import Passage, Status, Verdict
@@ -21,7 +20,7 @@ def explain(model: Model, version: str, assessment: Assessment, threshold: float
 
     `threshold` is on the model's own log odds, and `shift` moves those to the scale that is shown.
     """
-    whole, signals = take(assessment.features, np.array([0])), assessment.signals
+    whole, signals = assessment.embeddings, assessment.signals
     log_odds = float(assessment.log_odds[0])
     flagged = log_odds > threshold
     weights, classes = {}, {}

@@ -1,6 +1,6 @@
 """A model on disk: `manifest.json`, `weights.safetensors` and a model card. Nothing is pickled.
 
-Each companion is such a folder inside it.
+Each companion is such a folder too, and the manifest says where.
 """
 
 import hashlib
@@ -16,9 +16,8 @@ from detector.errors import DetectorError, first_line
 from detector.scoring.card import model_card
 from detector.scoring.manifest import FORMAT, Manifest, from_format_1, restored, stored
 from detector.scoring.model import Model
+from detector.shipped import model_folder
 
-SHIPPED = Path(__file__).parents[1] / "shipped"
-LARGE = SHIPPED / "large"
 _MANIFEST, _WEIGHTS, _CARD = "manifest.json", "weights.safetensors", "README.md"
 
 
@@ -33,8 +32,11 @@ def prepare_folder(folder: Path) -> None:
         raise DetectorError(f"A model cannot be saved in {folder}: {error.strerror}.") from error
 
 
-def save_model(model: Model, folder: Path) -> str:
-    """Write a model folder, and return its version. A model there stays whole until the new one is."""
+def save_model(model: Model, folder: Path, companions_beside: bool = False) -> str:
+    """Write a model folder, and return its version. A model there stays whole until the new one is.
+
+    The companions are written inside it, unless they were loaded from folders beside it, and stay there.
+    """
     prepare_folder(folder)
     manifest, arrays = stored(model)
     weights = safetensors.numpy.save({key: np.ascontiguousarray(array) for key, array in arrays.items()})
@@ -42,7 +44,12 @@ def save_model(model: Model, folder: Path) -> str:
     try:
         with TemporaryDirectory(dir=folder, prefix=".") as name:
             draft = Path(name)
-            manifest["companions"] = {own.name: save_model(own, draft / own.name) for own in model.companions}
+            manifest["companions"] = dict(
+                (f"../{own.name}", own.version)
+                if companions_beside
+                else (own.name, save_model(own, draft / own.name))
+                for own in model.companions
+            )
             (draft / _WEIGHTS).write_bytes(weights)
             (draft / _CARD).write_text(model_card(model, _version(manifest)), "utf-8")
             (draft / _MANIFEST).write_text(f"{json.dumps(manifest, indent=2)}\n", "utf-8")
@@ -58,15 +65,9 @@ def save_model(model: Model, folder: Path) -> str:
     return _version(manifest)
 
 
-def load_model(folder: Path) -> tuple[Model, str]:
-    """Return the model in a folder, and its version. `large`, if no folder is so named, is the package's."""
-    if folder == Path(LARGE.name) and not folder.exists():
-        folder = LARGE
-        if not folder.exists():
-            raise DetectorError(
-                "This release does not include the model large. Build it with "
-                "python -m detector.recipe CORPORA --large, or leave the model unset."
-            )
+def load_model(folder: Path) -> Model:
+    """Return the model in a folder, or the shipped one that is so named."""
+    folder = model_folder(folder)
     path = folder / _MANIFEST
     try:
         manifest = json.loads(path.read_bytes())
@@ -86,20 +87,19 @@ def load_model(folder: Path) -> tuple[Model, str]:
         companions = tuple(
             _companion(folder / name, version) for name, version in current["companions"].items()
         )
-        model = replace(restored(current, arrays), companions=companions)
+        return replace(restored(current, arrays), version=_version(manifest), companions=companions)
     except OSError as error:
         raise DetectorError(f"{folder} is not a model folder: {error.filename}: {error.strerror}.") from error
     except KeyError as error:
         raise DetectorError(f"{path} is damaged: {error} is missing.") from error
     except (ValueError, TypeError, AttributeError, RuntimeError) as error:
         raise DetectorError(f"{path} is damaged: {first_line(error)}.") from error
-    return model, _version(manifest)
 
 
 def _companion(folder: Path, expected: str) -> Model:
-    model, version = load_model(folder)
-    if version != expected:
-        raise DetectorError(f"{folder} holds {version}, and the model around it was saved with {expected}.")
+    model = load_model(folder)
+    if model.version != expected:
+        raise DetectorError(f"{folder} holds {model.version}, and its main model was saved with {expected}.")
     return model
 
 

@@ -17,8 +17,10 @@ class Model:
     """Members, and the blends that turn their signals into log odds.
 
     `blend` gives the score, and `stages` each member's own. In a cascade, `first_blend` scores with the
-    members that go first. `types` are the classes that a verdict may name, `corpora` counts the training
-    rows by corpus and class, and `companions` are the models that read other languages.
+    members that go first, which may clear the share `most_cleared` of the credible texts.
+    `types` are the classes that a verdict may name, `corpora` counts the training
+    rows by corpus and class, and `companions` are the models that read other languages. A model that was
+    loaded from a folder has a `version`.
     """
 
     name: str
@@ -30,8 +32,10 @@ class Model:
     scope: Scope
     corpora: dict[str, dict[str, int]]
     first_blend: Blend | None = None
+    most_cleared: float = 0.5
     types: tuple[str, ...] = ()
     companions: tuple["Model", ...] = ()
+    version: str = ""
 
     def member(self, kind: type[AnyMember]) -> AnyMember | None:
         """Return the member of that kind, if the model has one."""
@@ -56,7 +60,7 @@ class Model:
         """Return the first stage's log odds below which a text is cleared without the second."""
         signals = self.held_out.signals
         first = (self.first_blend or self.blend)(signals)
-        return gate_for(first, self.blend(signals), self.held_out.credible, threshold)
+        return gate_for(first, self.blend(signals), self.held_out.credible, threshold, self.most_cleared)
 
     def type_of(self, classes: dict[str, float]) -> str | None:
         """Return the type that the network finds likelier than all the others together."""

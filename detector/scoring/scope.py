@@ -12,7 +12,7 @@ from detector.text.languages import count_words, language_of
 
 _SAMPLED_TEXTS = 1_000
 _LEAST_SHARE = 0.05
-_ENOUGH_TO_TELL = 200
+_WORDS_TO_TELL_A_LANGUAGE = 30
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,9 @@ class Scope:
     def __or__(self, other: "Scope") -> "Scope":
         return Scope(tuple(sorted({*self.languages, *other.languages})), min(self.min_words, other.min_words))
 
-    def status(self, text: str, in_language: bool) -> Status:
-        """Return whether a cleaned text can be scored, given whether it is in a language that is read."""
-        short = count_words(text) < self.min_words
+    def status(self, words: int, in_language: bool) -> Status:
+        """Return whether a text of so many words can be scored, given whether its language is read."""
         # The language of a few words cannot be told, so their number is the better reason.
-        if not in_language and not (short and len(text) < _ENOUGH_TO_TELL):
+        if not in_language and words >= min(self.min_words, _WORDS_TO_TELL_A_LANGUAGE):
             return Status.UNSUPPORTED_LANGUAGE
-        return Status.TOO_SHORT if short else Status.SCORED
+        return Status.TOO_SHORT if words < self.min_words else Status.SCORED

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+# With fewer credible texts, even their highest score would let through more than 2% of others like them.
+FEWEST_TO_CALIBRATE = 50
+
 
 class Status(StrEnum):
     """Whether a text was scored, or why not."""

@@ -8,7 +8,6 @@ import html
 import re
 import unicodedata
 from bisect import bisect_right
-from itertools import accumulate, islice
 from typing import NamedTuple
 
 import regex
@@ -25,6 +24,7 @@ _DOUBLE = '"“”„‟«»″「」『』'
 _QUOTES = _SINGLE + _DOUBLE
 # Normalising a run of combining marks takes quadratic time, and no script stacks more than a few.
 _STACKED_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
+_SURPLUS_SPACE = re.compile(r"(?<!\S)\s+")
 
 _PLACE = r"[A-Z][A-Z.'/-]{1,30}(?: [A-Z][A-Z.'/-]{1,30}){0,3}(?:, [A-Z][\w. ]{1,20}){0,2}"
 _AGENCY = r"\([A-Z][\w .&/-]{1,30}\)"
@@ -77,13 +77,15 @@ def clean(text: str) -> str:
 
 def clean_sentences(text: str) -> list[Sentence]:
     """Return the cleaned sentences of a text's first `MAX_WORDS` words, each with its place in the text."""
-    words = list(islice(re.finditer(r"\S+", text[:MAX_CHARACTERS]), MAX_WORDS))
-    line = " ".join(word[0] for word in words)
-    starts = [0, *accumulate(len(word[0]) + 1 for word in words)]
+    line = " ".join(text[:MAX_CHARACTERS].split(maxsplit=MAX_WORDS)[:MAX_WORDS])
+    # Offsets in the line differ from those in the text only by the white space that was taken out.
+    places, taken_out = [0], [0]
+    for gap in _SURPLUS_SPACE.finditer(text, 0, MAX_CHARACTERS):
+        places.append(gap.start() - taken_out[-1])
+        taken_out.append(taken_out[-1] + len(gap[0]))
 
     def in_text(offset: int) -> int:
-        number = bisect_right(starts, offset) - 1
-        return words[number].start() + offset - starts[number]
+        return offset + taken_out[bisect_right(places, offset) - 1]
 
     cleaned = ((start, end, _clean_sentence(line[start:end])) for start, end in sentence_spans(line))
     return [Sentence(in_text(start), in_text(end), kept) for start, end, kept in cleaned if kept]

@@ -1,7 +1,7 @@
 """Tell a text's language, and count its words in any script."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import py3langid
 
@@ -15,7 +15,16 @@ _DOUBT = 10.0
 
 def language_of(text: str, expected: Collection[str] = ()) -> str:
     """Return the ISO 639 code of a text's language. Where it is in doubt, one of `expected` wins."""
-    likelihoods = dict(py3langid.rank(text[:_SAMPLED_CHARACTERS].encode(errors="replace").decode()))
+    return likeliest(likely_languages(text), expected)
+
+
+def likely_languages(text: str) -> dict[str, float]:
+    """Return the log likelihood of each language for the start of a text."""
+    return dict(py3langid.rank(text[:_SAMPLED_CHARACTERS].encode(errors="replace").decode()))
+
+
+def likeliest(likelihoods: Mapping[str, float], expected: Collection[str] = ()) -> str:
+    """Return the likeliest language, or one of `expected` that is nearly as likely."""
     return max(likelihoods, key=lambda language: likelihoods[language] + _DOUBT * (language in expected))
 
 

@@ -11,6 +11,7 @@ from detector.text.languages import language_of
 _POSSIBLE_START = re.compile(r"(?<=\s)(?:[«„“•*#–—-]{1,4} )?[^\w\s.]{0,4}\w|(?<=[。！？」』”])[「『“（]?\w")
 # The segmenter cannot tell an opening straight quote from a closing one, so it may miss by a few marks.
 _NEARBY = (0, -1, 1, -2, 2, 3, 4, 5, 6)
+_ENOUGH_FOR_ABBREVIATIONS = 300  # characters, from which the language is told
 
 
 def sentence_spans(text: str, language: str | None = None) -> list[tuple[int, int]]:
@@ -20,7 +21,7 @@ def sentence_spans(text: str, language: str | None = None) -> list[tuple[int, in
     """
     # The segmenter refuses lone surrogates. Each becomes one question mark, so the offsets hold.
     text = text.encode(errors="replace").decode()
-    found = get_sentence_boundaries(language or language_of(text), text)
+    found = get_sentence_boundaries(language or language_of(text[:_ENOUGH_FOR_ABBREVIATIONS]), text)
     starts = {0, len(text), *(_start_near(text, sentence["start_index"]) for sentence in found[1:])}
     spans = []
     for start, end in pairwise(sorted(starts)):

@@ -13,10 +13,11 @@ from detector.errors import DetectorError
 from detector.members.committee import WORDS_SIGNAL, Committee
 from detector.members.protocol import Signals, log_odds, signals_of
 from detector.scoring.calibration import Blend, HeldOut
-from detector.scoring.folder import SHIPPED, load_model, prepare_folder, save_model
+from detector.scoring.folder import load_model, prepare_folder, save_model
 from detector.scoring.model import Model
 from detector.scoring.verdict import Status
-from detector.text.languages import language_of
+from detector.shipped import SHIPPED
+from detector.text.languages import count_words, language_of
 from detector.training.cleaning_cache import clean_all
 from detector.training.dataset import Embedded, Progress, embed, require_classes
 from detector.training.folds import FOLDS, out_of_fold, split_folds
@@ -43,7 +44,7 @@ def add_domain(
     that the texts are mostly ones that a model flagged: its false alarms are no sample of ordinary
     reporting, so they do not count towards the threshold.
     """
-    model, _ = load_model(base or SHIPPED)
+    model = load_model(base or SHIPPED)
     models = model, *model.companions
     if not model.member(Committee):
         raise DetectorError(f"{base} has no committee, so no domain can be added to it.")
@@ -83,7 +84,7 @@ def _require_scope(model: Model, name: str, texts: list[str], languages: np.ndar
     # A desk may have reviewed texts in a language that it switched on by calibrating it.
     any_language = reviewed and bool(model.companions)
     outside = sum(
-        model.reader_of(language).scope.status(text, any_language or language in model.languages)
+        model.reader_of(language).scope.status(count_words(text), any_language or language in model.languages)
         is not Status.SCORED
         for text, language in zip(texts, languages, strict=True)
     )

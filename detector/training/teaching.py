@@ -4,120 +4,105 @@ From a few thousand labels, the network learns far less than a kernel ridge regr
 A probe can answer for any number of embeddings, so the network learns from it, on mixtures of articles.
 """
 
-from copy import deepcopy
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.nn.functional import kl_div, mse_loss, pad
+from torch import Tensor
+from torch.nn.functional import kl_div, mse_loss
 
-from detector.members.misrobaerta import MisRoBaerta, Standardise
+from detector.members.linear import Linear
+from detector.members.misrobaerta import Architecture, MisRoBaerta
 from detector.members.networks import seeded
 from detector.members.probe import Probe
-from detector.members.protocol import BART, ROBERTA, Features
 
 # A probe's margin times this is about the log odds.
 LOG_ODDS_IN_A_MARGIN = 4
 _BATCH = 128
-_MIXTURES_IN_A_STEP = 16
-_NOISE = 0.5
-_LEARNING_RATE = 3e-3
+_NOISE = 0.3
+_LEARNING_RATE = 1e-2
+# The principal axes only refine the probe's answer, and at full size would drown its own direction.
+_SIZE_OF_AXES = 0.2
 
 
-def teach(network: MisRoBaerta, probe: Probe, features: Features, steps: int, seed: int = 0) -> MisRoBaerta:
-    """Return a copy of a network that reads all the probe's features, and agrees with it on what is credible.
+@dataclass(frozen=True)
+class Teacher:
+    """Classifiers of BART's and RoBERTa's features side by side: what is misleading, and of which type."""
 
-    The copy still tells the other classes apart as `network` does. `features` need no labels.
+    probe: Probe
+    types: Linear
+
+    @property
+    def directions(self) -> np.ndarray:
+        """The directions that it reads: the probe's own, those of the types, and the probe's axes."""
+        return np.vstack([self.probe.weights, self.types.weights, self.probe.axes]).astype(np.float32)
+
+    def along_directions(self) -> "Teacher":
+        """Return the same teacher, reading a centred text's place along each of `directions`."""
+        width = len(self.directions)
+        own, types, axes = np.split(np.eye(width, dtype=np.float32), [1, 1 + len(self.types.bias)])
+        return Teacher(
+            replace(self.probe, mean=np.zeros(width, np.float32), weights=own[0], axes=axes),
+            Linear(types, self.types.bias + self.types.weights @ self.probe.mean),
+        )
+
+
+def teach(
+    teacher: Teacher, bart: np.ndarray, roberta: np.ndarray, architecture: Architecture, steps: int
+) -> MisRoBaerta:
+    """Return a network whose first class is credible, and that agrees with the teacher. It needs no labels.
+
+    Each branch's first layer is learnt as a combination of the teacher's directions, which takes far fewer
+    articles and steps than learning every weight, and is then written out in full.
     """
-    with seeded(seed):
-        bart, roberta = (torch.as_tensor(features[role]) for role in (BART, ROBERTA))
-        standardise = _widened(network.roberta_input, features[ROBERTA])
-        directions = _directions(network, probe, standardise, roberta)
-        # Mixtures span only what the articles do, so noise also moves them along each direction.
-        spread = (standardise(roberta) @ directions.T).std(0)[:, None]
-        moves = _NOISE * spread * torch.linalg.pinv(directions).T * standardise.scale
-        batches = []
-        for weights in _mixtures(len(bart), steps * _MIXTURES_IN_A_STEP).split(1024):
-            mixed_bart = weights @ bart + _NOISE * bart.std(0) * torch.randn(len(weights), bart.shape[1])
-            mixed_roberta = weights @ roberta + torch.randn(len(weights), len(moves)) @ moves
-            batches.append(_lesson(network, probe, mixed_bart, mixed_roberta, standardise, directions))
-        student = _student(network, len(directions))
-        _fit(student, [torch.cat(parts) for parts in zip(*batches, strict=True)], steps)
-    student.roberta_input = standardise
-    _set_first_weights(student, [weight @ directions for weight in _first_weights(student)])
-    return student.half().float()  # which halves the folder
-
-
-def _mixtures(articles: int, count: int) -> Tensor:
-    """Return rows of weights that sum to 1: the mean article, plus a mixture of articles' deviations."""
-    weights = torch.randn(count, articles) * (torch.rand(count, articles) < 2 / articles)
-    weights[torch.arange(count), torch.randint(articles, [count])] += 1
-    weights *= torch.empty(count, 1).uniform_(0.6, 1.2) / weights.norm(dim=1, keepdim=True)
-    return weights + (1 - weights.sum(1, keepdim=True)) / articles
-
-
-def _widened(narrow: Standardise, embeddings: np.ndarray) -> Standardise:
-    wide = Standardise(embeddings.shape[1])
-    wide.fit(embeddings)
-    wide.mean[: len(narrow.mean)], wide.scale[: len(narrow.mean)] = narrow.mean, narrow.scale
-    return wide.half().float()
-
-
-def _directions(network: MisRoBaerta, probe: Probe, standardise: Standardise, roberta: Tensor) -> Tensor:
-    """Return the directions that the network's first layer reads, and then those that the probe reads.
-
-    The student's first layer is learnt as a combination of these, which takes far fewer articles and steps.
-    """
-    own = torch.cat(_first_weights(network))
-    probes = torch.as_tensor(np.vstack([probe.weights, probe.axes])).float() * standardise.scale
-    probes /= (standardise(roberta) @ probes.T).std(0)[:, None]
-    return torch.cat([pad(own, (0, roberta.shape[1] - own.shape[1])), probes])
-
-
-@torch.no_grad()
-def _lesson(
-    network: MisRoBaerta,
-    probe: Probe,
-    bart: Tensor,
-    roberta: Tensor,
-    standardise: Standardise,
-    directions: Tensor,
-) -> tuple[Tensor, ...]:
-    """Return the student's two inputs, the log odds to give, and the log shares of the other classes."""
-    types = network.eval()(bart, roberta[:, : len(network.roberta_input.mean)])[:, 1:].log_softmax(1)
-    log_odds = LOG_ODDS_IN_A_MARGIN * torch.as_tensor(probe.margins(roberta.numpy())).float()
-    return bart, standardise(roberta) @ directions.T, log_odds, types
-
-
-def _student(network: MisRoBaerta, width: int) -> MisRoBaerta:
-    """Return a copy that answers alike from `width` directions. Dropout stays off: it would blur it."""
-    student, sizes = deepcopy(network).eval(), [len(weight) for weight in _first_weights(network)]
-    student.roberta_input = Standardise(width)
-    _set_first_weights(student, list(torch.eye(sum(sizes), width).split(sizes)))
-    return student
-
-
-def _fit(student: MisRoBaerta, lessons: list[Tensor], steps: int) -> None:
-    optimizer = torch.optim.Adam(student.parameters(), fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, _LEARNING_RATE, total_steps=steps, pct_start=0.1
+    classes = 1 + len(teacher.types.bias)
+    features = {"bart": bart, "roberta": roberta}
+    means, directions = (
+        dict(zip(features, np.split(whole, [bart.shape[1]], axis=-1), strict=True))
+        for whole in (teacher.probe.mean, teacher.directions)
     )
-    for rows in torch.randint(len(lessons[0]), [steps, _BATCH]):
-        bart, roberta, log_odds, types = (part[rows] for part in lessons)
-        logits = student(bart, roberta)
+    places = np.stack([(features[branch] - means[branch]) @ directions[branch].T for branch in features], 1)
+    scale = np.maximum(places.sum(1).std(0), 1e-6)
+    scale[classes:] /= _SIZE_OF_AXES
+    with seeded(0):
+        student = MisRoBaerta(len(scale), len(scale), classes, architecture)
+        _fit(student, teacher.along_directions(), torch.as_tensor(places), torch.as_tensor(scale), steps)
+        network = MisRoBaerta(bart.shape[1], roberta.shape[1], classes, architecture)
+    state = {name: weights.half() for name, weights in student.state_dict().items()}  # to halve the folder
+    for branch, own in features.items():
+        spread = np.maximum(own.std(0), 1e-4)
+        state[f"{branch}_input.mean"] = torch.as_tensor(means[branch])
+        state[f"{branch}_input.scale"] = torch.as_tensor(spread)
+        widening = torch.as_tensor(directions[branch] * spread / scale[:, None])
+        for name in state:
+            if name.startswith(f"{branch}.lstms.0.weight_ih"):
+                state[name] = (state[name].float() @ widening).half()
+    network.load_state_dict(state)
+    return network.eval()
+
+
+def _fit(student: MisRoBaerta, teacher: Teacher, places: Tensor, scale: Tensor, steps: int) -> None:
+    student.eval()  # Dropout would only blur the teacher's answers.
+    optimizer = torch.optim.Adam(student.parameters(), fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _LEARNING_RATE, steps, pct_start=0.1)
+    spread = places.std(0)
+    for _ in range(steps):
+        mixed = _mixtures(places) + _NOISE * spread * torch.randn(_BATCH, *spread.shape)
+        whole = mixed.sum(1).numpy()
+        log_odds = LOG_ODDS_IN_A_MARGIN * torch.as_tensor(teacher.probe.margins(whole)).float()
+        types = torch.as_tensor(teacher.types.probabilities(whole)).float()
+        logits = student(*(mixed / scale).unbind(1))
         credible, others = logits[:, 0], logits[:, 1:]
         loss = mse_loss(others.logsumexp(1) - credible, log_odds)
-        loss += kl_div(others.log_softmax(1), types, reduction="batchmean", log_target=True)
+        loss += kl_div(others.log_softmax(1), types, reduction="batchmean")
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
         schedule.step()
 
 
-def _first_weights(network: MisRoBaerta) -> list[Tensor]:
-    return [weights[0].detach() for weights in network.roberta.lstms[0].all_weights]
-
-
-def _set_first_weights(network: MisRoBaerta, weights: list[Tensor]) -> None:
-    for name, weight in zip(("weight_ih_l0", "weight_ih_l0_reverse"), weights, strict=False):
-        setattr(network.roberta.lstms[0], name, nn.Parameter(weight.clone()))
+def _mixtures(places: Tensor) -> Tensor:
+    """Return a batch of articles, each turned some way towards another, which keeps their spread."""
+    first, second = places[torch.randint(len(places), [2, _BATCH])]
+    angle = torch.rand(_BATCH, 1, 1) * torch.pi / 4
+    return first * angle.cos() + second * angle.sin()

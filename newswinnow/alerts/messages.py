@@ -11,6 +11,7 @@ from newswinnow.alerts.sending import Message
 from newswinnow.alerts.store.happenings import TopicKind
 from newswinnow.alerts.store.search_records import SavedSearch
 from newswinnow.alerts.store.trouble_records import SourceTrouble
+from newswinnow.articles.scores import format_score
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.storage.keys import digest
 
@@ -63,7 +64,7 @@ def trial() -> Message:
 def byline(article: StoredArticle) -> str:
     parts = [
         article.source,
-        "" if article.score is None else f"review priority {article.score:.2f}",
+        "" if article.score is None else f"review priority {format_score(article.score)}",
         f"reviewed as {article.review}"
         if article.review
         else "flagged for review"

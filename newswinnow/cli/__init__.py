@@ -12,6 +12,7 @@ from detector.errors import DetectorError
 from harvester.errors import HarvesterError
 from newswinnow.cli import (
     archives,
+    calibrate,
     demo,
     describe,
     desk,
@@ -45,11 +46,13 @@ app.command()(demo.demo)
 app.command()(scan.scan)
 app.command()(serve.serve)
 # A query's words may start with `-`.
-app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})(search.search)
+_TAKES_A_QUERY = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+app.command(context_settings=_TAKES_A_QUERY)(search.search)
 app.command()(status.status)
 app.command()(extract.extract)
 app.command("import")(archives.import_archives)
 app.command()(score.score)
+app.command(context_settings=_TAKES_A_QUERY)(calibrate.calibrate)
 app.command()(serve.web)
 app.command()(serve.scheduler)
 app.command()(serve.worker)
@@ -90,7 +93,10 @@ def options(
 ) -> None:
     from newswinnow.settings import override
 
-    logging.basicConfig(level=logging.ERROR)  # a command says for itself what went wrong
+    logging.basicConfig(
+        level=logging.ERROR, format="%(message)s"
+    )  # a command says for itself what went wrong
+    logging.getLogger("detector").setLevel(logging.WARNING)  # but not of a download, or a GPU passed over
     paths = [f"{name}={path}" for name, path in (("home", home), ("config", config)) if path]
     for assignment in [*paths, *(settings or [])]:
         override(assignment)

@@ -56,3 +56,5 @@ def learn(
     finding = "better" if low > 0 else "worse" if high < 0 else "neither clearly better nor worse"
     out.print(f"The new model ranks them {finding} (change in AUC, 95% interval: {low:+.3f} to {high:+.3f}).")
     out.print(f"To switch, set NEWSWINNOW_MODEL={folder.absolute()}, restart, and run: newswinnow rescore")
+    if found.to_calibrate:
+        out.print(f"Then calibrate these languages again: {', '.join(found.to_calibrate)}.")

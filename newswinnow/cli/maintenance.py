@@ -4,12 +4,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from newswinnow.cli.lifetime import interrupt_on_sigterm
 from newswinnow.cli.output import out, progress
+
+if TYPE_CHECKING:
+    from newswinnow.pipeline.rescoring import Rescoring
+
+Wait = Annotated[bool, typer.Option(help="Score here, or only queue the articles for the workers.")]
 
 
 def reindex() -> None:
@@ -30,9 +35,7 @@ def rescore(
     every: Annotated[
         bool, typer.Option("--all", help="Also those it has scored, as after a new false-alarm rate.")
     ] = False,
-    wait: Annotated[
-        bool, typer.Option(help="Score here, or only queue the articles for the workers.")
-    ] = True,
+    wait: Wait = True,
 ) -> None:
     """Apply the configured model to what another one scored. Reviews stay as they are.
 
@@ -42,9 +45,15 @@ def rescore(
     from newswinnow.pipeline.rescoring import Rescoring
 
     interrupt_on_sigterm()
-    with Installation() as installation, progress(transient=not wait) as bars:
+    with Installation() as installation:
+        follow(partial(Rescoring, installation, every), wait)
+
+
+def follow(start: Callable[[], "Rescoring"], wait: bool) -> None:
+    """Queue articles to be scored again and, if asked to `wait`, score them under a bar."""
+    with progress(transient=not wait) as bars:
         bar = bars.add_task("Scoring" if wait else "Queueing", total=None)
-        run = Rescoring(installation, every)
+        run = start()
         for left in run if wait else ():
             bars.update(bar, completed=max(run.total - left, 0), total=run.total)
     out.print(f"Articles {'scored by' if wait else 'queued for'} model {run.model}: {run.total}.")

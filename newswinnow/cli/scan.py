@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from newswinnow.articles.scores import format_score
 from newswinnow.cli.lifetime import interrupt_on_sigterm
 from newswinnow.cli.output import out, print_table, progress, say
 from newswinnow.cli.source_options import source_options, valid_specs
@@ -62,7 +63,7 @@ def _print(summary: "ScanSummary") -> None:
         out.print("\nFlagged for review. A score is a priority, not a finding.")
         print_table(
             ["score", "source", "title", "url"],
-            ([f"{each.score:.2f}", each.source, each.title, each.url] for each in summary.flagged),
+            ([format_score(each.score or 0), each.source, each.title, each.url] for each in summary.flagged),
         )
 
 

@@ -11,7 +11,8 @@ from newswinnow.cli.output import print_json, say, track
 def score(
     file: Annotated[Path, typer.Argument(help="CSV, JSON Lines or xlsx, with a `text` column.")],
     model: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A model folder. [default: the shipped one]")
+        Path | None,
+        typer.Option(metavar="DIR", help="A model folder, or `large`. [default: the shipped one]"),
     ] = None,
 ) -> None:
     """Print one JSON line with a verdict for each row, in order. Nothing is stored."""

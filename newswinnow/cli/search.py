@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from newswinnow.articles.scores import format_score
 from newswinnow.cli.output import print_table, progress, say
 
 if TYPE_CHECKING:
@@ -62,7 +63,9 @@ def search(
                 [
                     each.id,
                     (each.published or "")[:10],
-                    each.status if each.score is None else f"{each.score:.2f}{' flagged' * each.flagged}",
+                    each.status
+                    if each.score is None
+                    else format_score(each.score) + " flagged" * each.flagged,
                     each.source,
                     each.title,
                     each.url,

@@ -4,7 +4,7 @@ import threading
 from typing import TYPE_CHECKING
 
 from harvester.errors import HarvesterError
-from newswinnow.articles.scoring import load_detector
+from newswinnow.articles.scoring import calibrated, load_detector
 from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
 from newswinnow.sources.store.hosts import SharedLedger
@@ -40,7 +40,7 @@ class Engines:
     def detector(self) -> "Detector":
         with self._loading:
             self._detector = self._detector or load_detector(self._installation.settings)
-            return self._detector
+        return calibrated(self._detector, self._installation.database)
 
     @property
     def model(self) -> str | None:

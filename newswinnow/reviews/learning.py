@@ -4,18 +4,22 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from detector import Calibration
 from detector.corpora import CREDIBLE, MISLEADING, Corpus, Example
 from detector.corpora.corpus import fingerprint
 from newswinnow.articles.scoring import load_detector
+from newswinnow.articles.store import calibrations
 from newswinnow.errors import InvalidInput
 from newswinnow.installation import Installation
-from newswinnow.reviews.corpus import ReviewedText, reviewed_texts
-from newswinnow.settings import Settings
+from newswinnow.reviews.store.reviewed_texts import ReviewedText, reviewed_texts
 from newswinnow.storage.keys import digest
-from newswinnow.storage.tables import stories
+
+if TYPE_CHECKING:
+    from detector import Detector
 
 ASIDE_ONE_IN = 4
 FEWEST = 5  # of each label, to learn from and again to keep aside
@@ -34,7 +38,10 @@ class Trial:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """`gain` is the 95% interval of the new AUC less the current one, by a paired bootstrap."""
+    """`gain` is the 95% interval of the new AUC less the current one, by a paired bootstrap.
+
+    `to_calibrate` has the languages whose calibration does not carry over to the new model.
+    """
 
     learned: int
     misleading: int
@@ -42,10 +49,11 @@ class Comparison:
     current: Trial
     new: Trial
     gain: tuple[float, float]
+    to_calibrate: list[str]
 
 
 def is_kept_aside(story_id: int) -> bool:
-    """The same in every run, so a model that has learned once has still not seen these."""
+    """Return whether a story is for testing. It is so in every run, so no earlier model has learned it."""
     return int(digest(str(story_id)), 16) % ASIDE_ONE_IN == 0
 
 
@@ -56,7 +64,7 @@ def learn(
     settings = installation.settings
     if settings.model and out.resolve() == settings.model.resolve():
         raise InvalidInput(f"{out} holds the model in use: choose a new folder.")
-    texts = {fingerprint(each.text): each for each in reviewed_texts(installation.database, stories.c.scored)}
+    texts = {fingerprint(each.text): each for each in reviewed_texts(installation.database, scored_only=True)}
     aside = [each for each in texts.values() if is_kept_aside(each.story)]
     lessons = [each for each in texts.values() if not is_kept_aside(each.story)]
     _require_enough(lessons, aside)
@@ -75,8 +83,15 @@ def learn(
     )
 
     misleading = np.array([each.label == MISLEADING for each in aside])
-    current, old_wins = _try(settings, aside, misleading)
-    new, new_wins = _try(settings.model_copy(update={"model": out}), aside, misleading)
+    with installation.database.read() as connection:
+        stored = calibrations.load(connection)
+    detector = load_detector(settings)
+    in_use = list(filter(detector.fits, stored))
+    current, old_wins = _try(detector, in_use, aside, misleading)
+    detector = load_detector(settings.model_copy(update={"model": out}))
+    lapsed = [each for each in in_use if not detector.fits(each)]
+    # Until those languages are calibrated again, their old calibrations give the nearest thresholds.
+    new, new_wins = _try(detector, list(map(detector.adopted, in_use)), aside, misleading)
     return Comparison(
         len(lessons),
         int(misleading.sum()),
@@ -84,6 +99,7 @@ def learn(
         current,
         new,
         _interval(new_wins - old_wins),
+        [each.language for each in lapsed],
     )
 
 
@@ -98,10 +114,10 @@ def _require_enough(lessons: Sequence[ReviewedText], aside: Sequence[ReviewedTex
 
 
 def _try(
-    settings: Settings, aside: Sequence[ReviewedText], misleading: np.ndarray
+    detector: "Detector", own: Sequence[Calibration], aside: Sequence[ReviewedText], misleading: np.ndarray
 ) -> tuple[Trial, np.ndarray]:
-    """Also, for each pair of a misleading and a credible text, whether the model ranks them rightly."""
-    detector = load_detector(settings)
+    """Return a trial and, for each pair of a misleading and a credible text, whether it is ranked rightly."""
+    detector.use_calibrations(own)
     verdicts = detector.score([each.text for each in aside])
     scores = np.array([verdict.score or 0 for verdict in verdicts])
     flagged = np.array([verdict.flagged for verdict in verdicts])
@@ -111,7 +127,12 @@ def _try(
 
 
 def _interval(gains: np.ndarray) -> tuple[float, float]:
-    random = np.random.default_rng(0)
-    rows, columns = (random.multinomial(size, [1 / size] * size, _RESAMPLES) / size for size in gains.shape)
-    low, high = np.quantile(((rows @ gains) * columns).sum(axis=1), [0.025, 0.975])
-    return float(low), float(high)
+    """Return the 95% interval of the mean gain, from resampling the misleading and the credible texts."""
+    from scipy.stats import bootstrap
+
+    def mean_gain(rows: np.ndarray, columns: np.ndarray) -> float:
+        return gains[rows][:, columns].mean()
+
+    samples = [np.arange(size) for size in gains.shape]
+    found = bootstrap(samples, mean_gain, n_resamples=_RESAMPLES, method="percentile", random_state=0)
+    return float(found.confidence_interval.low), float(found.confidence_interval.high)

@@ -16,10 +16,3 @@ def tiny(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("encoders")
     return {kind: tiny_encoder(folder / kind, kind) for kind in ("distilbert", "roberta", "bart")}
-
-
-@pytest.fixture(scope="session")
-def cascade_folder(tmp_path_factory):
-    from tests.support.models import tiny_cascade
-
-    return tiny_cascade(tmp_path_factory.mktemp("cascade"))

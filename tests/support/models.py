@@ -8,10 +8,11 @@ import pytest
 
 from detector.corpora import Corpus, Example
 from detector.encoders import EncoderSpec
-from detector.scoring.folder import save_model
+from detector.scoring.folder import load_model, save_model
 from detector.training.dataset import embed
 from detector.training.recipe.articles import DOMAINS, TrainingArticle
 from detector.training.recipe.english import EnglishRecipe
+from detector.training.recipe.multilingual import ENCODER, MultilingualRecipe
 from tests.support.encoders import tiny_encoder
 
 TOPICS = {
@@ -25,6 +26,30 @@ TONES = {
     "misleading": "shocking hoax secret exposed lying outrageous",
     "satire": "jokingly absurd giggling whimsical bumbling zany",
 }
+# For each language: a sentence that tells it, and the words of each tone.
+FOREIGN = {
+    "de": (
+        "Die Regierung hat den Bericht über die Städte {} und {} und {}.",
+        "geprüft erklärt gemeldet",
+        "gelogen vertuscht zensiert",
+    ),
+    "es": (
+        "El gobierno de la ciudad ha {} y {} y {} el informe.",
+        "revisado anunciado medido",
+        "ocultado falseado trucado",
+    ),
+    "it": (
+        "Il governo della città ha {} e {} e {} la relazione.",
+        "rivisto annunciato misurato",
+        "nascosto truccato censurato",
+    ),
+}
+
+
+def foreign_article(language, tone, seed=0):
+    sentence, *tones = FOREIGN[language]
+    chance, words = random.Random(f"{language} {tone} {seed}"), tones[tone != "credible"].split()
+    return " ".join(sentence.format(*chance.choices(words, k=3)) for _ in range(6))
 
 
 def article(topic, tone, seed=0, sentences=6):
@@ -49,17 +74,37 @@ def tiny_cascade(folder):
         for role, kind in {"committee": "distilbert", "roberta": "roberta", "bart": "bart"}.items()
     }
     specs["roberta"] = replace(specs["roberta"], pooling="mean+neurons")
-    rows = [
-        TrainingArticle(
-            article(topic, tone, seed), tone, f"{topic}{seed}", corpora[0], seed % 4, in_benchmark=True
-        )
-        for topic, corpora in zip(TOPICS, DOMAINS.values(), strict=True)
-        for tone in TONES
-        for seed in range(32 if tone == "credible" else 16)
-    ]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("platformdirs.user_cache_path", lambda name: folder / "cache")
-        data = embed([row.text for row in rows], specs, words=True, device="cpu")
-    recipe = EnglishRecipe(rows, data, units=8, teaching_steps=300)
+    rows = _english_rows(16)
+    recipe = EnglishRecipe(rows, _embedded(rows, specs, folder), units=4, teaching_steps=100)
     save_model(recipe.model(np.arange(len(rows))), folder / "model")
     return folder / "model"
+
+
+def tiny_multilingual(folder, cascade_folder):
+    """Give a model a companion for German and Spanish, and return the folder of the two."""
+    model = load_model(cascade_folder)
+    rows = _english_rows(4) + [
+        TrainingArticle(foreign_article(code, tone, n), tone, f"{code}{n}", code, n % 4, False, language=code)
+        for code in ("de", "es")
+        for tone, count in {"credible": 52, "misleading": 16}.items()
+        for n in range(count)
+    ]
+    recipe = MultilingualRecipe(rows, _embedded(rows, {ENCODER: model.encoders["roberta"]}, folder))
+    save_model(replace(model, companions=(recipe.model(np.arange(len(rows))),)), folder / "model")
+    return folder / "model"
+
+
+def _english_rows(of_each_kind):
+    kinds = {"credible": "credible", "misleading": "fabrication", "satire": "satire"}
+    return [
+        TrainingArticle(article(topic, tone, n), kind, f"{topic}{n}", corpora[0], n % 4, in_benchmark=True)
+        for topic, corpora in zip(TOPICS, DOMAINS.values(), strict=True)
+        for tone, kind in kinds.items()
+        for n in range(of_each_kind * (2 if tone == "credible" else 1))
+    ]
+
+
+def _embedded(rows, specs, folder):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("platformdirs.user_cache_path", lambda name: folder / "cache")
+        return embed([row.text for row in rows], specs, words=True, device="cpu")

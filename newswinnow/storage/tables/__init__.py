@@ -15,6 +15,7 @@ from newswinnow.storage.tables.alert_tables import alerts, beat_members, destina
 from newswinnow.storage.tables.article_tables import (
     archive_imports,
     articles,
+    calibrations,
     snapshots,
     verdicts,
     versions,
@@ -38,6 +39,7 @@ __all__ = [
     "backdated_articles",
     "bands",
     "beat_members",
+    "calibrations",
     "calls",
     "clock",
     "counted_articles",

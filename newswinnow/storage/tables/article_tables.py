@@ -96,6 +96,16 @@ snapshots = Table(
     sqlite_autoincrement=True,
 )
 
+calibrations = Table(
+    "calibrations",
+    metadata,
+    Column("language", Text, primary_key=True),
+    required("model", Text),
+    required("log_odds", JSON),
+    required("query", Text),
+    required("made_at", Moment),
+)
+
 archive_imports = Table(
     "archive_imports",
     metadata,

@@ -58,7 +58,7 @@ def test_every_stage_gives_the_same_flags(detector, cascade_folder):
 
 
 def test_scoring_sees_what_training_saw(cascade_folder):
-    model, _ = load_model(cascade_folder)
+    model = load_model(cascade_folder)
     features = embed(TEXTS, model.encoders, words=True).features
     scores = [verdict.score for verdict in Detector.load(cascade_folder, every_stage=True).score(TEXTS)]
     np.testing.assert_allclose(scores, expit(model.blend(signals_of(model.members, features))), rtol=0.02)
@@ -126,4 +126,4 @@ def test_the_threshold_keeps_its_promise_and_no_cleared_text_is_flagged(scores, 
     first, final = np.array(scores).T
     threshold = threshold_for(final, rate)
     assert (final > threshold).mean() <= rate
-    assert gate_for(first, final, np.ones(len(first), bool), threshold) <= threshold
+    assert gate_for(first, final, np.ones(len(first), bool), threshold, 1) <= threshold

@@ -8,16 +8,17 @@ import pytest
 import torch
 
 from detector import Detector
-from detector.scoring.folder import SHIPPED, load_model
+from detector.scoring.folder import load_model
+from detector.shipped import SHIPPED
 from detector.training.recipe.articles import _MORE, read_articles
 from detector.training.recipe.english import ENCODERS
 from tests.support.models import TONES, TOPICS, article
 
 
 def test_the_shipped_model_is_small_and_is_the_recipes():
-    model, version = load_model(SHIPPED)
+    model = load_model(SHIPPED)
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 30_000_000
-    assert version in (SHIPPED / "README.md").read_text()
+    assert model.version in (SHIPPED / "README.md").read_text()
     assert {
         role: replace(s, model_type=None, fingerprint=None) for role, s in model.encoders.items()
     } == ENCODERS

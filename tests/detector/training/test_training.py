@@ -60,9 +60,9 @@ def test_the_folder_describes_itself(committee):
 
 def test_the_version_follows_the_weights(committee, spec, tmp_path):
     train_committee([corpus("health"), corpus("money")], tmp_path, encoder=spec)
-    assert load_model(tmp_path)[1] == load_model(committee)[1]
+    assert load_model(tmp_path).version == load_model(committee).version
     train_committee([corpus("health"), corpus("money", size=39)], tmp_path, encoder=spec)
-    assert load_model(tmp_path)[1] != load_model(committee)[1]
+    assert load_model(tmp_path).version != load_model(committee).version
 
 
 def test_a_model_of_spanish_headlines_scores_those_alone(spec, tmp_path):
@@ -97,7 +97,7 @@ def test_publishers_stay_in_one_fold():
 
 def test_a_domain_is_added_and_the_other_heads_stay(committee, tmp_path):
     add_domain(contrary("space"), tmp_path, base=committee)
-    before, after = (load_model(folder)[0].member(Committee) for folder in (committee, tmp_path))
+    before, after = (load_model(folder).member(Committee) for folder in (committee, tmp_path))
     assert after.domains == ["health", "money", "space"]
     for domain, head in before.heads.items():
         np.testing.assert_array_equal(after.heads[domain].weights, head.weights)
@@ -110,7 +110,7 @@ def test_a_domain_is_added_and_the_other_heads_stay(committee, tmp_path):
 
 def test_reviewed_false_alarms_do_not_raise_the_threshold(cascade_folder, tmp_path):
     add_domain(Corpus("desk", contrary("space").examples), tmp_path, base=cascade_folder, reviewed=True)
-    before, after = (load_model(folder)[0] for folder in (cascade_folder, tmp_path))
+    before, after = (load_model(folder) for folder in (cascade_folder, tmp_path))
     assert after.held_out.credible.sum() == before.held_out.credible.sum()
     assert after.blend.weights["head:desk"] > 0
     assert flag_rate(tmp_path, "health", "credible") < 0.2 < 0.7 < flag_rate(tmp_path, "health", "misleading")

@@ -71,7 +71,7 @@ def test_train_a_committee_then_add_a_domain(run, tiny, domains, tmp_path):
         run("train", "committee", "--out", out, "--encoder", tiny["distilbert"], domains[0])
     assert (first / "weights.safetensors").read_bytes() == (again / "weights.safetensors").read_bytes()
     run("train", "domain", domains[1], "--base", first, "--out", extended)
-    before, after = (load_model(folder)[0].member(Committee) for folder in (first, extended))
+    before, after = (load_model(folder).member(Committee) for folder in (first, extended))
     assert after.domains == ["health", "<i>sport"]
     assert np.array_equal(before.heads["health"].weights, after.heads["health"].weights)
     assert ranks_misleading_above_credible(extended)
