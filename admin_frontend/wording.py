@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from babel import Locale
 from flask import Flask, request
 
 from newswinnow.accounts import passwords
@@ -50,6 +51,10 @@ JOBS = {
     "harvest": ("Crawling", "source"),
     "score": ("Scoring", "article"),
     "score_texts": ("Scoring for the API", "request"),
+    "match": ("Matching with fact-checks", "article"),
+    "factcheck": ("Taking in fact-checks", "fact-check"),
+    "fetch_tip": ("Fetching tips", "request"),
+    "look_up": ("Looking up tips", "request"),
     "index": ("Indexing", "article"),
     "story": ("Grouping reprints", "article"),
     "alert": ("Finding alerts", "article"),
@@ -86,6 +91,11 @@ def label(name: str) -> str:
     return name[:1].upper() + name[1:].replace("_", " ")
 
 
+def language(code: str) -> str:
+    """`pt` as `Portuguese`."""
+    return Locale("en").languages.get(code, code)
+
+
 def period(iso: str) -> str:
     """A year, a month, or the day of a date or time."""
     if len(iso) == 4:
@@ -117,6 +127,7 @@ def install(app: Flask) -> None:
         "duration": format_duration,
         "in_editors_words": in_editors_words,
         "label": label,
+        "language": language,
         "number": "{:,.0f}".format,
         "percent": "{:.0%}".format,
         "period": period,

@@ -151,6 +151,7 @@ class Settings(BaseSettings):
     device: str = "auto"
     false_alarm_rate: float | None = Field(None, gt=0, lt=1)
     every_stage: bool = False
+    matching: bool = True
 
     max_memory: Memory = ByteSize(2 * 10**9)
     max_detect_memory: Memory = ByteSize(8 * 10**9)

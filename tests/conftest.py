@@ -3,7 +3,12 @@ import os
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.support.installation", "tests.support.servers", "tests.support.small_model"]
+pytest_plugins = [
+    "tests.support.installation",
+    "tests.support.matching",
+    "tests.support.servers",
+    "tests.support.small_model",
+]
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")

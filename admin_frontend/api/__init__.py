@@ -8,7 +8,18 @@ from flask import Request, request
 from pydantic_core import from_json
 
 from admin_frontend.access import API
-from admin_frontend.api import alerts, articles, document, lists, overview, reviews, sources, trends, users
+from admin_frontend.api import (
+    alerts,
+    articles,
+    document,
+    lists,
+    matches,
+    overview,
+    reviews,
+    sources,
+    trends,
+    users,
+)
 from newswinnow.errors import InvalidInput
 
 MAX_FIELDS = 100  # validation keeps an error, of over a kilobyte, for each unknown one
@@ -25,7 +36,7 @@ class _Request(Request):
 def install(app: APIFlask) -> None:
     app.request_class = _Request
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    for module in (articles, sources, lists, reviews, alerts, overview, trends, users):
+    for module in (articles, sources, lists, reviews, matches, alerts, overview, trends, users):
         app.register_blueprint(module.api, url_prefix=API)
     app.before_request(_check_json)
     document.install(app)

@@ -11,6 +11,8 @@ from admin_frontend.pages import (
     entrance,
     importing,
     lists,
+    lookup,
+    matches,  # noqa: F401 (it adds to the blueprint of articles)
     monitoring,
     queue,
     reference,
@@ -25,7 +27,7 @@ from admin_frontend.pages import (
 
 
 def install(app: Flask) -> None:
-    desk = (queue, rounds, search, compare, articles, snapshots, searches, destinations, dashboard)
+    desk = (queue, rounds, search, compare, articles, snapshots, lookup, searches, destinations, dashboard)
     crawl_lists = (sources, source, importing, lists)
     for module in (*desk, *crawl_lists, entrance, account, users, reference, monitoring):
         app.register_blueprint(module.page)

@@ -12,12 +12,12 @@ from newswinnow.articles.store import calibrations
 from newswinnow.errors import Unavailable
 from newswinnow.settings import Settings
 from newswinnow.storage.database import DATABASE_FILE, Database, database_url
-from userfiles import read_table
+from userfiles import TableRow, read_table
 
 if TYPE_CHECKING:
     from detector import Detector
 
-_TEXT = ("text", "body")  # `body`, so that an export of articles can be scored as it is
+TEXT_COLUMNS = ("text", "body")  # `body`, so that an export of articles can be scored as it is
 _ECHOED = ("id", "url")
 _BATCH = 256
 # A GPU encodes a text several times faster than one core cleans it.
@@ -56,17 +56,23 @@ def calibrated(detector: "Detector", database: Database) -> "Detector":
 
 def count_rows(path: Path) -> int | None:
     """Read a file through, so that a fault in it shows before any scoring. A pipe can be read only once."""
-    return None if path.exists() and not path.is_file() else sum(1 for _ in read_table(path, [_TEXT]))
+    return None if path.exists() and not path.is_file() else sum(1 for _ in read_table(path, [TEXT_COLUMNS]))
 
 
 def score_file(path: Path, settings: Settings, note: Callable[[str], object]) -> Iterator[dict[str, Any]]:
     """A verdict for each row, beside its `id` and `url` where it has them. `note` hears of unread sheets."""
     detector = load_detector(settings)
     detector.use_calibrations(_calibrations_if_installed(settings, note))
-    rows = read_table(path, [_TEXT], note=note)
+    rows = read_table(path, [TEXT_COLUMNS], note=note)
     while batch := list(islice(rows, _BATCH)):
-        for row, verdict in zip(batch, detector.score([row.first(_TEXT) for row in batch]), strict=True):
-            yield {name: row.values[name] for name in _ECHOED if name in row.values} | asdict(verdict)
+        verdicts = detector.score([row.first(TEXT_COLUMNS) for row in batch])
+        for row, verdict in zip(batch, verdicts, strict=True):
+            yield echoed(row) | asdict(verdict)
+
+
+def echoed(row: TableRow) -> dict[str, str]:
+    """Return the cells by which a reader of the output knows the row."""
+    return {name: row.values[name] for name in _ECHOED if name in row.values}
 
 
 def _calibrations_if_installed(settings: Settings, note: Callable[[str], object]) -> Sequence[Calibration]:

@@ -20,6 +20,7 @@ from newswinnow.cli import (
     extract,
     lifetime,
     maintenance,
+    matching,
     scan,
     score,
     search,
@@ -53,6 +54,8 @@ app.command()(extract.extract)
 app.command("import")(archives.import_archives)
 app.command()(score.score)
 app.command(context_settings=_TAKES_A_QUERY)(calibrate.calibrate)
+app.command()(matching.match)
+app.command()(matching.lookup)
 app.command()(serve.web)
 app.command()(serve.scheduler)
 app.command()(serve.worker)

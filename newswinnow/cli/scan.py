@@ -33,10 +33,13 @@ def scan(
         run = Scan(installation, specs, **settings)
         with progress() as bars:
             fetching, scoring = bars.add_task("Fetching", total=None), bars.add_task("Scoring", total=None)
+            matching = bars.add_task("Matching", total=0, visible=False)
             try:
                 for step in run:
                     bars.update(fetching, completed=step.fetched, total=step.fetched + step.to_fetch)
                     bars.update(scoring, completed=step.scored, total=step.scored + step.to_score)
+                    most = max(bars.tasks[matching].total or 0, step.to_match)
+                    bars.update(matching, completed=most - step.to_match, total=most, visible=bool(most))
             except NewswinnowError as error:
                 problems.append(
                     f"{error} What was harvested is kept, and the next scan or serve finishes it."
@@ -64,6 +67,15 @@ def _print(summary: "ScanSummary") -> None:
         print_table(
             ["score", "source", "title", "url"],
             ([format_score(each.score or 0), each.source, each.title, each.url] for each in summary.flagged),
+        )
+    if summary.debunked:
+        out.print("\nQueued for a debunked claim. A match is a reason to look, not a finding.")
+        print_table(
+            ["source", "title", "url", "match", "fact-check"],
+            (
+                [each.source, each.title, each.url, match.words, match.factcheck.url]
+                for each, match in summary.debunked
+            ),
         )
 
 

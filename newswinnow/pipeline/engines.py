@@ -1,4 +1,4 @@
-"""What the tasks of one worker share: one crawler and one detector, each loaded when first asked for."""
+"""What the tasks of one worker share: a crawler, a detector and a matcher, each loaded at first need."""
 
 import threading
 from typing import TYPE_CHECKING
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from harvester.errors import HarvesterError
 from newswinnow.articles.scoring import calibrated, load_detector
 from newswinnow.errors import Unavailable
+from newswinnow.factchecks.matching.engine import MatchingEngine, load_engine
 from newswinnow.installation import Installation
 from newswinnow.sources.store.hosts import SharedLedger
 
@@ -22,6 +23,7 @@ class Engines:
         self._loading = threading.Lock()
         self._harvester: Harvester | None = None
         self._detector: Detector | None = None
+        self._matching: MatchingEngine | None = None
 
     @property
     def harvester(self) -> "Harvester":
@@ -38,9 +40,18 @@ class Engines:
 
     @property
     def detector(self) -> "Detector":
-        with self._loading:
-            self._detector = self._detector or load_detector(self._installation.settings)
+        if self._detector is None:  # once it is loaded, it does not wait for the matcher's download
+            with self._loading:
+                self._detector = self._detector or load_detector(self._installation.settings)
         return calibrated(self._detector, self._installation.database)
+
+    @property
+    def matching(self) -> MatchingEngine:
+        if self._matching is None:
+            with self._loading:
+                database, settings = self._installation.database, self._installation.settings
+                self._matching = self._matching or load_engine(database, settings)
+        return self._matching
 
     @property
     def model(self) -> str | None:

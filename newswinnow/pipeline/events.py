@@ -12,6 +12,10 @@ class JobKind(StrEnum):
     HARVEST = "harvest"  # poll a source, and fetch its links
     SCORE = "score"  # an article
     SCORE_TEXTS = "score_texts"  # a batch sent to the API
+    MATCH = "match"  # an article, with the fact-checks
+    FACTCHECK = "factcheck"  # encode its claim, and seek the stored articles that it may concern
+    FETCH_TIP = "fetch_tip"  # a call
+    LOOK_UP = "look_up"  # a call
     INDEX = "index"  # an article
     STORY = "story"  # group an article, and count its verdict
     ALERT = "alert"  # try the saved searches on an article
@@ -27,26 +31,38 @@ class Event(Enum):
     ARTICLE_JUDGED = auto()  # its story has taken in its verdict or a review
     ARTICLE_REMOVED = auto()  # its page was taken down
     FACTCHECK_CHANGED = auto()  # a fact-check is new, changed, sorted anew or withdrawn
+    LOOK_BACK_MATCHED = auto()  # a stored article matched a new fact-check, so more may
+    MATCHES_CHANGED = auto()  # an article's, or what they count as
     ALERT_DUE = auto()
     VERDICT_OUTDATED = auto()
+    MATCHES_OUTDATED = auto()
+    CLAIM_OUTDATED = auto()
     INDEX_OUTDATED = auto()
     TEXTS_SENT = auto()
+    TIP_SENT = auto()  # as an address
+    TIP_READ = auto()  # its text is at hand
     PREVIEW_ASKED = auto()
 
 
 # The story job ends by changing its articles, so a version or a verdict is indexed once, with its story.
 JOBS: dict[Event, tuple[JobKind, ...]] = {
     Event.SOURCE_DUE: (JobKind.HARVEST,),
-    Event.VERSION_STORED: (JobKind.SCORE, JobKind.STORY),
+    Event.VERSION_STORED: (JobKind.SCORE, JobKind.MATCH, JobKind.STORY),
     Event.VERDICT_STORED: (JobKind.STORY,),
     Event.ARTICLE_CHANGED: (JobKind.INDEX,),
     Event.ARTICLE_JUDGED: (JobKind.ALERT,),
     Event.ARTICLE_REMOVED: (JobKind.ALERT,),
-    Event.FACTCHECK_CHANGED: (),
+    Event.FACTCHECK_CHANGED: (JobKind.FACTCHECK,),
+    Event.LOOK_BACK_MATCHED: (JobKind.FACTCHECK,),
+    Event.MATCHES_CHANGED: (JobKind.STORY,),
     Event.ALERT_DUE: (JobKind.NOTIFY,),
     Event.VERDICT_OUTDATED: (JobKind.SCORE,),
+    Event.MATCHES_OUTDATED: (JobKind.MATCH,),
+    Event.CLAIM_OUTDATED: (JobKind.FACTCHECK,),
     Event.INDEX_OUTDATED: (JobKind.INDEX,),
     Event.TEXTS_SENT: (JobKind.SCORE_TEXTS,),
+    Event.TIP_SENT: (JobKind.FETCH_TIP,),
+    Event.TIP_READ: (JobKind.LOOK_UP,),
     Event.PREVIEW_ASKED: (JobKind.PREVIEW,),
 }
 

@@ -12,16 +12,18 @@ from newswinnow.pipeline.tasks.alert import Alerting
 from newswinnow.pipeline.tasks.base import PipelineTask
 from newswinnow.pipeline.tasks.harvest import Harvesting
 from newswinnow.pipeline.tasks.index import Indexing
+from newswinnow.pipeline.tasks.match import ArticleMatching, ClaimMatching
 from newswinnow.pipeline.tasks.notify import Notifying
 from newswinnow.pipeline.tasks.preview import Previewing
 from newswinnow.pipeline.tasks.score import Scoring
 from newswinnow.pipeline.tasks.score_texts import TextScoring
 from newswinnow.pipeline.tasks.story import StoryKeeping
+from newswinnow.pipeline.tasks.tips import TipExamining, TipFetching
 
-# Only scoring needs the model, so everything else goes on while that is missing or behind.
+# Only the detect queue needs models, so everything else goes on while those are missing or behind.
 TASKS: dict[Queue, tuple[type[PipelineTask], ...]] = {
-    Queue.HARVEST: (Harvesting, Indexing, StoryKeeping, Alerting, Notifying, Previewing),
-    Queue.DETECT: (Scoring, TextScoring),
+    Queue.HARVEST: (Harvesting, Indexing, StoryKeeping, Alerting, Notifying, Previewing, TipFetching),
+    Queue.DETECT: (Scoring, TextScoring, ArticleMatching, ClaimMatching, TipExamining),
 }
 
 

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 
 from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
+from newswinnow.factchecks.matching.backfill import VectorBackfill
+from newswinnow.factchecks.matching.lookup import has_factchecks
+from newswinnow.factchecks.matching.match import StoredMatch
+from newswinnow.factchecks.matching.store import matches
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.pipeline import store
@@ -16,8 +20,10 @@ from newswinnow.sources import manage
 from newswinnow.sources.spec import SourceSpec
 from newswinnow.sources.state import Health
 from newswinnow.sources.store import links, sources
+from newswinnow.storage.database import Connection
 
 _KINDS = (JobKind.HARVEST, JobKind.SCORE, JobKind.STORY, JobKind.INDEX, JobKind.ALERT, JobKind.NOTIFY)
+_MATCHING = (JobKind.MATCH, JobKind.FACTCHECK)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +32,7 @@ class ScanProgress:
     to_fetch: int
     scored: int
     to_score: int
+    to_match: int  # articles and fact-checks
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +43,7 @@ class ScanSummary:
     statuses: Counter[str]
     to_retry: int
     flagged: list[StoredArticle]
+    debunked: list[tuple[StoredArticle, StoredMatch]]
     problems: list[str]
 
 
@@ -56,12 +64,18 @@ class Scan:
     def __iter__(self) -> Iterator[ScanProgress]:
         stand_in_for_scheduler(self._installation)
         manage.crawl_now(self._database, self._ids)
-        for left in catch_up(self._installation, _KINDS, self._ids):
+        # Without a fact-check, the encoders would be downloaded for nothing that a scan shows.
+        matching = self._installation.settings.matching and has_factchecks(self._database)
+        if matching:
+            VectorBackfill(self._database)()
+        for left in catch_up(self._installation, (*_KINDS, *(_MATCHING if matching else ())), self._ids):
             with self._database.read() as connection:
                 fetched = store.links_fetched(connection, self._ids, self._started)
                 to_fetch = store.links_due(connection, self._ids)
                 scored = store.statuses(connection, self._ids, self._started).total()
-            yield ScanProgress(fetched, to_fetch, scored, left[JobKind.SCORE])
+            yield ScanProgress(
+                fetched, to_fetch, scored, left[JobKind.SCORE], sum(left.get(kind, 0) for kind in _MATCHING)
+            )
 
     def summary(self) -> ScanSummary:
         with self._database.read() as connection:
@@ -78,5 +92,15 @@ class Scan:
                 store.statuses(connection, self._ids, self._started),
                 store.links_due(connection, self._ids),
                 articles.load(connection, store.flagged(connection, self._ids, self._started)),
+                self._debunked(connection),
                 problems,
             )
+
+    def _debunked(self, connection: Connection) -> list[tuple[StoredArticle, StoredMatch]]:
+        ids = store.debunked(connection, self._ids, self._started)
+        best = {
+            each.article_id: each for each in reversed(matches.of_articles(connection, ids)) if each.debunked
+        }
+        return [
+            (article, best[article.id]) for article in articles.load(connection, ids) if article.id in best
+        ]

@@ -7,6 +7,7 @@ from functools import partial
 
 from newswinnow.alerts import delivery
 from newswinnow.articles.store import keeping, retention, snapshots
+from newswinnow.factchecks.matching.backfill import VectorBackfill
 from newswinnow.installation import Installation
 from newswinnow.jobs import calls
 from newswinnow.jobs.scheduler import Step, repeat_steps
@@ -21,6 +22,7 @@ from newswinnow.storage.clock import READ_EVERY, ClockWatch, trusted_now
 
 _JOBS_KEPT = timedelta(days=1)
 _DISPATCH_SECONDS = 0.2
+_BACKFILL_SECONDS = 5
 
 
 def queue_due_sources(installation: Installation) -> None:
@@ -90,6 +92,8 @@ STEPS: dict[Callable[[Installation], object], float] = {
 def schedule(installation: Installation, stopping: threading.Event) -> None:
     steps: dict[Step, float] = {partial(step, installation): seconds for step, seconds in STEPS.items()}
     steps[ClockWatch(installation.database)] = READ_EVERY.total_seconds()
+    if installation.settings.matching:
+        steps[VectorBackfill(installation.database)] = _BACKFILL_SECONDS
     if installation.settings.broker_url:
         from newswinnow.jobs.broker import Dispatcher
 

@@ -10,14 +10,14 @@ from newswinnow.articles.store.articles import is_current
 from newswinnow.jobs.store import backlog
 from newswinnow.pipeline.events import JobKind
 from newswinnow.storage.records import Selection
-from newswinnow.storage.tables import articles, jobs, links, verdicts
+from newswinnow.storage.tables import articles, jobs, links, matches, verdicts
 
 
 def unfinished(
     connection: Connection, kind: JobKind, by: datetime, source_ids: Collection[int] | None
 ) -> int:
     """Count the jobs that run, or may start before `by`: all of them, or those of some sources."""
-    if source_ids is None or kind is JobKind.NOTIFY:  # whose subject is a destination
+    if source_ids is None or kind in (JobKind.NOTIFY, JobKind.FACTCHECK):  # whose subjects have no source
         return backlog.unfinished(connection, kind, by)
     if kind is JobKind.HARVEST:
         return backlog.unfinished(connection, kind, by, jobs.c.subject.in_(source_ids))
@@ -44,6 +44,14 @@ def flagged(connection: Connection, source_ids: Collection[int], since: datetime
     """Return the sources' articles that were flagged since a moment, the highest score first."""
     query = _judged(source_ids, since).where(verdicts.c.flagged).order_by(verdicts.c.score.desc())
     return connection.scalars(query).all()
+
+
+def debunked(connection: Connection, source_ids: Collection[int], since: datetime) -> Sequence[int]:
+    """Return the sources' articles that were found since a moment to repeat a debunked claim."""
+    found = select(articles.c.id).join(matches).where(matches.c.debunked_at >= since)
+    return connection.scalars(
+        found.where(articles.c.source_id.in_(source_ids)).distinct().order_by(articles.c.id)
+    ).all()
 
 
 def _count_links(connection: Connection, source_ids: Collection[int], which: ColumnElement[bool]) -> int:

@@ -42,9 +42,7 @@ class TriggerRule:
 
 RULES = {
     TriggerKind.FLAG: TriggerRule(1, "Worded like known misinformation"),
-    TriggerKind.DEBUNKED: TriggerRule(
-        3, "Repeats a debunked claim: {detail}", urgent=True, reopens=(Label.CREDIBLE, Label.UNSURE)
-    ),
+    TriggerKind.DEBUNKED: TriggerRule(3, "{detail}", urgent=True, reopens=(Label.CREDIBLE, Label.UNSURE)),
     TriggerKind.EDIT: TriggerRule(1.5, "Edited since it was marked {detail}", renews=True),
     TriggerKind.ASSIGNMENT: TriggerRule(
         0.5, "Assigned by {detail}", urgent=True, renews=True, reopens=tuple(Label)

@@ -6,6 +6,7 @@ from newswinnow.articles.store import articles
 from newswinnow.pipeline.events import Event, announce
 from newswinnow.reviews import desk_state, moves, standing_review
 from newswinnow.reviews.batch import ActionBatch
+from newswinnow.reviews.debunks import settle_matches
 from newswinnow.reviews.history import Action, ActionKind, latest
 from newswinnow.reviews.store import action_log, trigger_rows
 from newswinnow.reviews.triggers import Trigger, TriggerKind, as_first_raised
@@ -31,12 +32,19 @@ def take_in(connection: Connection, grouping: Grouping, article_ids: Sequence[in
     """Do the writing of `update_for`, in the caller's transaction."""
     stories.lock_stories(connection)
     found = articles.load(connection, article_ids)
+    follow_matches(connection, article_ids)
     placed = grouping.place(connection, found)
     articles.place_in_stories(connection, placed)
     backdating.note_backdated(connection, [each for each in found if each.id in placed])
     articles.change(connection, [each.id for each in found])
     refresh(connection, {each.story_id or placed[each.id] for each in found}, recheck=set(article_ids))
     announce(connection, Event.ARTICLE_JUDGED, [each.id for each in found if each.status != articles.PENDING])
+
+
+def follow_matches(connection: Connection, article_ids: Collection[int]) -> None:
+    """Queue the articles that repeat a debunked claim, and take out those that no longer count as such."""
+    stories.lock_stories(connection)
+    set_triggers(connection, TriggerKind.DEBUNKED, article_ids, settle_matches(connection, article_ids))
 
 
 def set_triggers(

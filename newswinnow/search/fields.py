@@ -32,6 +32,14 @@ _REGISTRY: list[SearchField] = [
     MomentField("date", "2026-03-31", "Published then, or else first seen then", facet="Published"),
     ScoreField("score", ">0.8", "By priority; also 0.5..0.8"),
     FlagField("flagged", "true", "Flagged for review", facet="Priority", yes="Flagged", no="Not flagged"),
+    FlagField(
+        "debunked",
+        "true",
+        "Repeats a debunked or watched claim",
+        values=store.debunks,
+        facet="Fact-checks",
+        yes="Repeats a debunked claim",
+    ),
     KeywordField("review", "misleading", "As the desk marked it", facet="Review", choices=tuple(Label)),
     FlagField("dismissed", "true", "Taken out of the queue without a review", values=store.dismissals),
     KeywordField(
@@ -55,6 +63,16 @@ _REGISTRY: list[SearchField] = [
         "Links to that page",
         values=store.linked_addresses,
         normalize=typed_link_key,
+    ),
+    KeywordField(
+        "factcheck",
+        "7",
+        "Matches that fact-check, whatever its stance",
+        values=store.matched_factchecks,
+        normalize=int,
+    ),
+    KeywordField(
+        "repeats", "7", "Repeats that fact-check's claim", values=store.repeated_factchecks, normalize=int
     ),
     StoryField("story", "42", "An article with its reprints"),
 ]

@@ -15,6 +15,7 @@ from newswinnow.storage.tables import (
     indexed_fields,
     links,
     lists,
+    matches,
     sources,
     stories,
     users,
@@ -68,6 +69,23 @@ def _of_their_stories(connection: Connection, ids: Sequence[int], column: str) -
 
 def user_names(connection: Connection) -> Rows:
     return connection.execute(select(users.c.id, users.c.name))
+
+
+def debunks(connection: Connection, ids: Sequence[int]) -> Rows:
+    return _of_matches(connection, ids, matches.c.debunked_at.is_not(None))
+
+
+def matched_factchecks(connection: Connection, ids: Sequence[int]) -> Rows:
+    return _of_matches(connection, ids, matches.c.factcheck_id, matches.c.stance.is_not(None))
+
+
+def repeated_factchecks(connection: Connection, ids: Sequence[int]) -> Rows:
+    return _of_matches(connection, ids, matches.c.factcheck_id, matches.c.stance == "repeats")
+
+
+def _of_matches(connection: Connection, ids: Sequence[int], value: Any, *conditions: Any) -> Rows:
+    query = select(matches.c.article_id, value).where(matches.c.article_id.in_(ids))
+    return connection.execute(query.where(*conditions))
 
 
 def source_names(connection: Connection) -> Rows:

@@ -26,7 +26,7 @@ _numbers = itertools.count(1)
 
 def local_settings(folder, **more):
     loopback = {"allow_networks": "127.0.0.0/8", "crawl_delay": 0, "request_timeout": 10}
-    return Settings(home=folder / "home", **loopback | more)
+    return Settings(home=folder / "home", **loopback | {"matching": False} | more)
 
 
 @pytest.fixture
@@ -54,7 +54,15 @@ def installation(request):
 def environment(installation):
     """The variables under which a `newswinnow` process opens the same installation."""
     given = installation.settings.model_dump(
-        include={"home", "crawl_delay", "database_url", "search_url", "search_index", "broker_url"},
+        include={
+            "home",
+            "matching",
+            "crawl_delay",
+            "database_url",
+            "search_url",
+            "search_index",
+            "broker_url",
+        },
         exclude_none=True,
     )
     return {f"NEWSWINNOW_{name.upper()}": str(value) for name, value in given.items()} | {

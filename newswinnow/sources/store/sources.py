@@ -17,7 +17,7 @@ from newswinnow.sources.spec import SourceSpec
 from newswinnow.sources.state import TROUBLES, state_of
 from newswinnow.storage.database import upsert
 from newswinnow.storage.keys import digest
-from newswinnow.storage.tables import articles, lists, sources
+from newswinnow.storage.tables import articles, lists, matches, sources
 
 _SAFETY_NET = timedelta(hours=1)  # a poll whose job died is asked for again after this
 
@@ -163,6 +163,9 @@ def insert(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
 
 def change(connection: Connection, ids: Collection[int], values: Mapping[str, Any]) -> None:
     connection.execute(_CHANGE, {"ids": list(ids), **values})
+    if "role" in values:  # what a fact-checker quotes, it does not repeat
+        matched = select(articles.c.id).join(matches).where(articles.c.source_id.in_(ids)).distinct()
+        announce(connection, Event.MATCHES_CHANGED, connection.scalars(matched).all())
 
 
 def free_key(connection: Connection, source_id: int) -> None:

@@ -24,6 +24,14 @@ from newswinnow.storage.tables.clock_tables import clock
 from newswinnow.storage.tables.columns import metadata
 from newswinnow.storage.tables.factcheck_tables import factcheck_appearances, factchecks, rating_mappings
 from newswinnow.storage.tables.job_tables import calls, jobs, workers
+from newswinnow.storage.tables.match_tables import (
+    article_vectors,
+    claim_vectors,
+    match_decisions,
+    matches,
+    similar_articles,
+    vector_serials,
+)
 from newswinnow.storage.tables.report_tables import counted_articles, source_days, status_totals
 from newswinnow.storage.tables.review_tables import actions, openings, triggers
 from newswinnow.storage.tables.search_tables import indexed_fields
@@ -35,12 +43,14 @@ __all__ = [
     "alerts",
     "api_tokens",
     "archive_imports",
+    "article_vectors",
     "articles",
     "backdated_articles",
     "bands",
     "beat_members",
     "calibrations",
     "calls",
+    "claim_vectors",
     "clock",
     "counted_articles",
     "destinations",
@@ -53,6 +63,8 @@ __all__ = [
     "last_edits",
     "links",
     "lists",
+    "match_decisions",
+    "matches",
     "metadata",
     "openings",
     "previews",
@@ -61,6 +73,7 @@ __all__ = [
     "searches",
     "sessions",
     "sign_in_attempts",
+    "similar_articles",
     "snapshots",
     "source_days",
     "sources",
@@ -70,6 +83,7 @@ __all__ = [
     "triggers",
     "troubles",
     "users",
+    "vector_serials",
     "verdicts",
     "versions",
     "workers",

@@ -1,0 +1,1 @@
+"""Matching articles with fact-checks and with each other. SQL holds the vectors, and workers index them."""

@@ -1,0 +1,115 @@
+"""Looking up a tip, for a process without a model: it asks the workers, and reads what they name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from detector import Passage, Status, Verdict
+from detector.claims import ClaimMatch, NewsText, Stance
+from harvester.article import Article, PageKind
+from newswinnow.articles.store import articles
+from newswinnow.articles.tips import read_tip
+from newswinnow.errors import InvalidInput
+from newswinnow.factchecks.matching.described import described
+from newswinnow.factchecks.matching.match import Match
+from newswinnow.factchecks.matching.store import related
+from newswinnow.factchecks.matching.store.related import Mention
+from newswinnow.factchecks.store import factchecks
+from newswinnow.jobs.calls import call
+from newswinnow.jobs.roles import Queue
+from newswinnow.jobs.store.calls import Message
+from newswinnow.pipeline.events import Event
+from newswinnow.search.store import articles_at
+from newswinnow.storage.database import Database
+from newswinnow.storage.keys import address_key
+
+MOST_SIMILAR = 50
+
+Ask = Callable[[Queue, Event, Message], Message]
+
+
+@dataclass(frozen=True, slots=True)
+class TipFindings:
+    """`similar` holds the earliest of the `similar_total` stored articles like the tip, earliest first.
+
+    `article_id` is that of the tip's own address, if it is stored. It is not `compared` with any
+    fact-check or article if the encoder is missing. `notes` say what could not be done.
+    """
+
+    url: str | None
+    title: str | None
+    language: str | None
+    article_id: int | None
+    verdict: Verdict | None
+    matches: list[Match]
+    similar: list[Mention]
+    similar_total: int
+    compared: bool
+    notes: list[str]
+
+
+def look_up(database: Database, typed: str, ask: Ask | None = None) -> TipFindings:
+    """Return what is known of an address or a text, and store nothing."""
+    ask, tip = ask or partial(call, database), read_tip(typed)
+    article_id, problem = None, None
+    if isinstance(tip, str):
+        url: str | None = tip
+        page, article_id, problem = _page_at(database, ask, tip)
+        text = NewsText(page.body, page.title or "", address_key(tip), page.language)
+    else:
+        url, page, text = None, tip, NewsText(tip.body, language=tip.language)
+    found = ask(Queue.DETECT, Event.TIP_READ, _question(text, page.kind))
+    matches = described(database, text, [_claim_match(each) for each in found["matches"]])
+    if problem and not matches:  # a page that cannot be read may still be one that a checker lists
+        raise InvalidInput(f"{problem} Paste its text instead.")
+    with database.read() as connection:
+        repeating = related.with_stance(connection, _claims_made(matches), Stance.REPEATS)
+        similar = related.earliest_first({*related.mentions(connection, found["similar"]), *repeating})
+    return TipFindings(
+        url=url,
+        title=text.title or None,
+        language=text.language,
+        article_id=article_id,
+        verdict=found["verdict"] and _verdict(found["verdict"]),
+        matches=matches,
+        similar=similar[:MOST_SIMILAR],
+        similar_total=len(similar),
+        compared=found["compared"],
+        notes=list(filter(None, [problem, *found["notes"]])),
+    )
+
+
+def has_factchecks(database: Database) -> bool:
+    with database.read() as connection:
+        return factchecks.any_in_use(connection)
+
+
+def _page_at(database: Database, ask: Ask, url: str) -> tuple[Article, int | None, str | None]:
+    """Return the stored article with its id, or else the page as it is now, or else why there is none."""
+    with database.read() as connection:
+        for stored in articles.load(connection, articles_at(connection, address_key(url))):
+            page = Article(
+                url, PageKind(stored.kind), stored.title, body=stored.body, language=stored.language
+            )
+            return page, stored.id, None
+    fetched = ask(Queue.HARVEST, Event.TIP_SENT, {"url": url})
+    if "problem" in fetched:
+        return Article(url, PageKind.PARTIAL), None, fetched["problem"]
+    return Article(url, **fetched | {"kind": PageKind(fetched["kind"])}), None, None
+
+
+def _claims_made(matches: list[Match]) -> list[int]:
+    return [match.factcheck.id for match in matches if match.stance is not Stance.DISPUTES]
+
+
+def _question(text: NewsText, kind: PageKind) -> Message:
+    return {"text": {name: getattr(text, name) for name in NewsText.__slots__}, "kind": kind}
+
+
+def _claim_match(sent: Message) -> ClaimMatch:
+    return ClaimMatch(**sent | {"stance": Stance(sent["stance"])})
+
+
+def _verdict(sent: Message) -> Verdict:
+    passages = tuple(Passage(**each) for each in sent["passages"])
+    return Verdict(**sent | {"status": Status(sent["status"]), "passages": passages})
