@@ -22,6 +22,7 @@ Occasion = Callable[[Connection, Collection[int]], list[Happening]]
 OCCASIONS: dict[str, Occasion] = {
     "removed": happenings.removals,
     "review": happenings.reviews,
+    "assignee": happenings.assignments,
 }
 
 

@@ -4,10 +4,11 @@ import pytest
 
 from newswinnow.accounts import tokens, users
 from newswinnow.alerts import searches
+from newswinnow.reviews import actions
 from newswinnow.storage import tables
 from tests.admin_frontend.visitors import Program, Visitor, html, texts, user_in
 from tests.support.browser import PASSWORD
-from tests.support.desk import write
+from tests.support.desk import add_story, write
 
 FORM = "main form.card"
 
@@ -107,8 +108,14 @@ def test_a_new_password_lifts_the_lock(app, visitor):
 def test_disabling_a_user_first_says_what_depends_on_them(app, one_machine, visitor):
     analyst = user_in(app, "analyst")
     searches.save(one_machine, analyst.id, "Water", "reservoir", member_ids=[analyst.id])
+    actions.assign(one_machine.database, add_story(one_machine, 1), analyst.id, analyst.id)
     warned = visitor.submit(visitor.get(f"/users/{analyst.id}"), FORM, disabled="true")
-    assert "Nobody else works these beats: Water. The feeds of their" in texts(warned, ".problem")[0]
+    for loss in (
+        "assigned to them (1) return",
+        "Nobody else works these beats: Water.",
+        "The feeds of their",
+    ):
+        assert loss in texts(warned, ".problem")[0]
     assert not users.get(one_machine.database, analyst.id).disabled
     visitor.submit(warned, "#insist")
     assert users.get(one_machine.database, analyst.id).disabled

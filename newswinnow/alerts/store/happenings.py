@@ -57,14 +57,14 @@ def arrivals(connection: Connection, article_ids: Collection[int]) -> list[Happe
 
 
 def reviews(connection: Connection, article_ids: Collection[int]) -> list[Happening]:
-    """Return the review that stands for each article's story. An imported article needs one of its own."""
-    query = (
-        select(_article.id, _article.story_id, actions.c.at)
-        .join_from(articles, stories, stories.c.id == _article.story_id)
-        .join(actions, actions.c.id == stories.c.review_id)
-        .where(_article.id.in_(article_ids), ~_article.imported | (actions.c.article_id == _article.id))
-    )
-    return _of_stories(connection, query)
+    """Return the review that stands for each article's story."""
+    return _of_stories(connection, _actions_on(article_ids).where(actions.c.id == stories.c.review_id))
+
+
+def assignments(connection: Connection, article_ids: Collection[int]) -> list[Happening]:
+    """Return each time that an article's story was given to its present assignee."""
+    to_them = (actions.c.assignee_id == stories.c.assignee_id) & ~actions.c.undone
+    return _of_stories(connection, _actions_on(article_ids).where(to_them))
 
 
 def removals(connection: Connection, article_ids: Collection[int]) -> list[Happening]:
@@ -103,6 +103,16 @@ def earliest_unchecked(connection: Connection, since: datetime) -> datetime | No
     )
     return connection.scalar(
         select(func.min(_article.seen)).where(_article.id.in_(on_its_way), _article.seen >= since)
+    )
+
+
+def _actions_on(article_ids: Collection[int]) -> Selection:
+    """Select what was done to the articles' stories. For an imported article, only what was done on it."""
+    return (
+        select(_article.id, _article.story_id, actions.c.at)
+        .join_from(articles, stories, stories.c.id == _article.story_id)
+        .join(actions, actions.c.story_id == stories.c.id)
+        .where(_article.id.in_(article_ids), ~_article.imported | (actions.c.article_id == _article.id))
     )
 
 

@@ -15,7 +15,7 @@ from newswinnow.pipeline.schedule import forget_finished_work, queue_due_alerts
 from newswinnow.reviews import actions
 from newswinnow.storage import tables
 from tests.support.alerting import alert, headlines, let_time_pass, run
-from tests.support.desk import Webhook, add_reprint, add_story, edit, rescore, settle, write
+from tests.support.desk import Webhook, add_reprint, add_story, add_user, edit, rescore, settle, write
 from tests.support.installation import add_source, work_off
 
 
@@ -98,6 +98,16 @@ def test_a_search_for_reviews_hears_of_an_older_article(installation, hook):
     run(installation)
 
     assert ["reviewed as misleading" in each["message"] for each in hook.received] == [True]
+
+
+def test_a_search_for_an_assignee_hears_of_an_older_article(installation, hook):
+    earlier, later = (add_story(installation, title, title=title) for title in ("Earlier", "Later"))
+    user = add_user(installation)
+    actions.assign(installation.database, earlier, user, user)
+    searches.save(installation, user, "Mine", 'assignee:"Test Analyst"', hook.id)
+    actions.assign(installation.database, later, user, user)
+    run(installation)
+    assert headlines(hook) == ["Later"]
 
 
 def test_a_digest_waits_and_lists_the_highest_scores(installation, hook):
