@@ -19,6 +19,7 @@ from newswinnow.sources.files import exporting
 
 MEDIA_TYPES = {
     "csv": "text/csv",
+    "jsonld": "application/ld+json",
     "jsonl": "application/x-ndjson",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "opml": "text/x-opml",

@@ -22,6 +22,7 @@ class Section(NamedTuple):
 SECTIONS = [
     Section("Queue", "queue.show", "q", ("queue",)),
     Section("Search", "search.show", "s", ("search", "compare", "searches", "destinations")),
+    Section("Fact-checks", "factchecks.index", "f", ("factchecks", "factcheck_intake")),
     Section("Look up", "lookup.show", "l", ("lookup",)),
     Section("Sources", "sources.show", "o", ("sources", "source", "profile", "importing", "lists")),
     Section("Dashboard", "dashboard.show", "d", ("dashboard",)),

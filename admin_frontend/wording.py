@@ -59,6 +59,8 @@ JOBS = {
     "story": ("Grouping reprints", "article"),
     "alert": ("Finding alerts", "article"),
     "notify": ("Sending alerts", "destination"),
+    "markup": ("Reading ClaimReview", "source"),
+    "subscription": ("Importing fact-checks", "subscription"),
     "preview": ("Previewing", "preview"),
 }
 

@@ -6,7 +6,7 @@ Scrapy loads when a `Harvester` is first named, and the HTML parser when `extrac
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from harvester.article import Article, PageKind
+from harvester.article import Article, ClaimReview, PageKind
 from harvester.errors import Closed, HarvesterError, Withdrawn
 from harvester.fetching.ledger import HostLedger, MemoryLedger
 from harvester.options import Options, Render, RunControl, Source
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Article",
+    "ClaimReview",
     "Closed",
     "Discovery",
     "FeedItem",

@@ -14,6 +14,21 @@ class PageKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class ClaimReview:
+    """A fact-check that a page declares. Any site can write one, so it is as credible as the site."""
+
+    claim: str
+    rating: str | None = None
+    url: str | None = None
+    title: str | None = None
+    checker: str | None = None
+    published: str | None = None
+    language: str | None = None
+    claimant: str | None = None
+    appearances: tuple[str, ...] = ()  # the addresses at which the claim was made
+
+
+@dataclass(frozen=True, slots=True)
 class Article:
     """What one page says. A field that the page does not give is empty, never guessed.
 
@@ -34,3 +49,4 @@ class Article:
     image: str | None = None
     links: tuple[str, ...] = ()  # the web addresses that the body links to
     next_page: str | None = None  # where a partial article goes on
+    claim_reviews: tuple[ClaimReview, ...] = ()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any, Self, TypeVar
+from typing import IO, Any, Self, TypeVar
 
 from scrapy import Spider
 
@@ -13,12 +13,13 @@ from harvester.article import Article
 from harvester.discovery.own_spiders import discovery_of, load_spider
 from harvester.discovery.spider import DiscoverySpider
 from harvester.errors import HarvesterError
+from harvester.fetching.downloads import DownloadSpider
 from harvester.fetching.engine import Engine
 from harvester.fetching.ledger import HostLedger, MemoryLedger
 from harvester.fetching.runs import SpiderRun
 from harvester.fetching.spider import ArticleSpider
 from harvester.options import Options, RunControl, Source
-from harvester.results import Discovery, FetchedPage, Link
+from harvester.results import Discovery, FetchedPage, Link, Problem
 from harvester.urls import host_of, source_url, url_key
 
 T = TypeVar("T")
@@ -45,6 +46,15 @@ class Harvester:
     def fetch(self, url: str | Link, source: Source | None = None) -> FetchedPage:
         """Read one article. A `Link` brings along what its feed said, and a source its settings."""
         return self.submit_fetch(url, source).result()
+
+    def download(self, url: str, file: IO[bytes], max_bytes: int, seconds: float) -> Problem | None:
+        """Write an address's body to a file, gzipped if the server sends it so. Return what went wrong."""
+
+        async def save() -> Problem | None:
+            run = await self._run(DownloadSpider(url, file, max_bytes, seconds), Source(url), _UNSTEERED)
+            return next(iter(run.items), None)
+
+        return self._engine.submit(save).result()
 
     def submit_discover(
         self,

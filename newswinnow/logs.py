@@ -7,12 +7,14 @@ from datetime import UTC, datetime
 
 from newswinnow.settings import Settings
 
-_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@|(?<=[?&]token=)[^&\s]+|(?<=[?&]password=)[^&\s]+")
+_CREDENTIALS = re.compile(
+    r"(?<=://)[^/\s]*@|([?&](?:(?:access_|api[_-]?)?(?:key|token)|password)=)[^&\s]+", re.I
+)
 
 
 def redact(text: str) -> str:
     """Hide the credentials of any URL in `text`."""
-    return _CREDENTIALS.sub(lambda found: "***@" if found[0].endswith("@") else "***", text)
+    return _CREDENTIALS.sub(lambda found: f"{found[1]}***" if found[1] else "***@", text)
 
 
 class _Text(logging.Formatter):

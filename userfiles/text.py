@@ -5,6 +5,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any, cast
 
 from userfiles.errors import UserFileError
 from userfiles.rows import MAX_ROW_CHARACTERS
@@ -19,17 +20,22 @@ _ENCODINGS = (
 )
 
 
-def open_text(name: str, file: io.BufferedReader) -> io.TextIOWrapper:
+def open_text(name: str, file: io.BufferedReader, max_bytes: int | None = None) -> io.TextIOWrapper:
     """Return the file's text as a stream. A byte that does not decode becomes half a surrogate pair."""
     from chardet import detect
 
     with decodable(name):
         unpacked = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
-        stream = io.BufferedReader(unpacked, _SAMPLE_BYTES)
+        stream = io.BufferedReader(_Bounded(name, unpacked, max_bytes), _SAMPLE_BYTES)
         encoding = detect(stream.peek(), include_encodings=_ENCODINGS, compat_names=False)["encoding"]
     return io.TextIOWrapper(
         stream, "utf-8" if encoding == "ascii" else encoding or "utf-8", "surrogateescape", ""
     )
+
+
+def opening_of(text: io.TextIOWrapper) -> str:
+    """Return how a stream from `open_text` starts, without its blank lines, and leave it unread."""
+    return cast(io.BufferedReader, text.buffer).peek().decode(text.encoding, "ignore").lstrip()
 
 
 def read_lines(name: str, text: io.TextIOWrapper) -> Iterator[str]:
@@ -47,3 +53,22 @@ def decodable(name: str) -> Iterator[None]:
         yield
     except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeError) as error:
         raise UserFileError(f"{name} is damaged or cut short: {error}.") from error
+
+
+class _Bounded(io.RawIOBase):
+    """A stream that stops with an error once it has given more than `max_bytes`."""
+
+    def __init__(self, name: str, stream: io.BufferedIOBase, max_bytes: int | None) -> None:
+        self._name, self._stream, self._max_bytes, self._given = name, stream, max_bytes, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = self._stream.readinto(buffer)
+        self._given += size
+        if self._max_bytes and self._given > self._max_bytes:
+            raise UserFileError(
+                f"{self._name} unpacks to more than {self._max_bytes // 10**6:,} MB. Split it."
+            )
+        return size

@@ -12,6 +12,8 @@ from admin_frontend.api import (
     alerts,
     articles,
     document,
+    factcheck_intake,
+    factchecks,
     lists,
     matches,
     overview,
@@ -36,7 +38,19 @@ class _Request(Request):
 def install(app: APIFlask) -> None:
     app.request_class = _Request
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    for module in (articles, sources, lists, reviews, matches, alerts, overview, trends, users):
+    for module in (
+        articles,
+        sources,
+        lists,
+        reviews,
+        factchecks,
+        factcheck_intake,
+        matches,
+        alerts,
+        overview,
+        trends,
+        users,
+    ):
         app.register_blueprint(module.api, url_prefix=API)
     app.before_request(_check_json)
     document.install(app)

@@ -43,7 +43,9 @@ from newswinnow.sources.values import MAX_BACKFILL, MAX_ITEMS
 
 api = APIBlueprint("api_sources", __name__, tag="Sources")
 
-Preview = like(previews.Preview, article=like(Article, "SampleArticle", kind=str) | None)
+Preview = like(
+    previews.Preview, article=like(Article, "SampleArticle", without=["claim_reviews"], kind=str) | None
+)
 BulkReport = like(bulk.BulkReport)
 ALL_DONE = {204: "It was done to them all. An answer of 200 counts those that were left out."}
 ImportReport = like(importing.ImportReport)

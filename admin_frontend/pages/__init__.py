@@ -9,6 +9,8 @@ from admin_frontend.pages import (
     dashboard,
     destinations,
     entrance,
+    factcheck_intake,
+    factchecks,
     importing,
     lists,
     lookup,
@@ -29,5 +31,15 @@ from admin_frontend.pages import (
 def install(app: Flask) -> None:
     desk = (queue, rounds, search, compare, articles, snapshots, lookup, searches, destinations, dashboard)
     crawl_lists = (sources, source, importing, lists)
-    for module in (*desk, *crawl_lists, entrance, account, users, reference, monitoring):
+    for module in (
+        *desk,
+        *crawl_lists,
+        factchecks,
+        factcheck_intake,
+        entrance,
+        account,
+        users,
+        reference,
+        monitoring,
+    ):
         app.register_blueprint(module.page)

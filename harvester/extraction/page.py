@@ -24,6 +24,7 @@ from harvester.extraction.markup.parsing import drop_site_footer, parse, select
 from harvester.extraction.markup.text import storable
 from harvester.extraction.metadata.address import lead_image, own_address
 from harvester.extraction.metadata.authors import find_authors, is_byline
+from harvester.extraction.metadata.claim_reviews import find_claim_reviews
 from harvester.extraction.metadata.credits import Credits
 from harvester.extraction.metadata.declared import read_declared
 from harvester.extraction.metadata.language import language_of
@@ -86,6 +87,7 @@ def extract(
         image=lead_image(url, declared),
         links=content.links(base),
         next_page=next_page,
+        claim_reviews=find_claim_reviews(page.tree, declared, base),
     )
 
 

@@ -8,6 +8,7 @@ import asyncio
 import os
 import ssl
 import sys
+from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
 from hashlib import sha1
@@ -48,7 +49,7 @@ class CurlHandler(BaseDownloadHandler):
         async with self._room:
             with closing(pycurl.Curl()) as curl:
                 curl.setopt(pycurl.HEADERFUNCTION, received.take_header)
-                curl.setopt(pycurl.WRITEFUNCTION, received.chunks.append)
+                curl.setopt(pycurl.WRITEFUNCTION, _body_writer(request) or received.chunks.append)
                 for option, value in self.curl_options(request).items():
                     curl.setopt(option, value)
                 try:
@@ -127,6 +128,14 @@ class _Received:
         headers = Headers([(name.encode("latin-1"), value.encode("latin-1")) for name, value in self.headers])
         body = b"".join(self.chunks)
         return responsetypes.from_args(headers, body=body)(request.url, self.status, headers, body)
+
+
+def _body_writer(request: Request) -> Callable[[bytes], int] | None:
+    """Return the function that writes to the request's own file, if it has one."""
+    if (file := request.meta.get("body_sink")) is None:
+        return None
+    file.truncate(file.seek(0))  # which a redirect's body may have filled
+    return file.write
 
 
 def proxy_advice(request: Request) -> str | None:

@@ -8,7 +8,7 @@ from harvester.article import PageKind
 from harvester.urls import clean_url
 from newswinnow.articles.document import Document, Route
 from newswinnow.articles.identity import could_be_edit, is_other_layout, is_same_page
-from newswinnow.articles.store import articles, snapshots, versions
+from newswinnow.articles.store import articles, claim_markup, snapshots, versions
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.storage.database import Connection
 from newswinnow.storage.keys import address_key, digest
@@ -34,6 +34,18 @@ class Ingested(NamedTuple):
 
 def ingest(connection: Connection, document: Document) -> Ingested:
     """Store the document as a new article, as an edit of one, or not at all if it repeats one."""
+    ingested = _store(connection, document)
+    may_be_stale = document.route is Route.IMPORTED and ingested.intake is Intake.NOTHING
+    if (
+        (reviews := document.article.claim_reviews)
+        and ingested.intake is not Intake.ELSEWHERE
+        and not may_be_stale
+    ):
+        claim_markup.keep(connection, ingested.article_id, document.source_id, reviews)
+    return ingested
+
+
+def _store(connection: Connection, document: Document) -> Ingested:
     article, served_key = document.article, address_key(document.served_url)
     for stored in articles.load(connection, [document.known_id]) if document.known_id else ():
         at_its_address = served_key == address_key(document.requested_url)

@@ -18,6 +18,7 @@ from newswinnow.cli import (
     desk,
     evaluate,
     extract,
+    factchecks,
     lifetime,
     maintenance,
     matching,
@@ -66,6 +67,7 @@ app.command()(maintenance.restore)
 app.command()(maintenance.move)
 app.command()(describe.describe)
 app.add_typer(sources.app, name="sources")
+app.add_typer(factchecks.app, name="factchecks")
 app.add_typer(desk.app, name="reviews")
 app.add_typer(snapshots.app, name="snapshots")
 app.add_typer(users.app, name="users")

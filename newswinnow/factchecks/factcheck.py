@@ -1,8 +1,9 @@
 """A fact-check: a claim with a checker's rating and address, ours or anyone's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from newswinnow.factchecks.ratings import RatingClass
 
@@ -27,6 +28,12 @@ class FactCheck:
     claimant: str | None = None
     appearances: tuple[str, ...] = ()  # the addresses at which the checker found the claim
 
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in FIELDS}
+
+
+FIELDS = tuple(field.name for field in fields(FactCheck))
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class StoredFactCheck(FactCheck):
@@ -47,3 +54,9 @@ class StoredFactCheck(FactCheck):
         """Whether an article that repeats the claim belongs in the queue."""
         debunked = self.rating_class in (RatingClass.FALSE, RatingClass.MIXED)
         return (debunked or self.watched) and not self.withdrawn
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the fact-check as the command line and the API give it."""
+        record = {"id": self.id} | {field.name: getattr(self, field.name) for field in fields(self)}
+        moments = {name: record[name].isoformat(timespec="seconds") for name in ("added_at", "changed_at")}
+        return record | moments | {"appearances": list(self.appearances), "watched": self.watched}

@@ -1,7 +1,6 @@
 """Which stored fact-check an arriving one repeats, and what the two make together."""
 
 from collections.abc import Iterable
-from dataclasses import fields
 from difflib import SequenceMatcher
 
 from newswinnow.factchecks.factcheck import FactCheck, StoredFactCheck
@@ -32,13 +31,7 @@ def corrected(claim: str, others: Iterable[StoredFactCheck]) -> StoredFactCheck 
 
 def merged(stored: FactCheck, repeat: FactCheck) -> FactCheck:
     """Return the repeat, with what it leaves out taken from before. A poorer list thus erases nothing."""
-    values = {
-        field.name: getattr(repeat, field.name) or getattr(stored, field.name) for field in fields(FactCheck)
-    }
+    values = {name: value or getattr(stored, name) for name, value in repeat.values().items()}
     values["url"] = stored.url  # another spelling of it is no change
     values["appearances"] = tuple(dict.fromkeys(stored.appearances + repeat.appearances))[:MAX_APPEARANCES]
     return FactCheck(**values)
-
-
-def differs(stored: FactCheck, other: FactCheck) -> bool:
-    return any(getattr(stored, field.name) != getattr(other, field.name) for field in fields(FactCheck))

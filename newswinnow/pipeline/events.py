@@ -20,6 +20,8 @@ class JobKind(StrEnum):
     STORY = "story"  # group an article, and count its verdict
     ALERT = "alert"  # try the saved searches on an article
     NOTIFY = "notify"  # a destination
+    MARKUP = "markup"  # make fact-checks of a source's ClaimReview, if it is a fact-checker
+    SUBSCRIPTION = "subscription"  # import the fact-checks at an address
     PREVIEW = "preview"  # a source that is not added yet
 
 
@@ -30,6 +32,8 @@ class Event(Enum):
     ARTICLE_CHANGED = auto()  # in anything that a search can see, or deleted
     ARTICLE_JUDGED = auto()  # its story has taken in its verdict or a review
     ARTICLE_REMOVED = auto()  # its page was taken down
+    MARKUP_DUE = auto()  # a source served ClaimReview, or became a fact-checker
+    SUBSCRIPTION_DUE = auto()
     FACTCHECK_CHANGED = auto()  # a fact-check is new, changed, sorted anew or withdrawn
     LOOK_BACK_MATCHED = auto()  # a stored article matched a new fact-check, so more may
     MATCHES_CHANGED = auto()  # an article's, or what they count as
@@ -52,6 +56,8 @@ JOBS: dict[Event, tuple[JobKind, ...]] = {
     Event.ARTICLE_CHANGED: (JobKind.INDEX,),
     Event.ARTICLE_JUDGED: (JobKind.ALERT,),
     Event.ARTICLE_REMOVED: (JobKind.ALERT,),
+    Event.MARKUP_DUE: (JobKind.MARKUP,),
+    Event.SUBSCRIPTION_DUE: (JobKind.SUBSCRIPTION,),
     Event.FACTCHECK_CHANGED: (JobKind.FACTCHECK,),
     Event.LOOK_BACK_MATCHED: (JobKind.FACTCHECK,),
     Event.MATCHES_CHANGED: (JobKind.STORY,),

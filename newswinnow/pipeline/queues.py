@@ -10,6 +10,7 @@ from newswinnow.pipeline.engines import Engines
 from newswinnow.pipeline.events import JobKind
 from newswinnow.pipeline.tasks.alert import Alerting
 from newswinnow.pipeline.tasks.base import PipelineTask
+from newswinnow.pipeline.tasks.factcheck_intake import MarkupReading, SubscriptionReading
 from newswinnow.pipeline.tasks.harvest import Harvesting
 from newswinnow.pipeline.tasks.index import Indexing
 from newswinnow.pipeline.tasks.match import ArticleMatching, ClaimMatching
@@ -22,7 +23,17 @@ from newswinnow.pipeline.tasks.tips import TipExamining, TipFetching
 
 # Only the detect queue needs models, so everything else goes on while those are missing or behind.
 TASKS: dict[Queue, tuple[type[PipelineTask], ...]] = {
-    Queue.HARVEST: (Harvesting, Indexing, StoryKeeping, Alerting, Notifying, Previewing, TipFetching),
+    Queue.HARVEST: (
+        Harvesting,
+        Indexing,
+        StoryKeeping,
+        Alerting,
+        Notifying,
+        MarkupReading,
+        SubscriptionReading,
+        Previewing,
+        TipFetching,
+    ),
     Queue.DETECT: (Scoring, TextScoring, ArticleMatching, ClaimMatching, TipExamining),
 }
 

@@ -22,7 +22,15 @@ from newswinnow.sources.state import Health
 from newswinnow.sources.store import links, sources
 from newswinnow.storage.database import Connection
 
-_KINDS = (JobKind.HARVEST, JobKind.SCORE, JobKind.STORY, JobKind.INDEX, JobKind.ALERT, JobKind.NOTIFY)
+_KINDS = (
+    JobKind.HARVEST,
+    JobKind.MARKUP,
+    JobKind.SCORE,
+    JobKind.STORY,
+    JobKind.INDEX,
+    JobKind.ALERT,
+    JobKind.NOTIFY,
+)
 _MATCHING = (JobKind.MATCH, JobKind.FACTCHECK)
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from newswinnow.alerts import delivery
 from newswinnow.articles.store import keeping, retention, snapshots
 from newswinnow.factchecks.matching.backfill import VectorBackfill
+from newswinnow.factchecks.store import subscriptions
 from newswinnow.installation import Installation
 from newswinnow.jobs import calls
 from newswinnow.jobs.scheduler import Step, repeat_steps
@@ -68,6 +69,11 @@ def queue_due_alerts(installation: Installation) -> None:
         delivery.queue_due(connection)
 
 
+def queue_due_subscriptions(installation: Installation) -> None:
+    with installation.database.write() as connection:
+        subscriptions.request_due_readings(connection)
+
+
 def forget_finished_work(installation: Installation) -> None:
     with installation.database.write() as connection:
         backlog.forget(connection, now() - _JOBS_KEPT)
@@ -84,6 +90,7 @@ STEPS: dict[Callable[[Installation], object], float] = {
     recheck_evidence: 10,
     tidy_stories: 30,
     queue_due_alerts: 30,
+    queue_due_subscriptions: 60,
     forget_finished_work: 60,
     refill_lost_index: 300,
 }  # seconds between runs

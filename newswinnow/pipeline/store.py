@@ -19,7 +19,7 @@ def unfinished(
     """Count the jobs that run, or may start before `by`: all of them, or those of some sources."""
     if source_ids is None or kind in (JobKind.NOTIFY, JobKind.FACTCHECK):  # whose subjects have no source
         return backlog.unfinished(connection, kind, by)
-    if kind is JobKind.HARVEST:
+    if kind in (JobKind.HARVEST, JobKind.MARKUP):
         return backlog.unfinished(connection, kind, by, jobs.c.subject.in_(source_ids))
     theirs = exists().where(articles.c.id == jobs.c.subject, articles.c.source_id.in_(source_ids))
     listed = exists().where(links.c.article_id == jobs.c.subject, links.c.source_id.in_(source_ids))

@@ -14,7 +14,8 @@ from tests.support.installation import local_settings
 LEAST_ROLES = {
     None: r"(GET|POST) /(setup|sign-in)|GET /(static/.*|feeds/.*|health/.*|api/v1/openapi.json)",
     "viewer": r"POST /(sign-out|account/.*)",
-    "analyst": r"GET (/sources/(new|import|.*/edit)|/searches/.+|.*/previews/.*|/api/v1/destinations)",
+    "analyst": r"GET (/sources/(new|import|.*/edit)|/searches/.+|.*/previews/.*|/api/v1/destinations)"
+    r"|GET /factchecks/(new|.*/edit|pages/.+)",
     "administrator": r"\w+ (/api/v1)?/(users|destinations|jobs/replay).*",
 }
 RANKS = [None, "viewer", "analyst", "administrator"]

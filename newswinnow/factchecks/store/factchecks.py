@@ -6,7 +6,8 @@ from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
-from newswinnow.factchecks.factcheck import Origin, StoredFactCheck
+from newswinnow.factchecks import repeats
+from newswinnow.factchecks.factcheck import FactCheck, Origin, StoredFactCheck
 from newswinnow.factchecks.ratings import RatingClass
 from newswinnow.inputs import is_id
 from newswinnow.storage.records import Record, Selection, row_by_id
@@ -42,6 +43,19 @@ def appearing_at(connection: Connection, address_keys: Collection[str]) -> dict[
     for key, factcheck_id in connection.execute(query.where(listed.address_key.in_(address_keys), IN_USE)):
         found.setdefault(key, []).append(factcheck_id)
     return found
+
+
+def with_identity(connection: Connection, factcheck: FactCheck) -> StoredFactCheck | None:
+    """Return the stored fact-check that has the same page and claim."""
+    key = repeats.claim_key(repeats.page_key(factcheck), factcheck.claim)
+    return next(records(connection, EVERY.where(factchecks.c.key == key)), None)
+
+
+def last_own_checker(connection: Connection) -> str | None:
+    signed = select(factchecks.c.checker).where(
+        factchecks.c.origin == Origin.DESK, factchecks.c.checker != ""
+    )
+    return connection.scalar(signed.order_by(factchecks.c.id.desc()).limit(1))
 
 
 def any_in_use(connection: Connection) -> bool:

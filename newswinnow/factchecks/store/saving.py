@@ -1,24 +1,24 @@
 """The one writer of fact-checks. It announces each that is new or changed."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Container, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, update
 
 from newswinnow.factchecks import repeats
 from newswinnow.factchecks.factcheck import FactCheck, Origin, StoredFactCheck
-from newswinnow.factchecks.ratings import sort_rating, wording_of
+from newswinnow.factchecks.ratings import RatingClass, sort_rating
+from newswinnow.factchecks.store import wordings
 from newswinnow.factchecks.store.factchecks import EVERY, record
 from newswinnow.jobs.job import Priority
 from newswinnow.moments import now
 from newswinnow.pipeline.events import Event, announce
-from newswinnow.storage.database import Upsert, upsert
-from newswinnow.storage.keys import address_key, digest
-from newswinnow.storage.tables import factcheck_appearances, factchecks, rating_mappings
+from newswinnow.storage.database import Upsert, update_in_order, upsert
+from newswinnow.storage.keys import address_key
+from newswinnow.storage.tables import factcheck_appearances, factchecks
 
-_FIELDS = [field.name for field in fields(FactCheck)]
 _REWRITE = update(factchecks).where(factchecks.c.id == bindparam("factcheck_id"))
 
 
@@ -46,17 +46,12 @@ def save(
     `named_before` has the ids that earlier batches of the same file gave. A claim that resembles one of
     those is another claim of its page, and not a correction.
     """
-    by_key: dict[str, FactCheck] = {}
-    pages: dict[str, str | None] = {}
-    for arrival in arrivals:
-        page = repeats.page_key(arrival)
-        key = repeats.claim_key(page, arrival.claim)
-        by_key[key], pages[key] = repeats.merged(by_key[key], arrival) if key in by_key else arrival, page
+    by_key, pages = _keyed(arrivals)
     repeated = _repeated(connection, by_key, pages, named_before)
     changed, unchanged = {}, []
     for key, stored in repeated.items():
         both = repeats.merged(stored, by_key.pop(key))
-        if repeats.differs(stored, both):
+        if both.values() != stored.values():
             changed[stored.id] = both
         else:
             unchanged.append(stored.id)
@@ -70,7 +65,7 @@ def rewrite(
     """Give stored fact-checks these values, by id."""
     if not changed:
         return
-    mappings = _mappings(connection)
+    mappings = wordings.mappings(connection)
     rows = [
         {**_row(factcheck, repeats.page_key(factcheck), mappings), "factcheck_id": factcheck_id}
         for factcheck_id, factcheck in sorted(changed.items())
@@ -80,13 +75,42 @@ def rewrite(
     _finish(connection, changed, priority)
 
 
-def set_withdrawn(connection: Connection, factcheck_id: int, withdrawn: bool) -> None:
-    connection.execute(_REWRITE, {"factcheck_id": factcheck_id, "withdrawn": withdrawn, "changed_at": now()})
-    announce(connection, Event.FACTCHECK_CHANGED, [factcheck_id])
+def insert(connection: Connection, new: Iterable[FactCheck], origin: Origin) -> list[int]:
+    """Store the fact-checks that are not there yet, change no other, and return the new ids."""
+    by_key, pages = _keyed(new)
+    return _insert(connection, by_key, pages, origin)
 
 
-def wording_key(rating: str | None) -> str:
-    return digest(wording_of(rating))
+def set_withdrawn(connection: Connection, ids: Collection[int], withdrawn: bool) -> int:
+    """Return how many of the fact-checks were not so before."""
+    change = update_in_order(factchecks.c.id, factchecks.c.id.in_(ids), factchecks.c.withdrawn != withdrawn)
+    changed = connection.scalars(
+        change.values(withdrawn=withdrawn, changed_at=now()).returning(factchecks.c.id)
+    ).all()
+    _announce_change(connection, changed)
+    return len(changed)
+
+
+def set_class(connection: Connection, ids: Collection[int], rating_class: RatingClass) -> None:
+    if ids:
+        values = {"rating_class": rating_class, "changed_at": now()}
+        connection.execute(_REWRITE, [{"factcheck_id": each, **values} for each in ids])
+        _announce_change(connection, ids)
+
+
+def _announce_change(connection: Connection, ids: Collection[int]) -> None:
+    announce(connection, Event.FACTCHECK_CHANGED, ids, Priority.BACKGROUND if len(ids) > 1 else Priority.NEW)
+
+
+def _keyed(arrivals: Iterable[FactCheck]) -> tuple[dict[str, FactCheck], dict[str, str | None]]:
+    """Return each distinct fact-check, and the key of its page, by its own key."""
+    by_key: dict[str, FactCheck] = {}
+    pages: dict[str, str | None] = {}
+    for arrival in arrivals:
+        page = repeats.page_key(arrival)
+        key = repeats.claim_key(page, arrival.claim)
+        by_key[key], pages[key] = repeats.merged(by_key[key], arrival) if key in by_key else arrival, page
+    return by_key, pages
 
 
 def _repeated(
@@ -119,7 +143,7 @@ def _insert(
 ) -> list[int]:
     if not new:
         return []
-    mappings, first = _mappings(connection), {"origin": origin, "withdrawn": False, "added_at": now()}
+    mappings, first = wordings.mappings(connection), {"origin": origin, "withdrawn": False, "added_at": now()}
     rows = [_row(factcheck, pages[key], mappings) | first for key, factcheck in new.items()]
     inserted = connection.execute(upsert(connection, factchecks, _returning_ids), rows)
     added = {factcheck_id: new[key] for factcheck_id, key in inserted}
@@ -132,18 +156,14 @@ def _returning_ids(insert: Upsert) -> Any:
 
 
 def _row(factcheck: FactCheck, page: str | None, mappings: Mapping[str, str]) -> dict[str, Any]:
-    wording = wording_key(factcheck.rating)
-    return {name: getattr(factcheck, name) for name in _FIELDS} | {
+    wording = wordings.wording_key(factcheck.rating)
+    return factcheck.values() | {
         "key": repeats.claim_key(page, factcheck.claim),
         "address_key": page,
         "wording_key": wording,
         "rating_class": mappings.get(wording) or sort_rating(factcheck.rating),
         "changed_at": now(),
     }
-
-
-def _mappings(connection: Connection) -> dict[str, str]:
-    return dict(connection.execute(select(rating_mappings)).all())
 
 
 def _finish(connection: Connection, written: Mapping[int, FactCheck], priority: Priority) -> None:

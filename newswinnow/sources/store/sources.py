@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select, updat
 from newswinnow.errors import NotFound
 from newswinnow.inputs import is_id
 from newswinnow.jobs.job import Priority
+from newswinnow.labels import SourceRole
 from newswinnow.moments import format_duration, in_utc, now
 from newswinnow.pipeline.events import Event, announce
 from newswinnow.sources.spec import SourceSpec
@@ -163,6 +164,8 @@ def insert(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
 
 def change(connection: Connection, ids: Collection[int], values: Mapping[str, Any]) -> None:
     connection.execute(_CHANGE, {"ids": list(ids), **values})
+    if values.get("role") == SourceRole.FACT_CHECKER:  # the markup that is stored already is now believed
+        announce(connection, Event.MARKUP_DUE, ids)
     if "role" in values:  # what a fact-checker quotes, it does not repeat
         matched = select(articles.c.id).join(matches).where(articles.c.source_id.in_(ids)).distinct()
         announce(connection, Event.MATCHES_CHANGED, connection.scalars(matched).all())

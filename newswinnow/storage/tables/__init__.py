@@ -16,13 +16,20 @@ from newswinnow.storage.tables.article_tables import (
     archive_imports,
     articles,
     calibrations,
+    claim_markup,
     snapshots,
     verdicts,
     versions,
 )
 from newswinnow.storage.tables.clock_tables import clock
 from newswinnow.storage.tables.columns import metadata
-from newswinnow.storage.tables.factcheck_tables import factcheck_appearances, factchecks, rating_mappings
+from newswinnow.storage.tables.factcheck_tables import (
+    factcheck_appearances,
+    factchecks,
+    rating_mappings,
+    settled_pages,
+    subscriptions,
+)
 from newswinnow.storage.tables.job_tables import calls, jobs, workers
 from newswinnow.storage.tables.match_tables import (
     article_vectors,
@@ -50,6 +57,7 @@ __all__ = [
     "beat_members",
     "calibrations",
     "calls",
+    "claim_markup",
     "claim_vectors",
     "clock",
     "counted_articles",
@@ -72,6 +80,7 @@ __all__ = [
     "runs",
     "searches",
     "sessions",
+    "settled_pages",
     "sign_in_attempts",
     "similar_articles",
     "snapshots",
@@ -80,6 +89,7 @@ __all__ = [
     "status_totals",
     "stories",
     "story_outlets",
+    "subscriptions",
     "triggers",
     "troubles",
     "users",

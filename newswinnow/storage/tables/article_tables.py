@@ -112,3 +112,11 @@ archive_imports = Table(
     Column("sha256", Text, primary_key=True),  # of the file
     required("records", Integer),  # how many are done, so that an interrupted import goes on from there
 )
+
+claim_markup = Table(
+    "claim_markup",
+    metadata,
+    Column("article_id", ForeignKey("articles.id", ondelete="CASCADE"), primary_key=True),
+    required("reviews", JSON),
+    Column("unread_source_id", Id, index=True),  # the article's source, until fact-checks are made of it
+)

@@ -21,7 +21,7 @@ factchecks = Table(
     Column("lang", Text),
     Column("claimant", Text),
     required("appearances", JSON),
-    required("origin", Text),
+    required("origin", Text, index=True),
     required("withdrawn", Boolean),
     required("added_at", Moment),
     required("changed_at", Moment, index=True),
@@ -43,4 +43,26 @@ rating_mappings = Table(
     metadata,
     Column("wording_key", Text, primary_key=True),
     required("rating_class", Text),
+)
+
+# The pages of checkers that an analyst has completed or passed over.
+settled_pages = Table(
+    "settled_pages",
+    metadata,
+    Column("article_id", ForeignKey("articles.id", ondelete="CASCADE"), primary_key=True),
+)
+
+# The addresses whose fact-checks are imported every day.
+subscriptions = Table(
+    "subscriptions",
+    metadata,
+    Column("id", Id, primary_key=True),
+    required("key", Text, unique=True),  # of the address without its secrets
+    required("url", Text),
+    required("waiting", Boolean),
+    required("due_at", Moment),
+    Column("read_at", Moment),
+    Column("summary", Text),
+    Column("problem", Text),
+    sqlite_autoincrement=True,
 )

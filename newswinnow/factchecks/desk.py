@@ -1,0 +1,92 @@
+"""What analysts do to fact-checks: writing their own, watching a claim, correcting, and withdrawing."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+from newswinnow.accounts.edits import OPERATOR, Author, accept
+from newswinnow.articles.store import articles
+from newswinnow.articles.store.articles import StoredArticle
+from newswinnow.errors import Conflict, NotFound
+from newswinnow.factchecks.factcheck import FactCheck, Origin, StoredFactCheck
+from newswinnow.factchecks.fields import read_factcheck
+from newswinnow.factchecks.store import factchecks, saving
+from newswinnow.inputs import is_id
+from newswinnow.moments import now
+from newswinnow.storage.database import Connection, Database
+
+_CHUNK = 2000  # in one transaction
+
+
+def get(database: Database, factcheck_id: int) -> StoredFactCheck:
+    with database.read() as connection:
+        return factchecks.require(connection, factcheck_id)
+
+
+def draft(database: Database, article_id: int | None) -> tuple[StoredArticle | None, str | None]:
+    """Return the article that a new claim is taken from, and the name that the desk last signed with."""
+    with database.read() as connection:
+        article = require_article(connection, article_id) if article_id else None
+        return article, factchecks.last_own_checker(connection)
+
+
+def add(database: Database, typed: Mapping[str, Any], article_id: int | None = None) -> StoredFactCheck:
+    """Return the desk's own new fact-check. Without a rating, it is a claim to watch."""
+    factcheck = read_factcheck(typed)
+    with database.write() as connection:
+        checker = factcheck.checker or factchecks.last_own_checker(connection)
+        factcheck = replace(factcheck, checker=checker, date=factcheck.date or now().date().isoformat())
+        if article_id:
+            article = require_article(connection, article_id)
+            appearances = tuple(dict.fromkeys([article.url, *factcheck.appearances]))
+            factcheck = replace(factcheck, lang=factcheck.lang or article.language, appearances=appearances)
+        return add_distinct(connection, factcheck, Origin.DESK)
+
+
+def add_distinct(connection: Connection, factcheck: FactCheck, origin: Origin) -> StoredFactCheck:
+    """Return a fact-check that was typed, once stored. Unlike an imported one, it never replaces another."""
+    _refuse_twin(connection, factcheck)
+    for factcheck_id in saving.insert(connection, [factcheck], origin):
+        return factchecks.require(connection, factcheck_id)
+    raise Conflict("Someone has just added this claim.")
+
+
+def edit(
+    database: Database, factcheck_id: int, typed: Mapping[str, Any], author: Author = OPERATOR
+) -> StoredFactCheck:
+    """Return the fact-check with the fields that the author edited changed, and the others as they were."""
+    with database.write() as connection:
+        old = factchecks.require(connection, factcheck_id, lock=True)
+        if old.origin is Origin.IMPORT:
+            raise Conflict("An imported fact-check is as its checker wrote it. You can withdraw it.")
+        wanted = read_factcheck({**old.values(), **typed}).values()
+        named = {name: wanted[name] for name in typed}
+        if changes := accept(connection, f"factcheck {old.id}", old.values(), named, author):
+            if old.watched and changes.get("rating"):  # it is published when it is rated
+                changes.setdefault("date", now().date().isoformat())
+            new = FactCheck(**old.values() | changes)
+            _refuse_twin(connection, new, old.id)
+            saving.rewrite(connection, {old.id: new})
+        return factchecks.require(connection, factcheck_id)
+
+
+def set_withdrawn(database: Database, ids: Collection[int], withdrawn: bool) -> int:
+    """Take fact-checks out of use, or back into it, and return how many changed."""
+    ordered, changed = sorted(filter(is_id, ids)), 0
+    for start in range(0, len(ordered), _CHUNK):
+        with database.write() as connection:
+            changed += saving.set_withdrawn(connection, ordered[start : start + _CHUNK], withdrawn)
+    return changed
+
+
+def require_article(connection: Connection, article_id: int) -> StoredArticle:
+    for article in articles.load(connection, list(filter(is_id, [article_id]))):
+        return article
+    raise NotFound(f"There is no article {article_id}.")
+
+
+def _refuse_twin(connection: Connection, factcheck: FactCheck, own_id: int = 0) -> None:
+    twin = factchecks.with_identity(connection, factcheck)
+    if twin and twin.id != own_id:
+        state = ", which is withdrawn and can be restored" if twin.withdrawn else ""
+        raise Conflict(f"This claim is fact-check {twin.id} already{state}.")

@@ -1,0 +1,1 @@
+"""How fact-checks come in: from files, from addresses that are kept in step, and from checkers' pages."""

@@ -1,0 +1,59 @@
+"""Finding fact-checks, the newest first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, and_, func, or_, select, tuple_
+
+from newswinnow.factchecks.factcheck import Origin, StoredFactCheck
+from newswinnow.factchecks.ratings import RatingClass
+from newswinnow.factchecks.store.factchecks import EVERY, records
+from newswinnow.storage.tables import factchecks
+
+_MOST_WORDS = 10
+_DATE = func.coalesce(factchecks.c.date, "")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FactCheckFilter:
+    text: str = ""  # words of the claim, the title or the address
+    rating_class: RatingClass | None = None
+    origin: Origin | None = None
+    checker: str | None = None
+    lang: str | None = None
+    watched: bool = False
+    withdrawn: bool = False
+
+
+def newest(
+    connection: Connection, wanted: FactCheckFilter, limit: int, before: tuple[str, int] | None
+) -> list[StoredFactCheck]:
+    """Return the fact-checks by their date, from before a date and an id. Those with no date come last."""
+    query = EVERY.where(_condition(wanted), *[tuple_(_DATE, factchecks.c.id) < before] if before else [])
+    return list(records(connection, query.order_by(_DATE.desc(), factchecks.c.id.desc()).limit(limit)))
+
+
+def count(connection: Connection, wanted: FactCheckFilter) -> int:
+    return connection.execute(select(func.count()).where(_condition(wanted))).scalar_one()
+
+
+def ids(connection: Connection, wanted: FactCheckFilter) -> Sequence[int]:
+    newest_first = select(factchecks.c.id).order_by(_DATE.desc(), factchecks.c.id.desc())
+    return connection.scalars(newest_first.where(_condition(wanted))).all()
+
+
+def _condition(wanted: FactCheckFilter) -> ColumnElement[bool]:
+    equal = {name: getattr(wanted, name) for name in ("rating_class", "origin", "checker", "lang")}
+    return and_(
+        factchecks.c.withdrawn == wanted.withdrawn,
+        *(factchecks.c[name] == value for name, value in equal.items() if value),
+        *[factchecks.c.origin == Origin.DESK, factchecks.c.rating.is_(None)] * wanted.watched,
+        *map(_has_word, wanted.text.split()[:_MOST_WORDS]),
+    )
+
+
+def _has_word(word: str) -> ColumnElement[bool]:
+    # SQLite ignores letter case in ASCII only.
+    spellings = {word} if word.isascii() else {word, word.lower(), word.capitalize(), word.upper()}
+    columns = factchecks.c["claim", "title", "url"]
+    return or_(*(column.icontains(each, autoescape=True) for column in columns for each in spellings))

@@ -1,0 +1,84 @@
+"""Fact-checks from the pages of sources whose role is fact-checker."""
+
+import pytest
+
+from newswinnow.errors import Conflict, InvalidInput
+from newswinnow.factchecks.intake import checker_pages, starters
+from newswinnow.pipeline.events import JobKind
+from newswinnow.sources import bulk, manage
+from newswinnow.sources.spec import validate
+from tests.support.crawling import crawl, reread
+from tests.support.factchecks import CLAIM, as_script, claim_review, stored_factchecks
+from tests.support.installation import add_article, add_source, work_off
+from tests.support.sites import Site, story
+
+
+def believed(installation):
+    work_off(installation, JobKind.MARKUP)
+    return sorted((each.claim, each.rating, each.url) for each in stored_factchecks(installation))
+
+
+def test_markup_is_believed_from_a_factchecker_and_from_nobody_else(installation):
+    marked, plain, imitated, linked = map(story, range(4))
+    own = {"url": marked.path, "datePublished": marked.published.isoformat()}
+    with Site() as checker, Site("127.0.0.2") as imitator:
+        url = checker.add(marked.path, marked.html(as_script(claim_review(**own))))
+        checker.add(plain.path, plain.html())
+        forged = imitator.add(imitated.path, imitated.html(as_script(claim_review(rating="True", url=url))))
+        elsewhere = imitator.add(linked.path, linked.html(as_script(claim_review("Linked", url=""))))
+        feed = checker.feed([marked, plain, checker.redirect("/news/moved-to-another-site", elsewhere)])
+        ids = [
+            add_source(installation, feed, role="fact-checker"),
+            add_source(installation, imitator.feed([imitated])),
+        ]
+        crawl(installation, *ids)
+        assert believed(installation) == [(CLAIM, "False", url)]
+        assert [page.title for page in checker_pages.unmarked(installation.database)[0]] == [plain.title]
+
+        checker.add(marked.path, marked.html(as_script(claim_review(rating="Misleading", **own))))
+        reread(installation)
+        assert believed(installation) == [(CLAIM, "Misleading", url)]
+
+    # A source that is given the role is believed for what it served before, but only under its own address.
+    bulk.apply(installation.database, bulk.BulkAction.ROLE, ids[1:], role="fact-checker")
+    assert believed(installation)[-2:] == [(CLAIM, "Misleading", url), (CLAIM, "True", forged)]
+
+
+def test_a_page_without_markup_is_completed_or_passed_over(installation):
+    database, checker = installation.database, add_source(installation, name="Checker", role="fact-checker")
+    first, second, third = (add_article(installation, checker, published="2024-05-31") for _ in range(3))
+    ordinary = add_article(installation, "https://bugle.example/")
+    pages, cursor = checker_pages.unmarked(database, limit=2)
+    pages += checker_pages.unmarked(database, cursor=cursor)[0]
+    assert [page.article_id for page in pages] == [third, second, first]
+
+    with pytest.raises(InvalidInput, match="rating"):
+        checker_pages.complete(database, first, {"claim": CLAIM})
+    with pytest.raises(Conflict, match="not fact-checker"):
+        checker_pages.complete(database, ordinary, {"claim": CLAIM, "rating": "False"})
+    made = checker_pages.complete(database, first, {"claim": CLAIM, "rating": "Faux"})
+    assert (made.checker, made.date, made.url, made.rating_class) == (
+        "Checker",
+        "2024-05-31",
+        pages[2].url,
+        "false",
+    )
+    assert (
+        checker_pages.pass_over(database, [first, second, 999]),
+        checker_pages.count_unmarked(database),
+    ) == (1, 1)
+
+
+def test_following_a_language_adds_its_checkers_once(one_machine):
+    """Nothing is crawled here."""
+    database = one_machine.database
+    add_source(one_machine, "chequeado.com", name="Ours")
+    [spanish] = [each for each in starters.every(database) if each.lang == "es"]
+    assert [starters.follow(database, ["Spanish"]) for _ in range(2)] == [len(spanish.checkers), 0]
+    assert manage.named(database, "Ours").role == "fact-checker"
+
+    everyone = starters.every(database)
+    starters.follow(database, [each.lang for each in everyone])
+    sources = manage.every(database)
+    assert len(sources) == sum(len(each.checkers) for each in everyone)
+    assert all(validate(url=source.url).url == source.url for source in sources)
