@@ -16,6 +16,7 @@ from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.storage.keys import digest
 
 SOURCES_LISTED = 20  # in one warning; the page of sources has the rest
+_NOTES_LISTED = 3  # many checkers may have rated one claim
 _LONGEST_LINE = 300
 _LONGEST_COUNT = 40  # what a title adds to the search's name
 _NOUNS = {
@@ -94,7 +95,7 @@ def _inert(text: str) -> str:
 
 def _lines(item: NewsItem) -> list[str]:
     spread = f"Now in {item.reach.outlets:,} outlets." if item.reach else ""
-    return [item.article.title or "(no headline)", byline(item.article), spread, *item.notes]
+    return [item.article.title or "(no headline)", byline(item.article), spread, *item.notes[:_NOTES_LISTED]]
 
 
 def _title(search: SavedSearch, items: Sequence[NewsItem]) -> str:

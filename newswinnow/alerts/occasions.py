@@ -21,6 +21,9 @@ Occasion = Callable[[Connection, Collection[int]], list[Happening]]
 # Where several have happened to an article, the first one here gives its topics.
 OCCASIONS: dict[str, Occasion] = {
     "removed": happenings.removals,
+    "debunked": happenings.repeats,
+    "repeats": happenings.repeats,
+    "factcheck": happenings.repeats,
     "review": happenings.reviews,
     "assignee": happenings.assignments,
 }

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Text, bindparam, cast, delete, func, insert, select, update
+from sqlalchemy import Text, bindparam, cast, delete, func, insert, literal, select, update
 
 from newswinnow.alerts.store.happenings import Happening, TopicKind, stories_of
 from newswinnow.moments import now
 from newswinnow.storage.database import Connection
-from newswinnow.storage.tables import alerts, articles, stories
+from newswinnow.storage.tables import alerts, articles, matches, stories
 
 _alert, _article = alerts.c, articles.c
 _WAITING = _alert.due_at.is_not(None)
@@ -30,31 +30,31 @@ class Alert:
 
 
 def untold(connection: Connection, search_id: int, news: Sequence[Happening]) -> list[Happening]:
-    """Return the news on which the search has no alert yet, by its topic or by its article and kind.
+    """Return the news on whose topics the search has no alert yet.
 
-    An alert on a story follows its article into whichever story that is in now.
+    An alert follows its article: into whichever story that is in now, and to later fact-checks of its claim.
     """
+    ids = {each.article_id for each in news}
     follows_article = _alert.topic.startswith(TopicKind.STORY) & _alert.article_id.is_not(None)
-    by_topic = select(_alert.topic).where(
+    as_stored = select(_alert.topic).where(
         _alert.search_id == search_id, _alert.topic.in_({each.topic for each in news}), ~follows_article
     )
-    topics = set(connection.scalars(by_topic))
-    # The search is picked out here, or the database might walk all of its alerts.
-    in_the_stories = select(_alert.search_id, _alert.topic, _article.id, _article.story_id).where(
-        _alert.article_id == _article.id,
-        _article.story_id.in_(stories_of({each.article_id for each in news})),
-    )
-    named = set()
-    for of_search, topic, article_id, story_id in connection.execute(in_the_stories):
-        if of_search == search_id and TopicKind.of(topic) is TopicKind.STORY:
-            topics.add(TopicKind.STORY.topic(story_id))
-        elif of_search == search_id:
-            named.add((article_id, TopicKind.of(topic)))
-    return [
-        each
-        for each in news
-        if each.topic not in topics and (each.article_id, TopicKind.of(each.topic)) not in named
-    ]
+    their_claims = select(matches.c.factcheck_id).where(matches.c.article_id.in_(ids)).correlate(None)
+    related = {
+        TopicKind.STORY: select(_article.story_id).where(_article.story_id.in_(stories_of(ids))),
+        TopicKind.CLAIM: select(matches.c.factcheck_id, _article.source_id)
+        .join_from(matches, articles)
+        .where(matches.c.factcheck_id.in_(their_claims), matches.c.debunked_at.is_not(None)),
+    }
+    told = set(connection.scalars(as_stored))
+    for kind in related.keys() & {TopicKind.of(each.topic) for each in news}:
+        # Asked from the articles' side, or the database might walk all of the search's alerts.
+        naming = select(_alert.search_id).where(
+            _alert.article_id == _article.id, _alert.topic.startswith(kind)
+        )
+        rows = connection.execute(related[kind].where(literal(search_id).in_(naming)))
+        told.update(kind.topic(*row) for row in rows)
+    return [each for each in news if each.topic not in told]
 
 
 def add(

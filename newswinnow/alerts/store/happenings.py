@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from sqlalchemy import exists, func, select
 
+from newswinnow.factchecks.matching.store import matches as match_records
 from newswinnow.jobs.job import Priority
 from newswinnow.pipeline.events import JobKind
 from newswinnow.storage.database import Connection
 from newswinnow.storage.records import Selection
-from newswinnow.storage.tables import actions, articles, jobs, links, stories
+from newswinnow.storage.tables import actions, articles, jobs, links, matches, stories
 
 _article = articles.c
 _FROM_ARCHIVE = _article.imported | exists().where(links.c.article_id == _article.id, links.c.backfill)
@@ -75,6 +76,25 @@ def removals(connection: Connection, article_ids: Collection[int]) -> list[Happe
     return [
         Happening(each, TopicKind.REMOVAL.topic(each), at, f"Removed on {at:%Y-%m-%d}.")
         for each, at in connection.execute(query)
+    ]
+
+
+def repeats(connection: Connection, article_ids: Collection[int]) -> list[Happening]:
+    """Return each debunked or watched claim that an article repeats, unless that came from an archive."""
+    query = (
+        select(_article.id, _article.source_id, matches.c.factcheck_id, matches.c.debunked_at)
+        .join_from(articles, matches)
+        .where(_article.id.in_(article_ids), matches.c.debunked_at.is_not(None), ~_FROM_ARCHIVE)
+    )
+    rows = connection.execute(query).all()
+    notes = {
+        (match.article_id, match.factcheck.id): f"{match.words}: {match.factcheck.claim}"
+        for match in match_records.of_articles(connection, {row.id for row in rows})
+    }
+    return [
+        Happening(each, TopicKind.CLAIM.topic(factcheck_id, source_id), at, notes[each, factcheck_id])
+        for each, source_id, factcheck_id, at in rows
+        if (each, factcheck_id) in notes  # a withdrawn fact-check has none
     ]
 
 

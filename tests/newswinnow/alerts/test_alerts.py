@@ -17,6 +17,7 @@ from newswinnow.storage import tables
 from tests.support.alerting import alert, headlines, let_time_pass, run
 from tests.support.desk import Webhook, add_reprint, add_story, add_user, edit, rescore, settle, write
 from tests.support.installation import add_source, work_off
+from tests.support.matching import CLAIM, DEBUNK, SPANISH_HOAX, add_factcheck, add_hoax, found, match_all
 
 
 def imported(installation, article_id):
@@ -200,6 +201,43 @@ def test_each_removed_page_alerts_once_however_old_its_story(installation, hook)
     assert headlines(hook) == ["First", "Copy"]
     assert hook.received[0]["title"] == "Flags: 1 page removed"
     assert "\nRemoved on 20" in hook.received[0]["message"]
+
+
+def test_a_debunked_claim_alerts_once_for_each_new_outlet(matching, hook):
+    def after(*_):
+        match_all(matching)
+        run(matching)
+        return [each["message"].splitlines()[1].partition(".")[0] for each in hook.received]
+
+    add_hoax(matching, "gazette")  # before the search, and before anyone had checked it
+    match_all(matching)
+    alert(matching, hook.id, "debunked:true")
+    assert after(add_factcheck(matching)) == ["gazette"]
+    assert hook.received[0]["title"] == "Flags: 1 repeat of a claim"
+    assert f"that Example Checks rated False: {CLAIM}" in hook.received[0]["message"]
+    assert after(
+        add_hoax(matching, "gazette", SPANISH_HOAX),
+        add_hoax(matching, "checker", DEBUNK),
+        imported(matching, add_hoax(matching, "archive")),
+    ) == ["gazette"]
+    assert after(add_hoax(matching, "herald")) == ["gazette", "herald"]
+    another_checker = add_factcheck(matching, url="https://second.example/ballots", checker="Second")
+    assert after() == ["gazette", "herald"]
+    assert len(found(matching, f"debunked:true repeats:{another_checker} source:gazette")) == 2
+
+
+def test_a_repeat_that_stops_counting_before_its_digest_is_left_out(matching, hook):
+    alert(matching, hook.id, "debunked:true OR score:<0.5", cadence="daily")
+    add_factcheck(matching)
+    add_hoax(matching)
+    match_all(matching)
+    run(matching)
+    add_factcheck(matching, rating="True")
+    match_all(matching)
+    for _ in range(3):
+        let_time_pass(matching)
+        run(matching)
+    assert [each["title"] for each in hook.received] == ["Flags: 1 new story"]
 
 
 def test_a_story_alerts_once_when_it_reaches_a_number_of_outlets(installation, hook):
