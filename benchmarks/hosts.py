@@ -1,9 +1,9 @@
-"""One harvest worker on 2,000 hosts that answer after 200 ms, of which one in twenty never answers.
+"""One harvest worker on 10,000 hosts that answer after 200 ms, of which one in twenty never answers.
 
     python -m benchmarks.hosts [HOSTS] [ROUNDS]
 
 The sources are bare home pages that name a feed, and settings are the defaults. Each round polls them all,
-and a tenth of the feeds have a new article. Prints each round's time and the worker's memory (Linux only).
+and a tenth of the feeds have a new article. Prints each round's time, CPU and memory (Linux only).
 """
 
 import asyncio
@@ -17,7 +17,7 @@ from aiohttp import web
 from sqlalchemy import func, select
 
 from benchmarks.outlets import feed, html, outlets
-from benchmarks.processes import megabytes
+from benchmarks.processes import cpu_seconds, megabytes
 from newswinnow.articles.store import articles
 from newswinnow.installation import Installation
 from newswinnow.moments import now
@@ -47,7 +47,7 @@ async def answer(outlet: int, request: web.BaseRequest) -> web.Response:
     )
 
 
-def main(hosts: int = 2000, rounds: int = 10) -> None:
+def main(hosts: int = 10_000, rounds: int = 2) -> None:
     with outlets(hosts, answer) as origins, tempfile.TemporaryDirectory() as home:
         database = Installation(Settings(home=home)).database
         ids = [added.id for added in manage.add(database, [validate(url=origin) for origin in origins])]
@@ -57,7 +57,7 @@ def main(hosts: int = 2000, rounds: int = 10) -> None:
         )
         try:
             for number in range(1, rounds + 1):
-                started, polled = now(), 0
+                started, spent, polled = now(), cpu_seconds(worker.pid), 0
                 manage.crawl_now(database, ids)
                 while polled < hosts and worker.poll() is None:
                     time.sleep(1)
@@ -69,6 +69,7 @@ def main(hosts: int = 2000, rounds: int = 10) -> None:
                         stored = articles.count(connection)
                 print(
                     f"round {number}: {(now() - started).seconds} s, {failing} failing, {stored} articles, "
+                    f"{cpu_seconds(worker.pid) - spent:.0f} CPU-seconds, "
                     f"{megabytes(worker.pid, 'VmRSS')} MB (peak {megabytes(worker.pid, 'VmHWM')})",
                     flush=True,
                 )

@@ -42,6 +42,7 @@ def clean_url(url: str) -> str:
     return (_SESSION.sub("", address) + (f"?{kept}" if kept else "")).rstrip()
 
 
+@lru_cache(maxsize=1024)  # each step of a request asks again
 def url_key(url: str) -> str:
     """Return one string for all spellings of one article's address. It is for comparing, not for fetching."""
     parts = urlsplit(clean_url(url))
@@ -50,6 +51,7 @@ def url_key(url: str) -> str:
     return _EDITION.sub("", host_of(url)) + path + (f"?{'&'.join(sorted(pairs))}" if pairs else "")
 
 
+@lru_cache(maxsize=1024)
 def host_of(url: str) -> str:
     """Return the host without `www.`, with its port if that is unusual. Requests take turns by it."""
     parts = urlsplit(url)

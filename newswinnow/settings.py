@@ -142,7 +142,7 @@ class Settings(BaseSettings):
         timedelta(hours=1),
         timedelta(hours=12),
     )
-    concurrent_sources: int = Field(256, ge=1, le=1000)
+    concurrent_sources: int = Field(512, ge=1, le=1000)
 
     model: Annotated[Path, AfterValidator(lambda path: model_folder(path).expanduser().absolute())] | None = (
         None

@@ -182,7 +182,7 @@ class Poll:
             self.leave_out(
                 url, f"Of the {len(entries):,} sitemaps in {url}, the newest {len(chosen)} are read."
             )
-        self.known[url].children = {each.url: each.date and each.date.isoformat() for each in chosen}
+        self.known[url].children = {each.url: each.date.isoformat() if each.date else None for each in chosen}
 
     def _sift(self, url: str, sitemap: Feed) -> list[FeedEntry]:
         """Return the entries of a found sitemap that their dates must judge, and set its additions aside."""

@@ -1,7 +1,6 @@
 """The one Twisted reactor of the process, on a thread of its own."""
 
 import asyncio
-import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -10,9 +9,6 @@ from twisted.internet import asyncioreactor
 
 _PARSING_THREADS = 4  # a page that is slow to parse holds up neither the downloads nor every other page
 _starting = threading.Lock()
-
-# Scrapy's cookie middleware would download the public suffix list, past the guard and the proxy.
-os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
 
 
 def reactor_loop() -> asyncio.AbstractEventLoop:

@@ -48,7 +48,7 @@ def as_served(response: Response) -> ServedResponse:
     if (head := response.meta.get("served_head")) and head.url == response.url:
         return replace(head, body=response.body)
     # A user's middleware has answered in the server's place.
-    headers = tuple(response.headers.to_unicode_dict().items())
+    headers = tuple((str(name), value) for name, value in response.headers.to_unicode_dict().items())
     return ServedResponse(response.url, response.status, "", headers, response.body, datetime.now(UTC))
 
 

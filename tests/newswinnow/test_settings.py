@@ -34,6 +34,9 @@ def test_the_environment_wins_over_the_file(file, monkeypatch):
     [
         ("crawl_dealy = 1", "unknown setting, crawl_dealy. Is it crawl_delay"),
         ('public_url = "desk.example"', "such as https://"),
+        ('proxy = "http://desk:pass/word@proxy:3128"', "percent-encoded"),
+        ('source_spiders = "desk.ApiSpider"', "pairs such as"),
+        ('[source_proxies]\nexample.com = "http://proxy:3128"', "needs quotes"),
         ("crawl_delay = -1", "NEWSWINNOW_CRAWL_DELAY"),
         ('retention = "6m"', "not months"),
         ('broker_url = "redis://:pass/word@127.0.0.1"', "percent-encoded"),
@@ -56,6 +59,17 @@ def test_a_misspelt_variable_is_refused_and_one_of_another_program_is_not(file, 
     monkeypatch.setenv("NEWSWINNOW_DATABSE_URL", "postgresql://secret")
     with pytest.raises(InvalidInput, match=r"NEWSWINNOW_DATABSE_URL\. Is it database_url\?$"):
         load_settings()
+
+
+def test_a_setting_for_some_sources_is_a_table_or_a_list_of_pairs(file, monkeypatch):
+    file.write_text('[source_spiders]\n"example.com" = "desk.ApiSpider"')
+    monkeypatch.setenv(
+        "NEWSWINNOW_SOURCE_PROXIES", "example.com/rss?id=1=http://a:b@one:1, example.org=two:2"
+    )
+    options = load_settings().harvester_options()
+    assert options.source_spiders == {"example.com": "desk.ApiSpider"}
+    assert options.source_proxies == {"example.com/rss?id=1": "http://a:b@one:1", "example.org": "two:2"}
+    assert "a:b" not in repr(load_settings())
 
 
 def test_the_manual_lists_every_setting():

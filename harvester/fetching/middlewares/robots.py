@@ -117,7 +117,7 @@ class RobotsTxt:
             self._loading.pop(url).set_result(shared)
 
     async def _load(self, url: str, request: Request) -> RobotsRules:
-        meta = {name: request.meta[name] for name in ("spider_run", "proxy") if name in request.meta}
+        meta = {name: value for name, value in request.meta.items() if name in ("spider_run", "proxy")}
         asking = Request(url, meta={**meta, "is_robotstxt_request": True, "dont_merge_cookies": True})
         rules = await self._download(asking)
         turns = self._crawler.get_downloader_middleware(HostTurns)

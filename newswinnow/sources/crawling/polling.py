@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from harvester.errors import Withdrawn
@@ -27,42 +28,45 @@ class Polled(NamedTuple):
     remark: str | None = None  # that, or what of the source was not read
 
 
+class _Plan(NamedTuple):
+    state: PollState
+    made_at: datetime
+    starts_afresh: bool  # earlier refusals no longer count: a user asked, or the source is new or was failing
+    in_full: bool  # a feed that answers "not modified" would not say which failed pages it still lists
+
+
 async def poll(
     installation: Installation, harvester: "Harvester", source: StoredSource, control: RunControl
 ) -> Polled:
-    state, has_retries = await asyncio.to_thread(_recall, installation.database, source)
-    if _starts_afresh(source, state):
-        control = replace(control, robots_since=now())
-    # A feed that answers "not modified" would not say which of the failed pages it still lists.
-    asking = harvester.submit_discover(source.for_harvester(), state.memory, control, in_full=has_retries)
+    plan = await asyncio.to_thread(_plan, installation.database, source)
+    if plan.starts_afresh:
+        control = replace(control, robots_since=plan.made_at)
+    asking = harvester.submit_discover(
+        source.for_harvester(), plan.state.memory, control, in_full=plan.in_full
+    )
     discovery = await asyncio.wrap_future(asking)
-    found = await asyncio.to_thread(_record, installation, source, state, discovery)
+    found = await asyncio.to_thread(_record, installation, source, plan, discovery)
     return Polled(control, found, discovery.problem, _remark(discovery))
 
 
-def _starts_afresh(source: StoredSource, state: PollState) -> bool:
-    """Return whether earlier refusals no longer count: a user asked, or the source is new or was failing."""
-    return bool(state.asked_at or source.failures or not source.succeeded_at)
-
-
-def _recall(database: Database, source: StoredSource) -> tuple[PollState, bool]:
-    """Return what the last poll left, and whether failed pages are to be tried again at once."""
+def _plan(database: Database, source: StoredSource) -> _Plan:
     with database.read() as connection:
-        state = sources.poll_state(connection, source.id)
-        return state, _starts_afresh(source, state) and links.any_failed(connection, source.id)
+        state, retry_at = sources.poll_state(connection, source.id), links.first_retry(connection, source.id)
+    moment, afresh = now(), bool(state.asked_at or source.failures or not source.succeeded_at)
+    return _Plan(state, moment, afresh, in_full=retry_at is not None and (afresh or retry_at <= moment))
 
 
-def _record(installation: Installation, source: StoredSource, state: PollState, discovery: Discovery) -> int:
+def _record(installation: Installation, source: StoredSource, plan: _Plan, discovery: Discovery) -> int:
     """Store a poll's result, and count the links that are new."""
     settings = installation.settings
-    listed = cache_busters.by_key([*discovery.links, *_left_out(discovery)], state.cache_busters)
+    listed = cache_busters.by_key([*discovery.links, *_left_out(discovery)], plan.state.cache_busters)
     values: dict[str, Any] = {"memory": discovery.memory, "polled_at": now()}
     with installation.database.write() as connection:  # the feed's validators and its links, or neither
         latest = sources.get(connection, source.id)
-        if not (latest and source.is_read_like(latest)):
-            raise Withdrawn  # this poll answers a question that no longer stands
+        if latest is None or latest.for_harvester() != source.for_harvester():
+            raise Withdrawn  # edited meanwhile, so this poll answers a question that no longer stands
         found, shared = links.record(
-            connection, source.id, listed, since=source.succeeded_at, retry=_starts_afresh(source, state)
+            connection, source.id, listed, since=source.succeeded_at, retry=plan.starts_afresh
         )
         if problem := discovery.problem:
             failures = source.failures + 1
@@ -73,14 +77,16 @@ def _record(installation: Installation, source: StoredSource, state: PollState, 
             wait = latest.interval or adapted
             values |= {"failures": 0, "pace": adapted, "succeeded_at": now(), "listings": discovery.channels}
             values |= _last_news(latest, discovery, has_siblings=shared > 0)
-            found += _tend_links(connection, latest)
+            found += _tend_links(connection, latest, plan)
         sources.change(connection, [source.id], values | {"next_poll_at": now() + wait})
-        sources.end_poll(connection, source.id, state.asked_at)
+        sources.end_poll(connection, source.id, plan.state.asked_at)
     return found
 
 
-def _tend_links(connection: Connection, source: StoredSource) -> int:
+def _tend_links(connection: Connection, source: StoredSource, plan: _Plan) -> int:
     """Bring a source's links up to date after a poll that worked, and count those that its backfill adds."""
+    if plan.in_full:
+        links.put_off_retries(connection, source.id, plan.made_at)
     if source.failures:  # the site is back
         links.hasten(connection, [source.id])
     if source.succeeded_at and source.succeeded_at.date() != now().date():

@@ -38,7 +38,7 @@ class SourceRun:
         self._fetching = Fetching(installation, harvester, source)
 
     async def go(self) -> Ending:
-        """Return how the source's job goes on. A pause or an edit ends the run before its next request."""
+        """Return how the source's job goes on. A pause ends the run before its next request."""
         polled, trouble = Polled(RunControl(self._is_wanted)), None
         with suppress(Withdrawn):
             if self._source.poll_wanted:
@@ -51,7 +51,7 @@ class SourceRun:
 
     def _is_wanted(self) -> bool:
         with self._database.read() as connection:
-            return self._source.is_read_like(sources.get(connection, self._source.id))
+            return sources.is_still_watched(connection, self._source)
 
     def _end(self, polled: Polled, trouble: Problem | None) -> Ending:
         found, outcomes = polled.found + self._fetching.found, dict(self._fetching.outcomes)

@@ -27,6 +27,7 @@ KEPT_UNLISTED = timedelta(days=90)
 
 _UNFETCHED = (OLDER, Outcome.OFF_SITE, Outcome.EXCLUDED, *LEFT_OUT)
 _NOTED_EVERY = timedelta(days=7)  # that a link is still listed, so that most polls write nothing
+_LOOKED_FOR_EVERY = timedelta(days=1)  # a failed link that has left its feed
 _CHUNK = 5000  # keys in one statement
 
 
@@ -73,7 +74,7 @@ _LEFT = select(func.min(links.c.due_at), func.min(links.c.priority)).where(
     _OF_SOURCE, links.c.due_at.is_not(None)
 )
 _ANY_OLDER = select(links.c.id).where(_OF_SOURCE, links.c.outcome == OLDER).limit(1)
-_ANY_FAILED = select(exists().where(_OF_SOURCE, links.c.retry_at.is_not(None)))
+_FIRST_RETRY = select(func.min(links.c.retry_at)).where(_OF_SOURCE, links.c.retry_at.is_not(None))
 _BACKFILLED = select(func.count()).where(_OF_SOURCE, text("backfill"))  # as its partial index spells it
 _KNOWN = (
     select(
@@ -166,9 +167,15 @@ def _deserves_try(row: Row[Any], retry: bool) -> bool:
     return bool(row.is_orphan and row.due_at and not row.reads)
 
 
-def any_failed(connection: Connection, source_id: int) -> bool:
-    """Return whether any of the source's links is tried again if a poll lists it."""
-    return connection.execute(_ANY_FAILED, {"source": source_id}).scalar_one()
+def first_retry(connection: Connection, source_id: int) -> datetime | None:
+    """Return from when the first of a source's failed links is tried again if a poll lists it."""
+    return connection.scalar(_FIRST_RETRY, {"source": source_id})
+
+
+def put_off_retries(connection: Connection, source_id: int, ripe_by: datetime) -> None:
+    """Stop looking, for now, for the failed links that a whole poll did not list."""
+    unlisted = update(links).where(links.c.source_id == source_id, links.c.retry_at <= ripe_by)
+    connection.execute(unlisted.values(retry_at=now() + _LOOKED_FOR_EVERY))
 
 
 def start_backfill(connection: Connection, source_id: int, allowed: int) -> int:

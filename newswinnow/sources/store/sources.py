@@ -47,10 +47,6 @@ class StoredSource(SourceSpec):
     def state(self) -> str:
         return state_of(self.health, self.paused)
 
-    def is_read_like(self, latest: "StoredSource | None") -> bool:
-        """Return whether the source, as it is stored now, is still watched and read in the same way."""
-        return latest is not None and not latest.paused and latest.for_harvester() == self.for_harvester()
-
     def to_json(self) -> dict[str, Any]:
         """Return the source as the command line and the API give it."""
         record: dict[str, Any] = {"id": self.id}
@@ -88,6 +84,7 @@ _CURRENT = (
 )
 _CHOSEN = sources.c.id.in_(bindparam("ids", expanding=True))
 _SOME = _CURRENT.where(_CHOSEN)
+_IS_WATCHED_AT = select(_WATCHED & (sources.c.url == bindparam("url"))).where(sources.c.id == bindparam("id"))
 _POLL_STATE = select(*sources.c[PollState._fields]).where(sources.c.id == bindparam("id"))
 _CHANGE = update(sources).where(_CHOSEN)
 _END_POLL = (
@@ -138,6 +135,11 @@ def count_by_state(connection: Connection) -> Counter[str]:
 def by_key(connection: Connection, keys: Collection[str]) -> dict[str, KeyHolder]:
     rows = connection.execute(select(*sources.c["key", "id", "removed"]).where(sources.c.key.in_(keys)))
     return {key: KeyHolder(source_id, removed) for key, source_id, removed in rows}
+
+
+def is_still_watched(connection: Connection, source: StoredSource) -> bool:
+    """Return whether the source has been neither paused, nor removed, nor given another address."""
+    return connection.execute(_IS_WATCHED_AT, {"id": source.id, "url": source.url}).scalar_one()
 
 
 def poll_state(connection: Connection, source_id: int) -> PollState:

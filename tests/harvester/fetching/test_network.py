@@ -31,6 +31,12 @@ def test_the_user_agent_is_honest(make_harvester, site):
     assert agent.startswith("newswinnow/") and "desk@example.org" in agent
 
 
+def test_a_cookie_for_a_domain_makes_no_request_for_the_public_suffix_list(harvester):
+    from scrapy.downloadermiddlewares import cookies
+
+    assert not cookies._split_domain.suffix_list_urls
+
+
 def test_certificates_are_checked(make_harvester, monkeypatch, tmp_path):
     authority = trustme.CA()
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

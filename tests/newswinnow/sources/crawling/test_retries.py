@@ -39,6 +39,26 @@ def test_polls_try_a_refused_page_again_after_its_back_off_and_only_while_it_is_
     assert site.hits("/withdrawn") == 1
 
 
+def test_a_refused_entry_of_an_undated_sitemap_is_tried_again(one_machine, site):
+    site.front_page()
+    site.robots(f"Sitemap: {site.sitemap([STORY.path])}")
+    add_source(one_machine, site.url())
+    assert poll(one_machine) == []
+    site.add(STORY.path, STORY.html())
+    set_times(one_machine, tables.links.c.retry_at, now())
+    assert len(poll(one_machine)) == 1
+
+
+def test_a_failed_link_that_has_left_its_feed_does_not_keep_polls_unconditional(one_machine, site):
+    add_source(one_machine, site.feed(["/withdrawn"]))
+    poll(one_machine)
+    site.feed([], headers={"ETag": '"empty"'})
+    set_times(one_machine, tables.links.c.retry_at, now())
+    poll(one_machine)
+    poll(one_machine)
+    assert site.visits[-1].headers["If-None-Match"] == '"empty"'
+
+
 def test_a_site_that_was_down_for_longer_than_the_retries_last_is_read_once_it_is_back(one_machine, site):
     site.add(STORY.path, status=500)
     source = add_source(one_machine, site.feed([STORY]))
