@@ -12,7 +12,7 @@ from admin_frontend.fairness import streamed
 from admin_frontend.inputs import Input, Switch, Text
 from newswinnow.factchecks import browsing, exporting
 from newswinnow.factchecks.exporting import FactCheckFormat
-from newswinnow.factchecks.factcheck import Origin
+from newswinnow.factchecks.factcheck import Provenance
 from newswinnow.factchecks.intake import importing
 from newswinnow.factchecks.ratings import RatingClass
 from newswinnow.inputs import MAX_NAME
@@ -21,7 +21,9 @@ from newswinnow.inputs import MAX_NAME
 class FactCheckQuery(Input):
     text: Text = Field("", max_length=200, description="Words of the claim, the title or the address.")
     rating_class: RatingClass | None = None
-    origin: Origin | None = Field(None, description="`desk` finds the desk's own, and the claims it watches.")
+    provenance: Provenance | None = Field(
+        None, description="`desk` finds the desk's own, and the claims it watches."
+    )
     checker: Text | None = Field(None, max_length=MAX_NAME)
     lang: Text | None = Field(None, max_length=3)
     watched: Switch = Field("false", description="Only the claims that are watched and have no rating yet.")

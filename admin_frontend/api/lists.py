@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 from admin_frontend.api.schemas import Name, Nothing, Write, like, many
 from admin_frontend.api.sources import ALL_DONE, BulkReport, bulk_answer
 from admin_frontend.current import database
-from admin_frontend.inputs import Input
+from admin_frontend.inputs import Input, Switch
 from newswinnow.sources import bulk, lists
 from newswinnow.sources.bulk import BulkAction
 
@@ -24,6 +24,10 @@ class NewList(Input):
 class ListChange(Write):
     name: Name | None = None
     paused: StrictBool | None = Field(None, description="Pauses or resumes all of its sources.")
+
+
+class ListRemoval(Input):
+    force: Switch = Field("true", description="With false, the answer is 409 while a saved search names it.")
 
 
 @api.get("/lists")
@@ -70,8 +74,9 @@ def crawl_list(list_id: int) -> Any:
 
 
 @api.delete("/lists/<int:list_id>")
+@api.input(ListRemoval, "query", "removal")
 @api.output(Nothing, 204)
-def delete_list(list_id: int) -> Any:
+def delete_list(list_id: int, removal: ListRemoval) -> Any:
     """Delete a crawl list; its sources stay"""
-    lists.delete(database, list_id)
+    lists.delete(database, list_id, force=removal.force == "true")
     return {}

@@ -16,11 +16,9 @@ from newswinnow.accounts.edits import changed_since
 from newswinnow.accounts.users import Role
 from newswinnow.errors import StaleWrite
 from newswinnow.factchecks import browsing, desk, exporting
-from newswinnow.factchecks.factcheck import Origin
-from newswinnow.factchecks.fields import language_name
+from newswinnow.factchecks.factcheck import Provenance
 
 page = Blueprint("factchecks", __name__, url_prefix="/factchecks")
-page.add_app_template_filter(language_name)
 
 _TYPED = ("claim", "rating", "claimant", "url", "title", "checker")
 
@@ -56,7 +54,7 @@ def export() -> Response:
 @page.get("/<int:factcheck_id>")
 def show(factcheck_id: int) -> ResponseReturnValue:
     factcheck, markup = desk.get(database, factcheck_id), None
-    if factcheck.origin is Origin.DESK and factcheck.rating:
+    if factcheck.provenance is Provenance.DESK and factcheck.rating:
         markup = exporting.as_script(exporting.claim_review(factcheck, factcheck_inputs.desk_url()), indent=2)
     return render("factchecks/show.html", factcheck=factcheck, markup=markup)
 

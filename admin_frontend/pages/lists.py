@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
-from admin_frontend.forms import author
+from admin_frontend.forms import author, forced
 from admin_frontend.inputs import Input, read
 from admin_frontend.pages.navigation import done
 from admin_frontend.pages.sources import bulk_message
@@ -47,7 +47,7 @@ def _apply(crawl_list: CrawlList, given: _ListAction) -> str:
     if given.action == "rename":
         return f"The list is named {lists.rename(database, crawl_list.id, given.name, author()).name}."
     if given.action == "delete":
-        lists.delete(database, crawl_list.id, author())
+        lists.delete(database, crawl_list.id, author(), forced())
         return f"Deleted {crawl_list.name}. Its sources stay."
     action = BulkAction(given.action)
     report = bulk.apply(database, action, lists.members(database, crawl_list.id))

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from admin_frontend import files
 from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
-from admin_frontend.forms import author
+from admin_frontend.forms import author, forced
 from admin_frontend.inputs import Id, Input, SourceFilter, SourceView, read
 from admin_frontend.pages.navigation import done
 from admin_frontend.wording import counted
@@ -50,7 +50,7 @@ def act() -> ResponseReturnValue:
         ids = _all_matching() if given.all_matching else request.form.getlist("id", int)
         if not ids:
             return done("Select some sources first.", url_for(".show"))
-        report = bulk.apply(database, given.action, ids, given.to_list, given.to_role)
+        report = bulk.apply(database, given.action, ids, given.to_list, given.to_role, forced())
         return done(bulk_message(given.action, report), url_for(".show"))
     return render("source_refused.html")
 

@@ -11,7 +11,7 @@ from newswinnow.cli.database import open_database
 from newswinnow.cli.lifetime import interrupt_on_sigterm
 from newswinnow.cli.output import out, plain, print_json, print_table, progress, say
 from newswinnow.errors import InvalidInput
-from newswinnow.factchecks.factcheck import Origin
+from newswinnow.factchecks.factcheck import Provenance
 from newswinnow.factchecks.ratings import RatingClass
 
 if TYPE_CHECKING:
@@ -49,14 +49,15 @@ def import_factchecks(
     if daily and not all(map(_is_address, places)):
         raise InvalidInput("Only an address can be read daily.")
     interrupt_on_sigterm()
-    database, faultless = open_database(), True
+    database, tallies = open_database(), []
     for place in places:
-        tally = _import(database, place)
+        tallies.append(tally := _import(database, place))
         if daily and not tally.failure:
             subscription = subscriptions.subscribe(database, place, read=tally)
             say(f"It is read every day, as subscription {subscription.id}.")
-        faultless &= not (tally.failure or tally.rejected)
-    raise typer.Exit(not faultless)
+    if any(tally.added or tally.updated for tally in tallies):
+        say("`newswinnow serve` or the next `scan` matches them with the articles.")
+    raise typer.Exit(any(tally.failure or tally.rejected for tally in tallies))
 
 
 def _is_address(place: str) -> bool:
@@ -113,10 +114,13 @@ def list_factchecks(
 ) -> None:
     """Show the fact-checks, the newest first."""
     from newswinnow.factchecks import browsing
+    from newswinnow.factchecks.matching.lookup import has_factchecks
 
-    database, origin = open_database(), Origin.DESK if own else None
-    wanted = browsing.FactCheckFilter(text=text, checker=checker, origin=origin, rating_class=rating_class)
-    if browsing.is_empty(database):
+    database, provenance = open_database(), Provenance.DESK if own else None
+    wanted = browsing.FactCheckFilter(
+        text=text, checker=checker, provenance=provenance, rating_class=rating_class
+    )
+    if not has_factchecks(database):
         say(_HOW_TO_GET_SOME)
     elif output == "jsonl":
         for factcheck in browsing.every(database, wanted):
@@ -142,7 +146,7 @@ def export(
     from newswinnow.factchecks import browsing, exporting
     from newswinnow.settings import load_settings
 
-    wanted = browsing.FactCheckFilter(text=text, checker=checker, origin=Origin.DESK if own else None)
+    wanted = browsing.FactCheckFilter(text=text, checker=checker, provenance=Provenance.DESK if own else None)
     desk_url = load_settings().public_url or "http://127.0.0.1:8000"
     found = browsing.every(open_database(), wanted)
     sys.stdout.buffer.writelines(

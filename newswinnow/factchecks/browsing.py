@@ -44,11 +44,6 @@ def every(database: Database, wanted: FactCheckFilter) -> Iterator[StoredFactChe
         yield from map(batch.__getitem__, found[start : start + _BATCH])
 
 
-def is_empty(database: Database) -> bool:
-    with database.read() as connection:
-        return not factchecks.any_in_use(connection)
-
-
 def _cursor(last: StoredFactCheck) -> str:
     return write_cursor(date.fromisoformat(last.date).toordinal() if last.date else 0, last.id)
 

@@ -8,7 +8,7 @@ from newswinnow.accounts.edits import OPERATOR, Author, accept
 from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import Conflict, NotFound
-from newswinnow.factchecks.factcheck import FactCheck, Origin, StoredFactCheck
+from newswinnow.factchecks.factcheck import FactCheck, Provenance, StoredFactCheck
 from newswinnow.factchecks.fields import read_factcheck
 from newswinnow.factchecks.store import factchecks, saving
 from newswinnow.inputs import is_id
@@ -40,13 +40,13 @@ def add(database: Database, typed: Mapping[str, Any], article_id: int | None = N
             article = require_article(connection, article_id)
             appearances = tuple(dict.fromkeys([article.url, *factcheck.appearances]))
             factcheck = replace(factcheck, lang=factcheck.lang or article.language, appearances=appearances)
-        return add_distinct(connection, factcheck, Origin.DESK)
+        return add_distinct(connection, factcheck, Provenance.DESK)
 
 
-def add_distinct(connection: Connection, factcheck: FactCheck, origin: Origin) -> StoredFactCheck:
+def add_distinct(connection: Connection, factcheck: FactCheck, provenance: Provenance) -> StoredFactCheck:
     """Return a fact-check that was typed, once stored. Unlike an imported one, it never replaces another."""
     _refuse_twin(connection, factcheck)
-    for factcheck_id in saving.insert(connection, [factcheck], origin):
+    for factcheck_id in saving.insert(connection, [factcheck], provenance):
         return factchecks.require(connection, factcheck_id)
     raise Conflict("Someone has just added this claim.")
 
@@ -57,7 +57,7 @@ def edit(
     """Return the fact-check with the fields that the author edited changed, and the others as they were."""
     with database.write() as connection:
         old = factchecks.require(connection, factcheck_id, lock=True)
-        if old.origin is Origin.IMPORT:
+        if old.provenance is Provenance.IMPORT:
             raise Conflict("An imported fact-check is as its checker wrote it. You can withdraw it.")
         wanted = read_factcheck({**old.values(), **typed}).values()
         named = {name: wanted[name] for name in typed}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Any
 
-from newswinnow.factchecks.factcheck import FIELDS, Origin, StoredFactCheck
+from newswinnow.factchecks.factcheck import FIELDS, Provenance, StoredFactCheck
 from newswinnow.factchecks.ratings import RatingClass
 from newswinnow.spreadsheet import csv_lines, excel_csv_lines
 
@@ -40,7 +40,7 @@ def export(
 
 def claim_review(factcheck: StoredFactCheck, desk_url: str) -> dict[str, Any]:
     """Return the fact-check as schema.org's ClaimReview. Only the desk's own rating gets a number."""
-    points = _POINTS.get(factcheck.rating_class) if factcheck.origin is Origin.DESK else None
+    points = _POINTS.get(factcheck.rating_class) if factcheck.provenance is Provenance.DESK else None
     scale = {"ratingValue": points, "worstRating": 1, "bestRating": 5} if points else {}
     review = _thing(
         "ClaimReview",

@@ -8,7 +8,7 @@ from typing import Any
 from newswinnow.factchecks.ratings import RatingClass
 
 
-class Origin(StrEnum):
+class Provenance(StrEnum):
     """How a fact-check first came in."""
 
     CRAWL = "crawl"  # from a page of a source whose role is fact-checker
@@ -39,7 +39,7 @@ FIELDS = tuple(field.name for field in fields(FactCheck))
 class StoredFactCheck(FactCheck):
     id: int
     rating_class: RatingClass
-    origin: Origin
+    provenance: Provenance
     withdrawn: bool  # by an analyst; the row stays, so that the next import does not bring it back
     added_at: datetime
     changed_at: datetime
@@ -47,7 +47,7 @@ class StoredFactCheck(FactCheck):
     @property
     def watched(self) -> bool:
         """Whether it is a claim that the desk watches and has not rated yet."""
-        return self.origin is Origin.DESK and self.rating is None
+        return self.provenance is Provenance.DESK and self.rating is None
 
     @property
     def worth_queueing(self) -> bool:

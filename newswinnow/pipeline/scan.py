@@ -72,8 +72,16 @@ class Scan:
     def __iter__(self) -> Iterator[ScanProgress]:
         stand_in_for_scheduler(self._installation)
         manage.crawl_now(self._database, self._ids)
+        matching = self._wants_matching()
+        yield from self._work(matching)
+        if not matching and self._wants_matching():  # this scan has brought the first fact-checks
+            yield from self._work(matching=True)
+
+    def _wants_matching(self) -> bool:
         # Without a fact-check, the encoders would be downloaded for nothing that a scan shows.
-        matching = self._installation.settings.matching and has_factchecks(self._database)
+        return self._installation.settings.matching and has_factchecks(self._database)
+
+    def _work(self, matching: bool) -> Iterator[ScanProgress]:
         if matching:
             VectorBackfill(self._database)()
         for left in catch_up(self._installation, (*_KINDS, *(_MATCHING if matching else ())), self._ids):

@@ -9,6 +9,7 @@ from typing import Any
 from newswinnow.errors import InvalidInput
 from newswinnow.moments import now
 from newswinnow.sources import manage
+from newswinnow.sources.dependants import refuse_if_named
 from newswinnow.sources.spec import FIELDS
 from newswinnow.sources.store import lists, sources
 from newswinnow.storage.database import Database
@@ -41,8 +42,14 @@ def apply(
     source_ids: Sequence[int],
     list_id: int | None = None,
     role: str | None = None,
+    force: bool = True,
 ) -> BulkReport:
-    """Return what came of the action. `list_id` is for a move, and `role` for a change of role."""
+    """Return what came of the action. `list_id` is for a move, and `role` for a change of role.
+
+    Without `force`, a removal raises `InUse` while a saved search names one of the sources.
+    """
+    if action is BulkAction.REMOVE and not force:
+        refuse_if_named(database, "source", source_ids)
     if action is BulkAction.ROLE and not role:
         raise InvalidInput("Choose the role to give them.")
     settings: dict[BulkAction, dict[str, Any]] = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from newswinnow import inputs
 from newswinnow.accounts.edits import OPERATOR, Author, accept, changed_since
 from newswinnow.errors import Conflict, StaleWrite
-from newswinnow.search.parser import parse
+from newswinnow.sources.dependants import refuse_if_named, values_in
 from newswinnow.sources.store import dependants, lists
 from newswinnow.sources.store.lists import CrawlList
 from newswinnow.storage.database import Connection, Database
@@ -47,8 +47,13 @@ def rename(database: Database, list_id: int, name: str, author: Author = OPERATO
         return lists.require(connection, list_id)
 
 
-def delete(database: Database, list_id: int, author: Author = OPERATOR) -> None:
-    """Delete a list, unless it has changed since its author saw it. Its sources stay, in no list."""
+def delete(database: Database, list_id: int, author: Author = OPERATOR, force: bool = False) -> None:
+    """Delete a list, unless it has changed since its author saw it. Its sources stay, in no list.
+
+    Without `force`, raise `InUse` while a saved search names it.
+    """
+    if not force:
+        refuse_if_named(database, "list", [list_id])
     with database.write() as connection:
         found = lists.require(connection, list_id, lock=True)
         if newer := changed_since(author.seen, {"name": found.name, "sources": found.sources}):
@@ -65,11 +70,4 @@ def _free_name(connection: Connection, text: str, own_id: int = 0) -> str:
 
 
 def _asks_for(query: str, list_name: str) -> bool:
-    named = set()
-
-    def note(field: str, value: str) -> tuple[int, ...]:
-        named.add((field, value))
-        return ()
-
-    parse(query, note)
-    return ("list", list_name.lower()) in named
+    return list_name.lower() in values_in(query, "list")

@@ -81,7 +81,7 @@ def test_the_api_pages_through_factchecks_and_writes_the_desks_own(installation)
     assert api("GET", "/factchecks?watched=true")["items"] == [own]
     assert api("PATCH", f"/factchecks/{own['id']}", json={"rating": "Falso"})["rating_class"] == "false"
     api("PATCH", "/factchecks/1", 409, json={"rating": "True"})
-    assert [each["claimReviewed"] for each in api("GET", "/factchecks/export?origin=desk")] == ["Ours"]
+    assert [each["claimReviewed"] for each in api("GET", "/factchecks/export?provenance=desk")] == ["Ours"]
 
 
 def test_a_selected_sentence_becomes_a_watched_claim(one_machine, app, page):
@@ -104,7 +104,7 @@ def test_a_selected_sentence_becomes_a_watched_claim(one_machine, app, page):
         page.get_by_label("Rating").fill("False")
         page.get_by_role("button", name="Save").click()
         expect(page.get_by_role("heading", name="No page to complete")).to_be_visible()
-    assert sorted((each.watched, each.origin) for each in stored_factchecks(one_machine)) == [
+    assert sorted((each.watched, each.provenance) for each in stored_factchecks(one_machine)) == [
         (False, "crawl"),
         (True, "desk"),
     ]

@@ -58,3 +58,16 @@ def test_messages_and_files_count_what_happened(one_machine, visitor):
         said("role", ids[1:], to_role="satire") == "Changed the role of 1 source. 1 source had been removed."
     )
     assert visitor.get("/sources/export?format=text&role=satire").text == "https://b.example/\n"
+
+
+def test_what_a_saved_search_names_goes_only_after_a_warning(one_machine, visitor):
+    source = add_source(one_machine, name="Gazette", list_name="Health watch")
+    visitor.post("/searches/new", name="Health", query='list:"health watch" OR source:gazette')
+    for path, form in (
+        ("/lists/1", {"action": "delete"}),
+        ("/sources/act", {"action": "remove", "id": source}),
+    ):
+        warned = visitor.post(path, **form)
+        assert (warned.status_code, "would miss it: Health." in warned.text) == (409, True)
+        assert visitor.submit(warned, "#insist").status_code == 303
+    assert lists.every(one_machine.database) == manage.every(one_machine.database) == []

@@ -21,6 +21,7 @@ from newswinnow.reviews import actions
 from tests.support.browser import PASSWORD, serving
 from tests.support.desk import settle
 from tests.support.encoders import tiny_encoder
+from tests.support.factchecks import CHECKED_AT, CLAIM, claim_review
 from tests.support.installation import add_article, environment
 from tests.support.models import article
 from tests.support.sites import Site, story
@@ -48,6 +49,7 @@ def sites():
             site.front_page(feed=site.feed(stories))
             site.robots(f"Sitemap: {site.sitemap(stories)}")
             site.add("/story", stories[0].html())
+            site.add("/claimreviews.json", json.dumps([claim_review()]))
             latest = {"stories": [{"path": "/story", "date": "2024-03-09"}], "next": None}
             site.add("/api/latest", json.dumps(latest), content_type="application/json")
         yield {"com": com.origin, "org": org.origin}
@@ -97,6 +99,7 @@ def _write_files(source):
     Path("story.txt").write_text(story(0).body)
     for name in ("outlets.xlsx", "sources.csv"):
         _write_table(name, [["url"], [source]])
+    _write_table("factchecks.csv", [["claim", "rating", "url"], [CLAIM, "False", CHECKED_AT]])
     topics = {
         "health": "health",
         "politics": "money",

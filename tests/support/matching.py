@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from detector.claims import Matcher
-from newswinnow.factchecks.factcheck import FactCheck, Origin
+from newswinnow.factchecks.factcheck import FactCheck, Provenance
 from newswinnow.factchecks.store import saving
 from newswinnow.jobs.calls import workers_of
 from newswinnow.jobs.drain import drain
@@ -69,11 +69,11 @@ def matching_here(one_machine, monkeypatch):
     return switch_on(one_machine, monkeypatch)
 
 
-def add_factcheck(installation, origin=Origin.IMPORT, **fields):
+def add_factcheck(installation, provenance=Provenance.IMPORT, **fields):
     """Return its id. The same address and claim again change it."""
     usual = {"claim": CLAIM, "rating": "False", "url": CHECK_URL, "checker": "Example Checks", "lang": "en"}
     with installation.database.write() as connection:
-        return saving.save(connection, [FactCheck(**usual | fields)], origin).ids[0]
+        return saving.save(connection, [FactCheck(**usual | fields)], provenance).ids[0]
 
 
 def add_hoax(installation, outlet="gazette", text=HOAX, **fields):

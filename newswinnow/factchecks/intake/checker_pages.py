@@ -10,7 +10,7 @@ from newswinnow.articles.store import articles, claim_markup
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import Conflict, InvalidInput
 from newswinnow.factchecks import desk
-from newswinnow.factchecks.factcheck import Origin, StoredFactCheck
+from newswinnow.factchecks.factcheck import Provenance, StoredFactCheck
 from newswinnow.factchecks.fields import read_factcheck
 from newswinnow.factchecks.intake import formats
 from newswinnow.factchecks.store import checker_pages as store
@@ -40,7 +40,7 @@ def read_markup(database: Database, source_id: int) -> None:
                 for review in unread[page.id]:
                     with suppress(InvalidInput):
                         found.append(read_factcheck(_credited(formats.of_page(review, page), source)))
-            saving.save(connection, found, Origin.CRAWL)
+            saving.save(connection, found, Provenance.CRAWL)
 
 
 def unmarked(
@@ -72,7 +72,7 @@ def complete(database: Database, article_id: int, typed: Mapping[str, Any]) -> S
         if not factcheck.rating:
             raise InvalidInput("Give the checker's rating, in its own words.")
         store.settle(connection, [article_id])
-        return desk.add_distinct(connection, factcheck, Origin.CRAWL)
+        return desk.add_distinct(connection, factcheck, Provenance.CRAWL)
 
 
 def pass_over(database: Database, article_ids: Collection[int]) -> int:

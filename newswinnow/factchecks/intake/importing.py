@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from io import BufferedReader
 
 from newswinnow.errors import InvalidInput
-from newswinnow.factchecks.factcheck import FactCheck, Origin
+from newswinnow.factchecks.factcheck import FactCheck, Provenance
 from newswinnow.factchecks.intake.reading import Arrival, FactCheckFile
 from newswinnow.factchecks.store import factchecks, saving
 from newswinnow.inputs import printable
@@ -99,7 +99,7 @@ class FactCheckImport:
         if self.tally.added >= self._room:
             raise InvalidInput(f"Imports stop at {MAX_FACTCHECKS:,} fact-checks. Withdraw some first.")
         with self._database.write() as connection:
-            saved = saving.save(connection, batch, Origin.IMPORT, self._named)
+            saved = saving.save(connection, batch, Provenance.IMPORT, self._named)
         self._named.update(saved.ids)
         self.tally.added += len(saved.added)
         self.tally.updated += len(saved.updated)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, and_, func, or_, select, tuple_
 
-from newswinnow.factchecks.factcheck import Origin, StoredFactCheck
+from newswinnow.factchecks.factcheck import Provenance, StoredFactCheck
 from newswinnow.factchecks.ratings import RatingClass
 from newswinnow.factchecks.store.factchecks import EVERY, records
 from newswinnow.storage.tables import factchecks
@@ -18,7 +18,7 @@ _DATE = func.coalesce(factchecks.c.date, "")
 class FactCheckFilter:
     text: str = ""  # words of the claim, the title or the address
     rating_class: RatingClass | None = None
-    origin: Origin | None = None
+    provenance: Provenance | None = None
     checker: str | None = None
     lang: str | None = None
     watched: bool = False
@@ -43,11 +43,11 @@ def ids(connection: Connection, wanted: FactCheckFilter) -> Sequence[int]:
 
 
 def _condition(wanted: FactCheckFilter) -> ColumnElement[bool]:
-    equal = {name: getattr(wanted, name) for name in ("rating_class", "origin", "checker", "lang")}
+    equal = {name: getattr(wanted, name) for name in ("rating_class", "provenance", "checker", "lang")}
     return and_(
         factchecks.c.withdrawn == wanted.withdrawn,
         *(factchecks.c[name] == value for name, value in equal.items() if value),
-        *[factchecks.c.origin == Origin.DESK, factchecks.c.rating.is_(None)] * wanted.watched,
+        *[factchecks.c.provenance == Provenance.DESK, factchecks.c.rating.is_(None)] * wanted.watched,
         *map(_has_word, wanted.text.split()[:_MOST_WORDS]),
     )
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlalchemy import Connection, func, select
 
 from newswinnow.factchecks import repeats
-from newswinnow.factchecks.factcheck import FactCheck, Origin, StoredFactCheck
+from newswinnow.factchecks.factcheck import FactCheck, Provenance, StoredFactCheck
 from newswinnow.factchecks.ratings import RatingClass
 from newswinnow.inputs import is_id
 from newswinnow.storage.records import Record, Selection, row_by_id
@@ -53,7 +53,7 @@ def with_identity(connection: Connection, factcheck: FactCheck) -> StoredFactChe
 
 def last_own_checker(connection: Connection) -> str | None:
     signed = select(factchecks.c.checker).where(
-        factchecks.c.origin == Origin.DESK, factchecks.c.checker != ""
+        factchecks.c.provenance == Provenance.DESK, factchecks.c.checker != ""
     )
     return connection.scalar(signed.order_by(factchecks.c.id.desc()).limit(1))
 
@@ -75,5 +75,5 @@ def record(row: Record) -> StoredFactCheck:
     values = dict(zip(_FIELDS, row, strict=False))
     values["appearances"] = tuple(values["appearances"])
     values["rating_class"] = RatingClass(values["rating_class"])
-    values["origin"] = Origin(values["origin"])
+    values["provenance"] = Provenance(values["provenance"])
     return StoredFactCheck(**values)

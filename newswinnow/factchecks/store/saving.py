@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, delete, update
 
 from newswinnow.factchecks import repeats
-from newswinnow.factchecks.factcheck import FactCheck, Origin, StoredFactCheck
+from newswinnow.factchecks.factcheck import FactCheck, Provenance, StoredFactCheck
 from newswinnow.factchecks.ratings import RatingClass, sort_rating
 from newswinnow.factchecks.store import wordings
 from newswinnow.factchecks.store.factchecks import EVERY, record
@@ -38,7 +38,7 @@ class SavedFactChecks:
 def save(
     connection: Connection,
     arrivals: Iterable[FactCheck],
-    origin: Origin = Origin.IMPORT,
+    provenance: Provenance = Provenance.IMPORT,
     named_before: Container[int] = (),
 ) -> SavedFactChecks:
     """Store up to a few thousand fact-checks. One that repeats or rewords a stored one updates it.
@@ -55,8 +55,8 @@ def save(
             changed[stored.id] = both
         else:
             unchanged.append(stored.id)
-    rewrite(connection, changed, _priority(origin))
-    return SavedFactChecks(_insert(connection, by_key, pages, origin), list(changed), unchanged)
+    rewrite(connection, changed, _priority(provenance))
+    return SavedFactChecks(_insert(connection, by_key, pages, provenance), list(changed), unchanged)
 
 
 def rewrite(
@@ -75,10 +75,10 @@ def rewrite(
     _finish(connection, changed, priority)
 
 
-def insert(connection: Connection, new: Iterable[FactCheck], origin: Origin) -> list[int]:
+def insert(connection: Connection, new: Iterable[FactCheck], provenance: Provenance) -> list[int]:
     """Store the fact-checks that are not there yet, change no other, and return the new ids."""
     by_key, pages = _keyed(new)
-    return _insert(connection, by_key, pages, origin)
+    return _insert(connection, by_key, pages, provenance)
 
 
 def set_withdrawn(connection: Connection, ids: Collection[int], withdrawn: bool) -> int:
@@ -139,15 +139,21 @@ def _repeated(
 
 
 def _insert(
-    connection: Connection, new: Mapping[str, FactCheck], pages: Mapping[str, str | None], origin: Origin
+    connection: Connection,
+    new: Mapping[str, FactCheck],
+    pages: Mapping[str, str | None],
+    provenance: Provenance,
 ) -> list[int]:
     if not new:
         return []
-    mappings, first = wordings.mappings(connection), {"origin": origin, "withdrawn": False, "added_at": now()}
+    mappings, first = (
+        wordings.mappings(connection),
+        {"provenance": provenance, "withdrawn": False, "added_at": now()},
+    )
     rows = [_row(factcheck, pages[key], mappings) | first for key, factcheck in new.items()]
     inserted = connection.execute(upsert(connection, factchecks, _returning_ids), rows)
     added = {factcheck_id: new[key] for factcheck_id, key in inserted}
-    _finish(connection, added, _priority(origin))
+    _finish(connection, added, _priority(provenance))
     return sorted(added)
 
 
@@ -178,6 +184,6 @@ def _finish(connection: Connection, written: Mapping[int, FactCheck], priority: 
     announce(connection, Event.FACTCHECK_CHANGED, written, priority)
 
 
-def _priority(origin: Origin) -> Priority:
+def _priority(provenance: Provenance) -> Priority:
     """Return the priority of the work that follows, so that a large import holds up no new article."""
-    return Priority.BACKGROUND if origin is Origin.IMPORT else Priority.NEW
+    return Priority.BACKGROUND if provenance is Provenance.IMPORT else Priority.NEW

@@ -21,7 +21,7 @@ factchecks = Table(
     Column("lang", Text),
     Column("claimant", Text),
     required("appearances", JSON),
-    required("origin", Text, index=True),
+    required("provenance", Text, index=True),
     required("withdrawn", Boolean),
     required("added_at", Moment),
     required("changed_at", Moment, index=True),

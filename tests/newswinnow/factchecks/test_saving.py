@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from newswinnow.factchecks.factcheck import FactCheck, Origin
+from newswinnow.factchecks.factcheck import FactCheck, Provenance
 from newswinnow.factchecks.store import factchecks, saving
 from newswinnow.storage.keys import address_key
 
@@ -51,5 +51,5 @@ def test_a_reworded_claim_is_a_correction_and_another_claim_of_the_page_is_not(i
 def test_only_debunked_and_watched_claims_are_worth_queueing(installation):
     save(installation, BALLOTS, FactCheck(claim="Unrated", url="https://checker.test/a"))
     save(installation, FactCheck(claim="Right", rating="True", url="https://checker.test/b"))
-    _, stored = save(installation, FactCheck(claim="Watched"), origin=Origin.DESK)
+    _, stored = save(installation, FactCheck(claim="Watched"), provenance=Provenance.DESK)
     assert {factcheck.claim for factcheck in stored if factcheck.worth_queueing} == {BALLOTS.claim, "Watched"}

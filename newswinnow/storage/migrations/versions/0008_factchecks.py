@@ -21,7 +21,7 @@ def upgrade() -> None:
         sa.Column("rating_class", sa.Text(), nullable=False),
         *(sa.Column(name, sa.Text()) for name in ("url", "title", "checker", "date", "lang", "claimant")),
         sa.Column("appearances", sa.JSON(), nullable=False),
-        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("provenance", sa.Text(), nullable=False),
         sa.Column("withdrawn", sa.Boolean(), nullable=False),
         sa.Column("added_at", sa.Double(), nullable=False),
         sa.Column("changed_at", sa.Double(), nullable=False, index=True),

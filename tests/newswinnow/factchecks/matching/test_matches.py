@@ -10,7 +10,7 @@ from detector.claims import Stance
 from newswinnow.accounts.edits import Author
 from newswinnow.articles.store import retention
 from newswinnow.errors import NotFound, StaleWrite
-from newswinnow.factchecks.factcheck import Origin, StoredFactCheck
+from newswinnow.factchecks.factcheck import Provenance, StoredFactCheck
 from newswinnow.factchecks.matching.match import MatchDecision, is_debunked, standing_stance
 from newswinnow.factchecks.matching.repetition import repetition_of
 from newswinnow.factchecks.matching.stored_articles import matches_of, suggestions
@@ -76,7 +76,7 @@ def test_the_queue_follows_a_rating_and_a_withdrawal_without_the_encoder(matchin
 
 
 def test_a_watched_claim_queues_and_a_checkers_own_pages_never_do(matching):
-    add_factcheck(matching, Origin.DESK, rating=None, url=None, checker=None)
+    add_factcheck(matching, Provenance.DESK, rating=None, url=None, checker=None)
     add_factcheck(matching, claim="The Kingsmere theatre is to become a casino.")
     own_page = add_hoax(matching, "checker", url=CHECK_URL)
     hoax, of_checker = add_hoax(matching), add_hoax(matching, "verifica", SPANISH_HOAX)
@@ -199,7 +199,7 @@ def test_nothing_is_debunked_that_a_checker_a_rating_or_an_analyst_speaks_agains
         claim=CLAIM,
         rating="Any",
         rating_class=rating,
-        origin=Origin.IMPORT,
+        provenance=Provenance.IMPORT,
         withdrawn=withdrawn,
         **times,
     )
