@@ -14,7 +14,7 @@ from admin_frontend.pages import outcomes, rounds
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts import users
 from newswinnow.alerts import searches
-from newswinnow.errors import InvalidInput
+from newswinnow.errors import InvalidInput, NewswinnowError
 from newswinnow.labels import Label, SourceRole
 from newswinnow.moments import now
 from newswinnow.reviews import actions, queue, undo
@@ -123,7 +123,7 @@ def _tabs(state: QueueState | None) -> list[QueueTab]:
     filters = rounds.filters()
     showing = {name: filters[name] for name in ("q", "role") if name in filters}
 
-    def tab(name: str, size: QueueCount, **which: Any) -> QueueTab:
+    def tab(name: str, size: QueueCount | None, **which: Any) -> QueueTab:
         return QueueTab(name, url_for(".show", **which), size, state is QueueState.OPEN and which == showing)
 
     waiting = {role: QueueCount(total, True) for role, total in queue.count_by_role(database).items()}
@@ -132,7 +132,14 @@ def _tabs(state: QueueState | None) -> list[QueueTab]:
     return [
         tab("To review", waiting[SourceRole.ORDINARY]),
         *(each for each in aside if each.is_current or (each.size and each.size.total)),
-        *(tab(beat.name, queue.count(installation(), beat.query), q=beat.query) for beat in beats),
+        *(tab(beat.name, _size_of(beat.query), q=beat.query) for beat in beats),
         QueueTab("Reviewed", url_for(".reviewed", **filters), None, state is QueueState.REVIEWED),
         QueueTab("Activity", url_for(".activity"), None, state is None),
     ]
+
+
+def _size_of(query: str) -> QueueCount | None:
+    try:
+        return queue.count(installation(), query)
+    except NewswinnowError:  # the main queue needs no index, and works while that is out of reach
+        return None

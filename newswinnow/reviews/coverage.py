@@ -18,7 +18,7 @@ def covers(review: Action, read: Sequence[str], article: StoredArticle) -> bool:
     """
     if article.body in read:
         return True
-    if not any(likeness.is_reprint(article.body, text) for text in read):
+    if not is_among(article.body, read):
         return False
     if review.label == Label.MISLEADING or not article.flagged:
         return True
@@ -26,6 +26,11 @@ def covers(review: Action, read: Sequence[str], article: StoredArticle) -> bool:
     if article.id == review.article_id:
         return review.flagged and likeness.new_words(article.body, known) < _CORRECTION_WORDS
     return not _is_flagged_for_new_text(article, known)
+
+
+def is_among(text: str, read: Sequence[str]) -> bool:
+    """Return whether a text is one of those that were read, or a reprint of one."""
+    return text in read or any(likeness.is_reprint(text, original) for original in read)
 
 
 def _is_flagged_for_new_text(article: StoredArticle, known: Shingles) -> bool:

@@ -1,5 +1,8 @@
 """An analyst's round through a queue: handing out one story after another, so that two never meet."""
 
+from contextlib import suppress
+
+from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
 from newswinnow.reviews.scope import QueueScope
 from newswinnow.reviews.search_window import window_of
@@ -32,6 +35,6 @@ def hand_out(
 
 def note_opening(database: Database, user_id: int, article_id: int) -> None:
     """Show others that the user has the article's story open, and no longer the one before."""
-    with database.write() as connection:
+    with suppress(Unavailable), database.write() as connection:  # a full disk must not stop the reading
         if stories.story_ids_of(connection, [article_id]):
             openings.record(connection, user_id, article_id)

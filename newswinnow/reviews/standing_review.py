@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from newswinnow.articles.store import articles
-from newswinnow.reviews.coverage import covers
+from newswinnow.reviews.coverage import covers, is_among
 from newswinnow.reviews.history import Action, ActionKind, latest
 from newswinnow.reviews.store import action_log
 from newswinnow.storage.database import Connection
@@ -29,15 +29,7 @@ def uncovered(
     doubtful = [copy for copy in copies if (copy.id, copy.version) != (review.article_id, review.version)]
     if not doubtful:
         return []
-    versions = [(review.article_id, review.version)]
-    for join in history:
-        if join.kind == ActionKind.JOIN and join.other_article_id and not join.undone:
-            other = join.other_article_id
-            versions += [
-                (join.article_id, join.version),
-                (other, texts.version_at(connection, other, join.at)),
-            ]
-    read = [texts.title_and_body(connection, *version)[1] for version in versions]
+    read = _texts_vouched_for(connection, review, history)
     loaded = {article.id: article for article in articles.load(connection, [copy.id for copy in doubtful])}
     return [
         copy
@@ -62,3 +54,21 @@ def edit_since_review(
     if not 0 < reviewed < version:
         return None
     return EditSinceReview(review, reviewed, texts.versions_of(connection, article_id)[-1].seen)
+
+
+def _texts_vouched_for(connection: Connection, review: Action, history: Sequence[Action]) -> list[str]:
+    """Return the text that was reviewed, and those that joins by hand lead to from it."""
+
+    def text(article_id: int, version: int) -> str:
+        return texts.title_and_body(connection, article_id, version)[1]
+
+    read = [text(review.article_id, review.version)]
+    pairs = [
+        (text(join.article_id, join.version), text(other, texts.version_at(connection, other, join.at)))
+        for join in history
+        if join.kind == ActionKind.JOIN and not join.undone and (other := join.other_article_id)
+    ]
+    while linked := [pair for pair in pairs if any(is_among(each, read) for each in pair)]:
+        read += [each for pair in linked for each in pair]
+        pairs = [pair for pair in pairs if pair not in linked]
+    return read

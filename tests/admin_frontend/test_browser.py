@@ -89,16 +89,24 @@ def test_an_analysts_round_by_keyboard(newsroom, page):
         sign_in(page, address, "Test Analyst")
         expect(page.locator(".rows > li").first).to_contain_text("5 articles in 5 outlets")
         arrive(page, "Review queue")
-        for key in ("j", "j", "k", "Enter"):
+        page.keyboard.type("/spice")  # which runs no shortcut
+        expect(page.get_by_label("Any search is a queue")).to_have_value("spice")
+        for key in ("Escape", "j", "j", "x"):
+            page.keyboard.press(key)
+        expect(page.get_by_role("button", name="Dismiss")).to_be_visible()
+        for key in ("k", "Enter"):
             page.keyboard.press(key)
         page.wait_for_url("**/articles/1?queue=1&*")
         arrive(page, first)
         expect(page.locator("article mark")).to_have_count(2)
         expect(page.locator("#reprints li")).to_have_count(4)
 
-        page.keyboard.press("n")
+        page.keyboard.type("?s")  # the help is open, so this marks nothing
+        for key in ("Escape", "n"):
+            page.keyboard.press(key)
         page.keyboard.type("much cause, no source")  # these letters mark nothing while typed in the note
         page.keyboard.press("Escape")
+        page.reload()  # the note outlives it
         page.keyboard.press("c")
         arrive(page, second)
         page.keyboard.press("z")
@@ -143,6 +151,9 @@ def test_the_pages_fit_a_phone(newsroom, page):
     )
     with serving(newsroom) as address:
         sign_in(page, address, "Test Administrator")
+        page.goto(f"{address}/articles/1")
+        for within_reach in (page.locator("article p").first, page.get_by_role("button", name="Misleading")):
+            expect(within_reach).to_be_in_viewport()
         for path in (*visited, *others):
             assert page.goto(address + path).ok
             assert page.evaluate("document.documentElement.scrollWidth") <= 340, path

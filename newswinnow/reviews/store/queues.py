@@ -127,7 +127,7 @@ def _listed(scope: QueueScope, among: Collection[int] | None) -> Selection:
     if among is not None:
         query = query.where(stories.c.id.in_(among))
     if scope.state == QueueState.OPEN and among is None:
-        return query.where(text(WAITING), (scope.role or SourceRole.ORDINARY).value == _QUEUE)
+        return query.where(text(WAITING), _QUEUE.in_([scope.role or SourceRole.ORDINARY]))
     query = query.where(_is_from(scope.role)) if scope.role else query
     return query.where(_IS_UNSETTLED if scope.state == QueueState.OPEN else stories.c.review_id.is_not(None))
 
