@@ -17,7 +17,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from newswinnow.pipeline.desk_tasks import StoryKeeping
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sqlalchemy import select
 
@@ -26,6 +25,7 @@ from newswinnow.articles.document import Document
 from newswinnow.articles.store import versions
 from newswinnow.cli.output import print_table
 from newswinnow.installation import Installation
+from newswinnow.pipeline.tasks.story import StoryKeeping
 from newswinnow.reviews import upkeep
 from newswinnow.settings import Settings
 from newswinnow.sources import manage

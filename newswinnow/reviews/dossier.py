@@ -7,10 +7,11 @@ from itertools import pairwise
 from typing import Any
 
 from newswinnow import inputs
+from newswinnow.accounts.users import Person
 from newswinnow.articles.differences import Change, compare
 from newswinnow.articles.store.articles import StoredArticle, load
 from newswinnow.errors import InvalidInput, NotFound
-from newswinnow.reviews.history import Action, Person
+from newswinnow.reviews.history import Action
 from newswinnow.reviews.queue import Reason, reasons_for
 from newswinnow.reviews.standing_review import edit_since_review
 from newswinnow.reviews.store import action_log, openings, queues, trigger_rows

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from newswinnow.accounts.users import Person
 from newswinnow.moments import ago
 
 
@@ -17,12 +18,6 @@ class ActionKind(StrEnum):
     SPLIT = "split"  # of the articles that a review does not cover, in the name of its author
     JOIN = "join"
     UNDO = "undo"
-
-
-@dataclass(frozen=True, slots=True)
-class Person:
-    id: int
-    name: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,11 @@ from datetime import datetime
 from itertools import islice
 
 from newswinnow import inputs
+from newswinnow.accounts.users import Person
 from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.installation import Installation
 from newswinnow.labels import SourceRole
-from newswinnow.reviews.history import Person
 from newswinnow.reviews.scope import SET_ASIDE, QueueScope, QueueState
 from newswinnow.reviews.search_window import window_of
 from newswinnow.reviews.store import action_log, openings, queues, trigger_rows

@@ -98,6 +98,17 @@ def test_an_old_review_is_undone_to_the_one_before_it(released):
     assert [released.api(f"/articles/{each}")["review"] for each in story] == ["credible"] * 3
 
 
+def test_the_old_stories_keep_their_reviews_and_their_order_once_a_worker_has_checked_them(released):
+    def rows(state):
+        found = released.api("/queue", query_string={"state": state})["items"]
+        return [(row["story_id"], row["articles"], row["review"], row["reasons"]) for row in found]
+
+    waiting, reviewed = rows("open"), rows("reviewed")
+    work_off(released.installation, JobKind.STORY)
+    assert all(reasons for *_, reasons in waiting)
+    assert ([row for row in rows("open") if row in waiting], rows("reviewed")) == (waiting, reviewed)
+
+
 def test_waiting_jobs_run_and_only_the_waiting_alert_is_sent(released):
     assert hits(released, "lighthouse OR windmill") == []
     work_off(released.installation, JobKind.STORY, JobKind.INDEX)

@@ -7,7 +7,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select, update
 
-from newswinnow.reviews.history import Action, Move, Person
+from newswinnow.accounts.users import Person
+from newswinnow.reviews.history import Action, Move
 from newswinnow.storage.records import Record
 from newswinnow.storage.tables import actions, articles, stories, users, versions
 

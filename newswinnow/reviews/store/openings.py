@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, delete, select
 
+from newswinnow.accounts.users import Person
 from newswinnow.moments import now
-from newswinnow.reviews.history import Person
 from newswinnow.storage.database import Upsert, upsert
 from newswinnow.storage.tables import articles, openings, users
 

@@ -6,10 +6,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, case, exists, func, or_, select, text, tuple_
 
-from newswinnow.accounts.users import Role
+from newswinnow.accounts.users import Person, Role
 from newswinnow.labels import SourceRole
 from newswinnow.moments import now
-from newswinnow.reviews.history import Person
 from newswinnow.reviews.scope import SET_ASIDE, QueueScope, QueueState
 from newswinnow.reviews.turns import TOP, Place, QueueEntry
 from newswinnow.storage.records import Selection

@@ -25,6 +25,7 @@ def add_at(installation, outlet, score, **fields):
 
 
 def debunk(installation, article, *claims):
+    settle(installation)  # which would withdraw a trigger that no match bears out
     with installation.database.write() as connection:
         raised = [Trigger(TriggerKind.DEBUNKED, article, 1, 0.8, claim) for claim in claims]
         upkeep.set_triggers(connection, TriggerKind.DEBUNKED, [article], raised)
@@ -41,12 +42,11 @@ def test_stories_rank_by_their_triggers_their_spread_and_their_age(installation)
     )
     for outlet in ("herald", "courier"):
         add_reprint(installation, "b", outlet, 0.1)
-    debunk(installation, debunked, "The dam {is} empty")  # before it is grouped
-    settle(installation)
+    debunk(installation, debunked, "The dam {is} empty")
 
     assert listed(installation) == [debunked, spread, plain, old]
     assert reasons(installation)[:2] == [
-        ["Repeats a debunked claim: The dam {is} empty"],
+        ["The dam {is} empty"],
         ["Worded like known misinformation"],
     ]
     debunk(installation, debunked)
@@ -62,7 +62,6 @@ def test_a_new_debunk_brings_a_cleared_story_back_once(installation, label, retu
 
     actions.record(database, article, user, label)
     debunk(installation, add_reprint(installation, 1, "herald"), "A claim")
-    settle(installation)
     assert listed(installation) == []
 
 
@@ -83,7 +82,6 @@ def test_satire_and_unreliable_sources_have_their_own_queues_until_a_story_cross
 
     add_reprint(installation, "rumour", "herald", 0.1)
     debunk(installation, joke, "A claim")
-    settle(installation)
     assert [listed(installation, role=role) for role in (None, "satire", "unreliable")] == [
         [joke, hoax],
         [],
