@@ -3,7 +3,7 @@
 from typing import Any
 
 from apiflask import APIBlueprint
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from admin_frontend.api.schemas import Write, answer, like, many
 from admin_frontend.current import database, user
@@ -20,6 +20,7 @@ ArticleMatch = like(StoredMatch, "ArticleMatch")
 
 class MatchChange(Write):
     decision: MatchDecision | None = Field(description="Null takes the decision back.")
+    whole_story: StrictBool = Field(False, description="Also for the story's other articles that match it.")
 
 
 class Tip(Input):
@@ -41,7 +42,9 @@ def decide_match(article_id: int, factcheck_id: int, given: MatchChange) -> Any:
 
     `repeats` and `disputes` confirm it, with that stance. `seen` may hold `decision`, `claim` and `passage`.
     """
-    return match_decisions.decide(database, article_id, factcheck_id, given.decision, given.author())
+    return match_decisions.decide(
+        database, article_id, factcheck_id, given.decision, given.author(), given.whole_story
+    )
 
 
 @api.get("/articles/<int:article_id>/similar")

@@ -3,7 +3,7 @@
 from flask import url_for
 from flask.typing import ResponseReturnValue
 
-from admin_frontend.current import database
+from admin_frontend.current import database, user
 from admin_frontend.errors import form_errors
 from admin_frontend.forms import author
 from admin_frontend.inputs import Input, read
@@ -24,20 +24,26 @@ _DONE = {
 
 class _Decision(Input):
     decision: MatchDecision | None = None
+    whole_story: bool = False
 
 
 @page.post("/matches/<int:factcheck_id>")
 def decide_match(article_id: int, factcheck_id: int) -> ResponseReturnValue:
     with form_errors():
-        decision = read(_Decision).decision
-        match_decisions.decide(database, article_id, factcheck_id, decision, author())
-        return done(_DONE[decision], url_for(".show", article_id=article_id, **rounds.parameters()))
+        given = read(_Decision)
+        match_decisions.decide(database, article_id, factcheck_id, author=author(), **dict(given))
+        return done(_DONE[given.decision], url_for(".show", article_id=article_id, **rounds.parameters()))
     return show(article_id)
 
 
 @page.app_template_global()
 def matches_of(article_id: int) -> list[StoredMatch]:
     return stored_articles.matches_of(database, article_id)
+
+
+@page.app_template_global()
+def decided_otherwise(match: StoredMatch) -> int:
+    return match_decisions.count_decided_otherwise(database, match, user.id)
 
 
 @page.app_template_global()

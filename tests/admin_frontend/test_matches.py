@@ -1,7 +1,5 @@
 """Matches and tips, on the pages and in the API."""
 
-from dataclasses import replace
-
 import pytest
 
 from newswinnow.articles.evidence import snapshots_of
@@ -18,10 +16,11 @@ from tests.support.matching import (
     add_factcheck,
     add_hoax,
     answering,
+    hoax_page,
     match_all,
     queued,
 )
-from tests.support.sites import Site, story
+from tests.support.sites import Site
 
 REJECT, CONFIRM = (f"form:has([data-key={key}])" for key in "ry")
 
@@ -105,8 +104,7 @@ def test_a_pasted_tip_is_kept_only_if_it_is_saved(desk, visitor):
 
 
 def test_an_address_is_looked_up_and_saved_without_adding_a_source(desk, api):
-    made = story(1)
-    hoax, watched = replace(made, paragraphs=[CLAIM, *made.paragraphs]), len(api("GET", "/sources")["items"])
+    hoax, watched = hoax_page(1), len(api("GET", "/sources")["items"])
     with Site() as site, answering(desk):
         site.add(hoax.path, hoax.html())
         url, gone = site.url(hoax.path), site.url("/gone")

@@ -19,6 +19,7 @@ from newswinnow.search.query import And
 from tests.cluster.saboteur import POISON
 from tests.support.commands import eventually, free_port, start
 from tests.support.installation import add_source, environment
+from tests.support.matching import add_factcheck, hoax_page
 from tests.support.sites import Site, story
 
 pytestmark = [pytest.mark.cluster, pytest.mark.timeout(900)]
@@ -92,7 +93,8 @@ class Newsroom(Repeating):
             site.feed([])
 
     def step(self):
-        self.publish(story(len(self.titles())))
+        number = len(self.titles())
+        self.publish(story(number) if number % 5 else hoax_page(number))
 
     def publish(self, made):
         site = next(self.turns)
@@ -118,6 +120,7 @@ def test_nothing_is_lost_or_doubled(
     env = environment(on_servers) | {
         "NEWSWINNOW_BROKER_URL": broker.url(),
         "NEWSWINNOW_MODEL": str(small_model),
+        "NEWSWINNOW_MATCHING": "true",
         "NEWSWINNOW_CRAWL_DELAY": str(CRAWL_DELAY),
         "NEWSWINNOW_REQUEST_TIMEOUT": "5",
         "NEWSWINNOW_MIN_INTERVAL": "5s",
@@ -141,6 +144,7 @@ def test_nothing_is_lost_or_doubled(
 
         with newsroom:
             work_goes_on()
+            add_factcheck(on_servers)  # so that it looks back, and new articles meet it, during the faults
             for name in ("harvest-1", "detect-1", "scheduler-1", "web"):
                 cluster.processes[name].kill()
             work_goes_on()
@@ -155,6 +159,8 @@ def test_nothing_is_lost_or_doubled(
                 work_goes_on()
         titles = sorted([*newsroom.titles(), *(made.title for made in mirrored)])
         eventually(lambda: searchable(on_servers) >= len(titles), 240)
+        hoaxes = sum("ballots" in title for title in titles)
+        eventually(lambda: searchable(on_servers, "debunked:true") >= hoaxes)
         assert sorted(cluster.exits) == [
             ("detect-1", -signal.SIGKILL),
             ("harvest-1", -signal.SIGKILL),
@@ -184,6 +190,7 @@ def test_nothing_is_lost_or_doubled(
     scored = list(on_servers.finder.every(on_servers.finder.parse("status:scored")))
     assert sorted(article.title for article in scored) == titles
     assert {article.version for article in scored} == {1}
+    assert searchable(on_servers, "debunked:true") == searchable(on_servers, "ballots") == hoaxes
     assert dead() == [poisoned]
     for site in sites:
         assert min(later.time - earlier.time for earlier, later in pairwise(site.visits)) >= CRAWL_DELAY

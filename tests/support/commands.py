@@ -13,8 +13,8 @@ from newswinnow.cli import app
 from tests.support.installation import environment
 
 
-def run(*arguments, env, **options):
-    command = [sys.executable, "-m", "newswinnow", *map(str, arguments)]
+def run(*arguments, env, module="newswinnow", **options):
+    command = [sys.executable, "-m", module, *map(str, arguments)]
     return subprocess.run(
         command, env=os.environ | env, capture_output=True, text=True, timeout=200, **options
     )

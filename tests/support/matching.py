@@ -1,6 +1,7 @@
 """An installation that matches with a stand-in for the networks, and an invented hoax to match."""
 
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -16,6 +17,7 @@ from newswinnow.reviews import queue
 from tests.support.claims import stand_in_matcher
 from tests.support.commands import eventually
 from tests.support.installation import add_article, work_off
+from tests.support.sites import story
 
 CLAIM = "Postal ballots were dumped in the Ashford reservoir before the mayoral election."
 CHECK_URL = "https://checker.example/postal-ballots"
@@ -79,6 +81,12 @@ def add_factcheck(installation, provenance=Provenance.IMPORT, **fields):
 def add_hoax(installation, outlet="gazette", text=HOAX, **fields):
     """Its style score is low, so only a match can queue it."""
     return add_article(installation, f"https://{outlet}.example/", **{"score": 0.17, **text, **fields})
+
+
+def hoax_page(number):
+    """A story for a `Site`, which opens with the claim."""
+    made = story(number)
+    return replace(made, title=f"{HOAX['title']} {number}", paragraphs=[CLAIM, *made.paragraphs])
 
 
 def match_all(installation):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, func, select, update
 
 from detector.claims import ClaimMatch, Stance
 from newswinnow.articles.store.articles import StoredArticle
@@ -44,6 +44,24 @@ def of_articles(connection: Connection, article_ids: Collection[int]) -> list[St
     return [_match(row) for row in connection.execute(_MATCHES.where(IN_USE), {"ids": list(article_ids)})]
 
 
+def decided_otherwise(connection: Connection, match: StoredMatch, user_id: int) -> Sequence[int]:
+    """Return the articles of the match's story whose match with that claim is not decided as it is.
+
+    Those that another analyst has decided on are left out.
+    """
+    own = articles.alias()
+    story = select(own.c.story_id).where(own.c.id == match.article_id).scalar_subquery()
+    query = select(articles.c.id).join(matches).outerjoin(match_decisions, _DECIDED)
+    return connection.scalars(
+        query.where(
+            articles.c.story_id == story,
+            matches.c.factcheck_id == match.factcheck.id,
+            match_decisions.c.decision.is_distinct_from(match.decision),
+            func.coalesce(match_decisions.c.user_id, user_id) == user_id,
+        )
+    ).all()
+
+
 def articles_of(connection: Connection, factcheck_ids: Collection[int]) -> Sequence[Pair]:
     query = select(matches.c.article_id, matches.c.factcheck_id)
     return connection.execute(query.where(matches.c.factcheck_id.in_(factcheck_ids))).all()
@@ -66,7 +84,9 @@ def replace(connection: Connection, found: Sequence[tuple[StoredArticle, Sequenc
         row |= {name: kept.get(name) for name in ("found_at", "stance", "debunked_at")}
     if wanted:
         connection.execute(upsert(connection, matches, replacing), list(wanted.values()))
-    announce(connection, Event.MATCHES_CHANGED, {article_id for article_id, _ in (*gone, *wanted)})
+    changed = {article_id for article_id, _ in (*gone, *wanted)}
+    settle(connection, changed)
+    announce(connection, Event.MATCHES_CHANGED, changed)
     return wanted.keys() - earlier.keys()
 
 

@@ -36,6 +36,7 @@ from tests.support.matching import (
     match_all,
     queued,
 )
+from tests.support.sites import story
 
 RESEMBLES = "Resembles a claim that Example Checks rated False"
 
@@ -142,6 +143,18 @@ def test_a_decision_on_what_has_changed_meanwhile_is_refused(matching_here):
     )
     with pytest.raises(NotFound):
         decide(database, hoax, check + 1, None, Author(first))
+
+
+def test_a_decision_for_the_whole_story_spares_a_colleagues(matching):
+    check, first, second = add_factcheck(matching), *(Author(add_user(matching, name)) for name in "AB")
+    body = f"{CLAIM}\n\n{story(1).paragraphs[0]}"
+    one, _, confirmed = (add_hoax(matching, outlet, body=body) for outlet in ("gazette", "post", "herald"))
+    apart = add_hoax(matching, "diario", SPANISH_HOAX)
+    match_all(matching)
+    decide(matching.database, confirmed, check, MatchDecision.REPEATS, second)
+    decide(matching.database, one, check, MatchDecision.REJECTED, first, whole_story=True)
+    match_all(matching)
+    assert found(matching, "debunked:true") == {confirmed, apart}
 
 
 def test_a_factcheck_knows_who_repeated_it_and_who_did_so_afterwards(matching_here):

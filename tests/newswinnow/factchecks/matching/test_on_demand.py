@@ -1,7 +1,6 @@
 """`match`, `lookup` and `scan`."""
 
 import json
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -26,6 +25,7 @@ from tests.support.matching import (
     add_factcheck,
     add_hoax,
     found,
+    hoax_page,
     switch_on,
 )
 from tests.support.sites import Site, story
@@ -94,8 +94,7 @@ def test_without_the_encoder_a_lookup_still_gives_its_verdict(desk, no_encoder):
 def test_scan_matches_and_without_the_encoder_still_harvests_and_scores(desk, no_encoder, monkeypatch):
     monkeypatch.setattr(scan, "interrupt_on_sigterm", lambda: None)
     add_factcheck(desk)
-    made = story(1)
-    hoax = replace(made, title=HOAX["title"], paragraphs=[CLAIM, *made.paragraphs])
+    hoax = hoax_page(1)
     with Site() as site:
         site.add(hoax.path, hoax.html())
         feed = site.feed([hoax])
