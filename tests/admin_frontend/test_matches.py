@@ -6,7 +6,7 @@ from newswinnow.articles.evidence import snapshots_of
 from newswinnow.pipeline.engines import Engines
 from newswinnow.storage import tables
 from tests.admin_frontend.visitors import KeywordDetector, Visitor, html, texts
-from tests.support.browser import serving, sign_in
+from tests.support.browser import accessibility_faults, serving, sign_in
 from tests.support.installation import load_article
 from tests.support.matching import (
     CLAIM,
@@ -63,6 +63,7 @@ def test_one_key_confirms_rejects_or_joins(desk, visitor, page):
             page.goto(f"{address}/articles/{article}")
             page.keyboard.press(key)
             page.get_by_role("status").filter(has_text=notice).wait_for()
+        assert accessibility_faults(page) == []
     assert load_article(desk, 1).story_id == load_article(desk, 2).story_id
 
 
@@ -138,4 +139,5 @@ def test_a_tips_address_goes_through_the_guard(desk, api):
 
 
 def test_an_installation_without_factchecks_says_how_to_get_some(visitor):
-    assert html(visitor.get("/lookup")).css_first(".caution a").attributes["href"] == "/factchecks"
+    link = html(visitor.get("/lookup")).css_first(".caution a").attributes["href"]
+    assert "import" in visitor.get(link).text.lower()

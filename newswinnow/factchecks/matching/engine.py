@@ -16,7 +16,7 @@ from newswinnow.storage.database import Database
 from newswinnow.storage.keys import address_key
 
 
-class Comparison(NamedTuple):
+class ComparedTexts(NamedTuple):
     """What matching found in some texts, and the serial of the newest claim that they met."""
 
     texts: list[MatchedText]
@@ -32,10 +32,10 @@ class MatchingEngine:
         self._claims, self._serial = ClaimIndex(), 0
         self._turn = threading.Lock()
 
-    def compare(self, texts: Sequence[NewsText]) -> Comparison:
+    def compare(self, texts: Sequence[NewsText]) -> ComparedTexts:
         with self._turn, _needing_models():
             self._read_claims()
-            return Comparison(self._matcher.match(texts, self._claims), self._serial)
+            return ComparedTexts(self._matcher.match(texts, self._claims), self._serial)
 
     def encode(self, claims: Sequence[Claim]) -> list[bytes]:
         with _needing_models():
