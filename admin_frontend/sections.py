@@ -21,6 +21,7 @@ class Section(NamedTuple):
 
 SECTIONS = [
     Section("Queue", "queue.show", "q", ("queue",)),
+    Section("Spreading", "spreading.show", "p", ("spreading",)),
     Section("Search", "search.show", "s", ("search", "compare", "searches", "destinations")),
     Section("Fact-checks", "factchecks.index", "f", ("factchecks", "factcheck_intake")),
     Section("Look up", "lookup.show", "l", ("lookup",)),

@@ -36,7 +36,7 @@ from userfiles import read_table
 
 COMMAND, API, PAGE, PYTHON, WORKER = "command line", "API", "page", "Python", "worker"
 TEXTS_IN_A_REQUEST = 64
-QUERY = "w1200 OR w1300"  # one article in fifty
+QUERY = "w6200 OR w7300"  # one article in fifty
 Timings = Iterator[tuple[str, str, Reading]]  # with the feature and the interface
 
 HARVEST = """
@@ -188,6 +188,12 @@ class Features:
                     ("search", API, f"/api/v1/articles?q={QUERY}"),
                     ("facets", API, f"/api/v1/articles/facets?q={QUERY}"),
                     ("search with facets", PAGE, f"/search?q={QUERY}"),
+                    ("spreading", API, "/api/v1/spreading"),
+                    ("spreading", PAGE, "/spreading"),
+                    ("compare", API, "/api/v1/compare?q=w6200&q=w7300"),
+                    ("compare", PAGE, "/compare?q=w6200&q=w7300"),
+                    ("an outlet's profile", API, "/api/v1/sources/1/profile"),
+                    ("an outlet's profile", PAGE, "/sources/1/profile"),
                     ("export everything", API, "/api/v1/articles/export?format=jsonl"),
                     ("export everything", PAGE, "/search/export?format=csv"),
                 ):

@@ -3,13 +3,17 @@
     NEWSWINNOW_HOME=/tmp/large python -m benchmarks.synthetic
     NEWSWINNOW_HOME=/tmp/large python -m benchmarks.pages
 
-A real `newswinnow web` process is asked over HTTP, twenty times for each page, with another word, article or
-source each time. Words are `common` (in a quarter to a third of the articles) or `usual` (in about 1%),
-and `w0` is in every article. CPU is the web process's mean for a request, which other work disturbs less.
+A real `newswinnow web` process is asked over HTTP, twenty times for each page after one to warm it up, with
+another word, article or source each time. Words are `common` (in a quarter to a third of the articles) or
+`usual` (in about 1%), and `w0` is in every article. CPU is the web process's mean for a request, which other
+work disturbs less. Give parts of addresses as arguments, to time only those pages.
 """
 
 import random
+import re
 import statistics
+import sys
+from datetime import timedelta
 from functools import partial
 
 from benchmarks.analyst import Analyst
@@ -17,13 +21,37 @@ from benchmarks.processes import cpu_seconds
 from benchmarks.stopwatch import Server, running
 from newswinnow.articles.store import articles
 from newswinnow.installation import Installation
+from newswinnow.moments import now
 
 REQUESTS = 20
 PAGES = [
     "/",
     "/?sample=true",
+    "/?role=unreliable",
+    "/?q={usual}",
+    "/?q={common}",
+    "/?q={common} seen:1d",
+    "/?q=language:de",
     "/reviewed",
+    "/spreading",
+    "/spreading?since=24h",
+    "/spreading?hide_agency=true",
+    "/spreading?q={usual}",
+    "/spreading?q={common}",
+    "/spreading?kind=claims",
+    "/spreading?kind=claims&since=24h",
+    "/sources/{source}/profile",
+    "/sources/1/profile",
+    "/compare?q={usual}&q={usual}&q={usual}&q={usual}&q={usual}",
+    "/compare?q={usual}&q={usual}&split=outlet",
+    "/compare?q={usual}&q={usual}&split=list",
+    "/compare?q={usual}&q={usual}&split=language",
+    "/compare?q={common}&q={common}",
+    "/compare?q={common}&q={common}&start={yesterday}",
     "/dashboard",
+    "/dashboard?days=2",
+    "/metrics",
+    "/api/v1/status",
     "/articles/{article}",
     "/sources",
     "/sources?sort=yield",
@@ -46,10 +74,15 @@ PAGES = [
 
 
 def address(page: str, stored: int, pick: random.Random) -> str:
-    words = {"common": f"w{pick.randint(30, 45)}", "usual": f"w{pick.randint(1000, 1600)}"}
-    return page.format(
-        article=pick.randint(1, stored), source=pick.randint(1, 1000), days=pick.randint(1, 9), **words
-    )
+    makers = {
+        "common": lambda: f"w{pick.randint(170, 230)}",
+        "usual": lambda: f"w{pick.randint(5000, 8000)}",
+        "article": lambda: pick.randint(1, stored),
+        "source": lambda: pick.randint(1, 1000),
+        "days": lambda: pick.randint(1, 9),
+        "yesterday": lambda: now().date() - timedelta(days=1),
+    }
+    return re.sub(r"\{(\w+)\}", lambda name: str(makers[name[1]]()), page)
 
 
 def export(server: Server, query: str) -> str:
@@ -65,15 +98,16 @@ def main() -> None:
     with installation.database.read() as connection:
         stored = articles.count(connection)
     with running("web", installation) as server:
-        print(f"{stored:,} articles{'median':>36}{'95th':>8}{'CPU':>8} (ms)")
-        for page in PAGES:
+        print(f"{stored:,} articles{'median':>52}{'95th':>8}{'CPU':>8} (ms)")
+        for page in (each for each in PAGES if any(part in each for part in sys.argv[1:] or [""])):
+            server.analyst.ask(address(page, stored, pick))
             requests = (partial(Analyst.ask, path=address(page, stored, pick)) for _ in range(REQUESTS))
             before = cpu_seconds(server.pid)
             times = [1000 * server.time(request).seconds for request in requests]
             cpu = 1000 * (cpu_seconds(server.pid) - before) / REQUESTS
             slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-            print(f"{page:46}{statistics.median(times):6.0f}{slow:8.0f}{cpu:8.0f}", flush=True)
-        for query in ("flagged:true", ""):
+            print(f"{page:62}{statistics.median(times):6.0f}{slow:8.0f}{cpu:8.0f}", flush=True)
+        for query in () if sys.argv[1:] else ("flagged:true", ""):
             print(export(server, query), flush=True)
 
 

@@ -13,7 +13,7 @@ from admin_frontend.inputs import Input, Period
 from newswinnow.accounts.users import Role
 from newswinnow.inputs import MAX_PAGE
 from newswinnow.jobs.store import backlog
-from newswinnow.reports import capacity, dashboard, quality, status
+from newswinnow.reports import capacity, dashboard, quality, status, workload
 
 api = APIBlueprint("api_overview", __name__, tag="Dashboard")
 
@@ -31,15 +31,17 @@ class Replay(Input):
         flag_rates=list[dashboard.FlagRate],
         attention=like(dashboard.Attention, sources=list[Source]),
         quality=quality.Quality,
+        workload=workload.Workload,
     )
 )
 def get_dashboard(period: Period) -> Any:
-    """Read articles and flags by day, flag rates, troubled sources, and the desk's precision"""
+    """Read articles and flags by day, flag rates, troubled sources, and the desk's precision and workload"""
     return {
         "days": dashboard.by_day(database, period.days),
         "flag_rates": dashboard.flag_rates(database, period.days),
         "attention": dashboard.attention(database),
         "quality": quality.measure(database, period.days),
+        "workload": workload.measure(database, period.days),
     }
 
 

@@ -16,6 +16,7 @@ from admin_frontend.pages import (
     lookup,
     matches,  # noqa: F401 (it adds to the blueprint of articles)
     monitoring,
+    profile,
     queue,
     reference,
     rounds,
@@ -24,12 +25,14 @@ from admin_frontend.pages import (
     snapshots,
     source,
     sources,
+    spreading,
     users,
 )
 
 
 def install(app: Flask) -> None:
-    desk = (queue, rounds, search, compare, articles, snapshots, lookup, searches, destinations, dashboard)
+    desk = (queue, rounds, articles, snapshots, lookup, searches, destinations)
+    overviews = (spreading, search, compare, profile, dashboard)
     crawl_lists = (sources, source, importing, lists)
     for module in (
         *desk,

@@ -12,8 +12,8 @@ from admin_frontend.pages.navigation import done
 from admin_frontend.wording import counted
 from newswinnow.accounts.users import Role
 from newswinnow.jobs.store import backlog
-from newswinnow.reports import capacity, dashboard, quality
-from newswinnow.reports.status import progress
+from newswinnow.reports import capacity, dashboard, quality, workload
+from newswinnow.reports.status import holdings, progress
 
 page = Blueprint("dashboard", __name__)
 _DEAD_SHOWN = 20
@@ -35,6 +35,8 @@ def show() -> ResponseReturnValue:
         rates=dashboard.flag_rates(database, days),
         attention=dashboard.attention(database),
         quality=quality.measure(database, days),
+        desk=workload.measure(database, days),
+        is_new=holdings(database).is_empty,
         work=work,
         outgrown=capacity.outgrown(installation(), work.backlogs),
         dead=dead,

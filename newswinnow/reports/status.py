@@ -31,6 +31,10 @@ class Holdings:
     articles: dict[str, int]  # by status
     flagged: int
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.sources or self.articles)
+
 
 def progress(database: Database) -> Progress:
     with database.read() as connection:

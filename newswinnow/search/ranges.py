@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
+from newswinnow.errors import InvalidInput
 from newswinnow.moments import in_utc, now, parse_duration
 
 Bounds = tuple[float | None, float | None]
@@ -20,6 +21,14 @@ def moment_bounds(text: str) -> Bounds:
     if parse_duration(text) is not None:
         text = f">={text}"
     return _bounds(text, _moment) or _moment(text)
+
+
+def start_of_period(text: str) -> datetime:
+    """Return the moment at which an age, a date or a time begins."""
+    try:
+        return datetime.fromtimestamp(_moment(text.strip())[0], UTC)
+    except ValueError:
+        raise InvalidInput("Since takes an age such as 24h or 7d, or a date such as 2026-03-31.") from None
 
 
 def score_bounds(text: str) -> Bounds:

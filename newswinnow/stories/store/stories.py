@@ -40,16 +40,16 @@ _COLUMNS = {
     "score": verdicts.c.score,
     "flagged": verdicts.c.flagged.is_(True),
 }
-_COPIES = (
+COPIES = (
     select(*(_COLUMNS[name] for name in Copy._fields))
     .join_from(articles, sources)
     .outerjoin(backdated_articles)
     .outerjoin(
         verdicts, (verdicts.c.article_id == articles.c.id) & (verdicts.c.version == _LATEST.scalar_subquery())
     )
-    .where(articles.c.story_id.in_(_IDS))
     .order_by(articles.c.seen, articles.c.id)
 )
+_OF_STORIES = COPIES.where(articles.c.story_id.in_(_IDS))
 _STATES = select(stories.c.id, *stories.c[DeskState._fields]).where(stories.c.id.in_(_IDS))
 _STORY_IDS = select(articles.c.id, articles.c.story_id).where(articles.c.id.in_(_IDS))
 _FORGET_OUTLETS = delete(story_outlets).where(story_outlets.c.story_id.in_(_IDS))
@@ -65,7 +65,7 @@ def lock_stories(connection: Connection) -> None:
 def copies_by_story(connection: Connection, story_ids: Collection[int]) -> dict[int, list[Copy]]:
     """Return the articles of each story that has any, in the order in which they were seen."""
     found = defaultdict(list)
-    for row in connection.execute(_COPIES, {"ids": list(story_ids)}):
+    for row in connection.execute(_OF_STORIES, {"ids": list(story_ids)}):
         found[row.story_id].append(Copy(*row))
     return dict(found)
 

@@ -1,0 +1,91 @@
+"""Which outlets carry each story and each claim, and whom they follow."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import Connection, exists, func, select
+
+from newswinnow.reviews.scope import SET_ASIDE
+from newswinnow.storage.records import row_by_id
+from newswinnow.storage.tables import articles, matches, sources, story_outlets
+from newswinnow.stories.store.stories import COPIES
+from newswinnow.stories.story import Copy
+
+_REPEATS = matches.c.stance == "repeats"
+_outlet = story_outlets.c
+
+
+@dataclass(frozen=True, slots=True)
+class Outlet:
+    """A source, which still has its articles once it is `removed`."""
+
+    id: int
+    name: str
+    url: str
+    role: str
+    removed: bool
+
+
+class Reprint(NamedTuple):
+    """An outlet's first article of a story that another outlet began. `delay` is None if in doubt."""
+
+    story_id: int
+    article_id: int
+    source_id: int
+    origin_id: int
+    delay: timedelta | None
+
+
+def require_outlet(connection: Connection, source_id: int) -> Outlet:
+    query = select(*sources.c["id", "name", "url", "role", "removed"])
+    return Outlet(*row_by_id(connection, query, sources, source_id, "source"))
+
+
+def stories_by_gain(connection: Connection, since: datetime, *, doubtful_only: bool) -> Sequence[int]:
+    """Return the stories that outlets have taken up since a moment, the most taken up first."""
+    # `+ 0` keeps the planner from walking all of the archive in the order of the groups.
+    story_id = (_outlet.story_id + 0).label("story")
+    query = select(story_id).where(_outlet.appeared_at >= since).group_by(story_id)
+    gains = query.add_columns(func.count().label("gain")).subquery()
+    ranked = select(gains.c.story).order_by(gains.c.gain.desc(), gains.c.story.desc())
+    if doubtful_only:
+        doubtful = select(sources.c.id).where(sources.c.role.in_(SET_ASIDE))
+        ranked = ranked.where(
+            exists().where(_outlet.story_id == gains.c.story, (_outlet.source_id + 0).in_(doubtful))
+        )
+    return connection.scalars(ranked).all()
+
+
+def copies_by_claim(connection: Connection, since: datetime) -> dict[int, list[Copy]]:
+    """Return all the repeats of each fact-check's claim of which one was found since a moment."""
+    recent = select(matches.c.factcheck_id).where(matches.c.found_at >= since, _REPEATS).correlate(None)
+    query = (
+        COPIES.join(matches, matches.c.article_id == articles.c.id)
+        .add_columns(matches.c.factcheck_id)
+        .where(matches.c.factcheck_id.in_(recent), _REPEATS)
+    )
+    found = defaultdict(list)
+    for *copy, factcheck_id in connection.execute(query):
+        found[factcheck_id].append(Copy(*copy))
+    return dict(found)
+
+
+def reprints(
+    connection: Connection, since: datetime, *, source_id: int | None = None, origin_id: int | None = None
+) -> list[Reprint]:
+    """Return the reprints since a moment by one source, or of one source's stories, the latest first."""
+    query = select(*story_outlets.c[Reprint._fields]).where(
+        _outlet.appeared_at >= since, _outlet.source_id != _outlet.origin_id
+    )
+    for column, wanted in ((_outlet.source_id, source_id), (_outlet.origin_id, origin_id)):
+        query = query.where(column == wanted) if wanted else query
+    return [Reprint(*row) for row in connection.execute(query.order_by(_outlet.appeared_at.desc()))]
+
+
+def originals(connection: Connection, story_ids: Sequence[int]) -> dict[int, int]:
+    """Return the article with which each of the stories began."""
+    first = _outlet.story_id.in_(story_ids), _outlet.source_id == _outlet.origin_id
+    return dict(connection.execute(select(_outlet.story_id, _outlet.article_id).where(*first)).all())
