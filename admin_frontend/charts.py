@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flask import Flask
 
-from newswinnow.reports.comparison import Comparison
+from newswinnow.reports.comparison import QueryComparison
 from newswinnow.reports.dashboard import Day
 
 _MOST_BARS = 96
@@ -46,7 +46,7 @@ def of_hits(days: Mapping[date, int]) -> list[Bar]:
     return [Bar(period, counts[period]) for period in periods]
 
 
-def axis_top(comparison: Comparison, measure: str) -> float:
+def axis_top(comparison: QueryComparison, measure: str) -> float:
     """Return a round number that no line passes. All groups share it, and half of it is round too."""
     drawn = (getattr(series, f"{measure}s") for group in comparison.groups for series in group.series)
     highest = max((value or 0 for values in drawn for value in values), default=0) or 1

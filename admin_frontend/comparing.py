@@ -12,7 +12,14 @@ from admin_frontend.inputs import Input
 from newswinnow.inputs import printable
 from newswinnow.moments import now
 from newswinnow.reports import comparison, periods
-from newswinnow.reports.comparison import MAX_GROUPS, MAX_QUERIES, USUAL_DAYS, USUAL_GROUPS, Comparison, Split
+from newswinnow.reports.comparison import (
+    MAX_GROUPS,
+    MAX_QUERIES,
+    USUAL_DAYS,
+    USUAL_GROUPS,
+    QueryComparison,
+    SplitBy,
+)
 from newswinnow.search.hints import unknown_names
 
 
@@ -21,7 +28,7 @@ class CompareRequest(Input):
     start: date | None = Field(None, description=f"The first day; by default there are {USUAL_DAYS}.")
     end: date | None = Field(None, description="The last day; by default today.")
     step: periods.Step | None = Field(None, description="By default it suits the number of days.")
-    split: Split | None = None
+    split: SplitBy | None = None
     groups: int = Field(USUAL_GROUPS, ge=1, le=MAX_GROUPS, description="How many, of those with most hits.")
 
     @model_validator(mode="before")
@@ -30,7 +37,7 @@ class CompareRequest(Input):
         """Parameters are read one value each, and `q` has several."""
         return given | {"q": [text for text in request.args.getlist("q") if text.strip()]}
 
-    def comparison(self) -> Comparison:
+    def comparison(self) -> QueryComparison:
         span = periods.span_until(self.end or now().date(), self.start, USUAL_DAYS)
         return comparison.compare(installation().finder, self.q, span, self.step, self.split, self.groups)
 

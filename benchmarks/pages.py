@@ -33,6 +33,8 @@ PAGES = [
     "/?q={common} seen:1d",
     "/?q=language:de",
     "/reviewed",
+    "/activity",
+    "/next",
     "/spreading",
     "/spreading?since=24h",
     "/spreading?hide_agency=true",

@@ -23,7 +23,7 @@ from rich.progress import track
 from sqlalchemy import insert
 
 from newswinnow.accounts import users
-from newswinnow.factchecks.factcheck import FactCheck, Origin
+from newswinnow.factchecks.factcheck import FactCheck, Provenance
 from newswinnow.factchecks.store import saving
 from newswinnow.installation import Installation
 from newswinnow.moments import now
@@ -126,7 +126,7 @@ def fill(installation: Installation, articles: int, sources: int) -> None:
     ]
     with database.write() as connection:
         reviewer = users.insert(connection, "Test Analyst", "", users.Role.ANALYST).id
-        claim_ids = list(saving.save(connection, claims, Origin.IMPORT).ids)
+        claim_ids = list(saving.save(connection, claims, Provenance.IMPORT).ids)
     flow = Newsflow(source_ids, claim_ids, reviewer, now() - timedelta(days=articles / ARTICLES_A_DAY))
     for first in track(range(1, articles + 1, CHUNK), "Storing", console=Console(stderr=True)):
         ids = range(first, min(first + CHUNK, articles + 1))

@@ -8,27 +8,18 @@ from flask import Response
 
 from admin_frontend import comparing
 from admin_frontend.api.document import file_answer
-from admin_frontend.api.factchecks import FactCheck
 from admin_frontend.api.schemas import Article, Paging, cursor_field, like, page_of
 from admin_frontend.current import database, installation
 from admin_frontend.trends import ProfilePeriod, SpreadingRequest
 from newswinnow.reports import profile
-from newswinnow.reports.comparison import Comparison
+from newswinnow.reports.comparison import QueryComparison
 from newswinnow.reports.spreading import Trend
 from newswinnow.search.hints import unknown_names
 from newswinnow.stories.origin import Origin
 
 api = APIBlueprint("api_trends", __name__, tag="Trends")
 
-TrendItem = like(
-    Trend,
-    article=Article,
-    origin=str,
-    first=Origin,
-    gained=int,
-    crossed=bool,
-    factchecks=list[FactCheck],
-)
+TrendItem = like(Trend, article=Article, origin=str, first=Origin, gained=int, crossed=bool)
 
 
 class SpreadingPage(SpreadingRequest, Paging):
@@ -41,7 +32,7 @@ class CopiesPage(ProfilePeriod, Paging):
 
 @api.get("/compare")
 @api.input(comparing.CompareRequest, "query", "wanted")
-@api.output(like(Comparison, hints=list[str]))
+@api.output(like(QueryComparison, hints=list[str]))
 def compare_queries(wanted: comparing.CompareRequest) -> Any:
     """Count up to five queries by date of publication
 
@@ -74,7 +65,7 @@ def list_spreading(wanted: SpreadingPage) -> Any:
 
 @api.get("/sources/<int:source_id>/profile")
 @api.input(ProfilePeriod, "query", "period")
-@api.output(like(profile.Profile))
+@api.output(like(profile.OutletProfile))
 def get_profile(source_id: int, period: ProfilePeriod) -> Any:
     """Read an outlet's output, flags and reviews by month, whom it copies, and where it links to"""
     return profile.of_source(installation().finder, source_id, period.months)

@@ -34,15 +34,7 @@ def install(app: Flask) -> None:
     desk = (queue, rounds, articles, snapshots, lookup, searches, destinations)
     overviews = (spreading, search, compare, profile, dashboard)
     crawl_lists = (sources, source, importing, lists)
-    for module in (
-        *desk,
-        *crawl_lists,
-        factchecks,
-        factcheck_intake,
-        entrance,
-        account,
-        users,
-        reference,
-        monitoring,
-    ):
+    checks = (factchecks, factcheck_intake)
+    others = (entrance, account, users, reference, monitoring)
+    for module in (*desk, *overviews, *crawl_lists, *checks, *others):
         app.register_blueprint(module.page)

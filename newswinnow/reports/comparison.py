@@ -20,14 +20,14 @@ USUAL_GROUPS, MAX_GROUPS = 6, 24
 USUAL_DAYS = 30
 
 
-class Split(StrEnum):
+class SplitBy(StrEnum):
     OUTLET = "outlet"
     LIST = "list"
     LANGUAGE = "language"
 
     @property
     def field(self) -> str:
-        return "source" if self is Split.OUTLET else self.value
+        return "source" if self is SplitBy.OUTLET else self.value
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class Series:
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class ComparedGroup:
     """One outlet, list or language, or with no `name` everything. `coverage` counts all its articles."""
 
     name: str | None
@@ -51,12 +51,12 @@ class Group:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class QueryComparison:
     """The groups are those with the most hits, and `other_groups` more have some."""
 
     step: Step
     periods: list[DateSpan]
-    groups: list[Group]
+    groups: list[ComparedGroup]
     other_groups: int
 
 
@@ -65,9 +65,9 @@ def compare(
     texts: Sequence[str],
     span: DateSpan,
     step: Step | None = None,
-    split: Split | None = None,
+    split: SplitBy | None = None,
     most_groups: int = USUAL_GROUPS,
-) -> Comparison:
+) -> QueryComparison:
     """Count each query's hits by their date of publication."""
     if not 1 <= len(texts) <= MAX_QUERIES:
         raise InvalidInput(f"Compare from 1 to {MAX_QUERIES} queries.")
@@ -80,14 +80,14 @@ def compare(
         terms = {name: term(split.field, name) for name in names}
     shown = list(terms)[:most_groups]
     if not shown:
-        return Comparison(step, cuts, [], 0)
+        return QueryComparison(step, cuts, [], 0)
     parts = tuple(parse(terms[name], lookup) for name in shown)
     coverage, *hits = (
         [[period.total(days) for period in cuts] for days in finder.index.tally_days(wanted, parts)]
         for wanted in (And((span.query, query)) for query in [Or(parts), *queries])
     )
     groups = [
-        Group(
+        ComparedGroup(
             name,
             coverage[at],
             [
@@ -97,10 +97,10 @@ def compare(
         )
         for at, name in enumerate(shown)
     ]
-    return Comparison(step, cuts, groups, len(terms) - len(shown))
+    return QueryComparison(step, cuts, groups, len(terms) - len(shown))
 
 
-def as_csv(comparison: Comparison) -> Iterator[str]:
+def as_csv(comparison: QueryComparison) -> Iterator[str]:
     """Yield a row for each group, query and period."""
     rows = (
         (period.first, period.last, group.name, series.query, count, coverage, share)

@@ -16,7 +16,7 @@ from newswinnow.moments import now, start_of
 from newswinnow.reports import periods
 from newswinnow.reports.periods import DateSpan, Step
 from newswinnow.reports.store import spread
-from newswinnow.reports.store.spread import Outlet, Reprint
+from newswinnow.reports.store.spread import ProfiledSource, Uptake
 from newswinnow.search.finder import Finder
 from newswinnow.search.lookup import NameLookup
 from newswinnow.search.narrowing import narrowed, term
@@ -60,10 +60,10 @@ class Copying:
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
+class OutletProfile:
     """`months` are those with articles, the latest first."""
 
-    outlet: Outlet
+    outlet: ProfiledSource
     totals: dict[str, Figure]
     months: list[Month]
     copies_from: list[Copying]
@@ -82,13 +82,13 @@ class CopiedArticle:
 class CopiedArticles:
     """A page of the articles that `outlet` published after `origin`, the latest first."""
 
-    outlet: Outlet
-    origin: Outlet
+    outlet: ProfiledSource
+    origin: ProfiledSource
     items: list[CopiedArticle]
     cursor: str | None
 
 
-def of_source(finder: Finder, source_id: int, months: int = USUAL_MONTHS) -> Profile:
+def of_source(finder: Finder, source_id: int, months: int = USUAL_MONTHS) -> OutletProfile:
     """Return the profile over the last months of publication, this one among them."""
     span = _last_months(months)
     with finder.database.read() as connection:
@@ -107,7 +107,7 @@ def of_source(finder: Finder, source_id: int, months: int = USUAL_MONTHS) -> Pro
 
     monthly = [Month(f"{each.first:%Y-%m}", figures(each)) for each in periods.cut(span, Step.MONTH)]
     names = dict(NameLookup(finder.database).names("source"))
-    return Profile(
+    return OutletProfile(
         outlet,
         figures(span),
         [month for month in reversed(monthly) if month.figures["articles"].articles],
@@ -149,7 +149,7 @@ def _last_months(count: int) -> DateSpan:
 
 
 def _copying(
-    reprints: Sequence[Reprint], other: Callable[[Reprint], int], names: dict[int, str]
+    reprints: Sequence[Uptake], other: Callable[[Uptake], int], names: dict[int, str]
 ) -> list[Copying]:
     delays = defaultdict(list)
     for each in reprints:

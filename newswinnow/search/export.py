@@ -17,7 +17,7 @@ from newswinnow.search import store
 from newswinnow.search.finder import Finder
 from newswinnow.search.index import Order
 
-COLUMNS = (*JSON_KEYS, "list", "tags", "reviewer", "reviewed", "note")
+COLUMNS = (*JSON_KEYS, "list", "tags", "reviewer", "reviewed", "note", "matches")
 MAX_WORKBOOK_ROWS = 100_000  # a workbook is whole before its first byte is sent
 _LINES_AT_ONCE = 100  # each write to a client has a cost of its own
 
@@ -90,10 +90,14 @@ class ArticleExport:
 
     def _records(self) -> Iterator[dict[str, Any]]:
         for batch in self._finder.batches(self._query, self._order, self._limit):
+            ids = [article.id for article in batch]
             with self._finder.database.read() as connection:
-                details = store.export_details(connection, [article.id for article in batch])
+                details, matches = (
+                    store.export_details(connection, ids),
+                    store.export_matches(connection, ids),
+                )
             for article in batch:
                 if article.id in details:  # or else it was deleted this instant
                     self.rows += 1
                     self._models.update([article.model] if article.model else [])
-                    yield article.to_json() | details[article.id]
+                    yield article.to_json() | details[article.id] | {"matches": matches.get(article.id, [])}

@@ -1,5 +1,6 @@
 """The SQL of search: the fields' values for the index, the names that a query may give, and exports."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from newswinnow.storage.database import upsert
 from newswinnow.storage.tables import (
     actions,
     articles,
+    factchecks,
     indexed_fields,
     links,
     lists,
@@ -141,6 +143,21 @@ def export_details(connection: Connection, ids: Sequence[int]) -> dict[int, dict
         }
         for article_id, list_name, tags, reviewer, at, note in connection.execute(query)
     }
+
+
+def export_matches(connection: Connection, ids: Sequence[int]) -> dict[int, list[dict[str, Any]]]:
+    """Return the matches of the articles that have any, best first and without the rejected ones."""
+    query = (
+        select(*matches.c["article_id", "factcheck_id", "stance", "score"])
+        .add_columns(*factchecks.c["claim", "rating", "checker", "url"])
+        .join(factchecks)
+        .where(matches.c.article_id.in_(ids), matches.c.stance.is_not(None))
+        .order_by(matches.c.score.desc(), matches.c.factcheck_id)
+    )
+    found = defaultdict(list)
+    for row in map(dict, connection.execute(query).mappings()):
+        found[row.pop("article_id")].append(row)
+    return dict(found)
 
 
 def fields_indexed(connection: Connection) -> set[str]:

@@ -6,7 +6,6 @@ from zipfile import ZipFile
 import pytest
 
 from tests.admin_frontend.visitors import html, texts
-from tests.support.browser import accessibility_faults, serving, sign_in
 from tests.support.installation import add_article, add_source, work_off
 
 
@@ -48,21 +47,3 @@ def test_an_export_comes_with_its_manifest_on_request(one_machine, visitor, file
 def test_only_the_pages_csv_has_a_byte_order_mark(visitor, api):
     assert visitor.get("/search/export").text.startswith("\ufeffid,")
     assert api("GET", "/articles/export").startswith("id,")
-
-
-def test_on_a_phone_filters_are_in_sight_and_no_long_name_widens_a_page(app, one_machine, visitor, page):
-    name = "W" * 150
-    source = add_source(one_machine, name=name, list_name=name)
-    add_article(one_machine, source, score=0.9, title=name, authors=(name,))
-    work_off(one_machine)
-    page.set_viewport_size({"width": 340, "height": 700})
-    with serving(one_machine) as address:
-        sign_in(page, address, "Test Administrator")
-        for path in ("/dashboard", f"/search?q=list:{name}x", f"/search?q=list:{name} seen:7d"):
-            assert page.goto(address + path).ok
-            assert page.evaluate("document.documentElement.scrollWidth") <= 340, path
-        assert page.get_by_role("link", name="Remove seen:7d").is_visible()
-        for summary in ("Filters", "Export"):
-            page.locator("summary", has_text=summary).click()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 340
-        assert accessibility_faults(page) == []

@@ -1,6 +1,7 @@
 """Five outlets that pass three stories around."""
 
 from datetime import timedelta
+from urllib.parse import quote
 
 from sqlalchemy import insert
 
@@ -52,7 +53,9 @@ def add_spread(installation):
 
 
 def add_claim(installation, claim, rating="False"):
-    return add_factcheck(installation, claim=claim, rating=rating)
+    return add_factcheck(
+        installation, claim=claim, rating=rating, url=f"https://checks.example/{quote(claim)}"
+    )
 
 
 def add_match(installation, article_id, factcheck_id, stance="repeats"):

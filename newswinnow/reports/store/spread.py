@@ -19,7 +19,7 @@ _outlet = story_outlets.c
 
 
 @dataclass(frozen=True, slots=True)
-class Outlet:
+class ProfiledSource:
     """A source, which still has its articles once it is `removed`."""
 
     id: int
@@ -29,7 +29,7 @@ class Outlet:
     removed: bool
 
 
-class Reprint(NamedTuple):
+class Uptake(NamedTuple):
     """An outlet's first article of a story that another outlet began. `delay` is None if in doubt."""
 
     story_id: int
@@ -39,9 +39,9 @@ class Reprint(NamedTuple):
     delay: timedelta | None
 
 
-def require_outlet(connection: Connection, source_id: int) -> Outlet:
+def require_outlet(connection: Connection, source_id: int) -> ProfiledSource:
     query = select(*sources.c["id", "name", "url", "role", "removed"])
-    return Outlet(*row_by_id(connection, query, sources, source_id, "source"))
+    return ProfiledSource(*row_by_id(connection, query, sources, source_id, "source"))
 
 
 def stories_by_gain(connection: Connection, since: datetime, *, doubtful_only: bool) -> Sequence[int]:
@@ -75,14 +75,14 @@ def copies_by_claim(connection: Connection, since: datetime) -> dict[int, list[C
 
 def reprints(
     connection: Connection, since: datetime, *, source_id: int | None = None, origin_id: int | None = None
-) -> list[Reprint]:
+) -> list[Uptake]:
     """Return the reprints since a moment by one source, or of one source's stories, the latest first."""
-    query = select(*story_outlets.c[Reprint._fields]).where(
+    query = select(*story_outlets.c[Uptake._fields]).where(
         _outlet.appeared_at >= since, _outlet.source_id != _outlet.origin_id
     )
     for column, wanted in ((_outlet.source_id, source_id), (_outlet.origin_id, origin_id)):
         query = query.where(column == wanted) if wanted else query
-    return [Reprint(*row) for row in connection.execute(query.order_by(_outlet.appeared_at.desc()))]
+    return [Uptake(*row) for row in connection.execute(query.order_by(_outlet.appeared_at.desc()))]
 
 
 def originals(connection: Connection, story_ids: Sequence[int]) -> dict[int, int]:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newswinnow.errors import InvalidInput
-from newswinnow.reports.comparison import Split, as_csv, compare
+from newswinnow.reports.comparison import SplitBy, as_csv, compare
 from newswinnow.reports.periods import DateSpan, Step, cut, span_until
 from tests.support.desk import settle
 from tests.support.installation import add_article, add_source
@@ -39,16 +39,16 @@ def test_queries_are_counted_by_day_and_each_total_is_what_its_search_finds(inst
     assert list(as_csv(whole))[-1] == "2026-03-03,2026-03-03,,dam OR flood,1,2,0.5\r\n"
 
     for split, coverage in {
-        Split.OUTLET: {"The Post": [2, 1], "Echo": [1, 1]},
-        Split.LIST: {"Local papers": [2, 1]},
-        Split.LANGUAGE: {"en": [2, 2], "de": [1, 0]},
+        SplitBy.OUTLET: {"The Post": [2, 1], "Echo": [1, 1]},
+        SplitBy.LIST: {"Local papers": [2, 1]},
+        SplitBy.LANGUAGE: {"en": [2, 2], "de": [1, 0]},
     }.items():
         groups = compare(finder, queries, MARCH, Step.WEEK, split).groups
         assert [(each.name, each.coverage) for each in groups] == list(coverage.items())
         for series in (series for each in groups for series in each.series):
             assert finder.count(finder.parse(series.search)) == series.total
-    assert compare(finder, queries, MARCH, split=Split.OUTLET, most_groups=1).other_groups == 1
-    assert compare(finder, ["drought"], MARCH, split=Split.OUTLET).groups == []
+    assert compare(finder, queries, MARCH, split=SplitBy.OUTLET, most_groups=1).other_groups == 1
+    assert compare(finder, ["drought"], MARCH, split=SplitBy.OUTLET).groups == []
 
 
 @given(st.dates(), st.integers(1, 400), st.sampled_from(Step))

@@ -15,6 +15,7 @@ from newswinnow.search.export import COLUMNS, ArticleExport, ExportFormat
 from tests.admin_frontend.visitors import Program
 from tests.support.accounts import _cheap_hashes  # noqa: F401
 from tests.support.installation import add_article, add_source, environment, work_off
+from tests.support.spread import add_claim, add_match
 
 FIELDS = {"title": "=SUM(A1)", "body": ' +1, "two"\n\nthree', "authors": ("@handle", "Test Author")}
 LONG = "Café 😀 " * 5000  # under Excel's limit in characters of Python, and over it in Excel's own
@@ -92,6 +93,20 @@ def test_a_row_has_its_list_and_tags_and_the_review_that_stands(installation):
         ("", "", "", "", "", False),
         ("Health watch", "local; daily", "misleading", "Test Analyst", "No such study.", True),
     ]
+
+
+def test_a_row_has_its_matches(installation):
+    matched, _ = add_article(installation), add_article(installation)
+    add_match(installation, matched, add_claim(installation, "The tide is late."), "disputes")
+    work_off(installation)
+    none, cell = (row["matches"] for row in csv_rows(exported(installation, "csv")))
+    [match] = json.loads(cell)
+    assert (none, match["claim"], match["rating"], match["stance"]) == (
+        "",
+        "The tide is late.",
+        "False",
+        "disputes",
+    )
 
 
 def test_the_command_writes_a_manifest_that_describes_its_output(one_machine, tmp_path):
