@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from hashlib import blake2b
-from itertools import dropwhile, groupby
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from detector.text.shingles import SHINGLE_WORDS, Shingles, shingles_in_order, shingles_of
@@ -23,6 +23,7 @@ _FRAME_WORDS = 100  # more than the headline, lead and footer that an outlet put
 _FRAME_SHARE = 0.3  # of a long text, which may have a longer frame
 _DATELINE_WORDS = 15
 _REWORDED_SHARE = 0.15
+_STRAY_SHARE = 0.1
 _NEARLY_ALL = 0.75
 _QUOTATION = re.compile(r'“[^”]{1,5000}”|„[^“”]{1,5000}[“”]|«[^»]{1,5000}»|「[^」]{1,5000}」|"[^"]{1,5000}"')
 
@@ -75,10 +76,16 @@ def _has_much_of_its_own(in_order: list[int], shared: Shingles) -> bool:
 
 def _is_opening(own: list[int], theirs: list[int], shared: Shingles) -> bool:
     """Return whether the shared text is how the other begins, but for a lead that was swapped for its own."""
-    own_lead, start = (next(at for at, each in enumerate(text) if each in shared) for text in (own, theirs))
-    up_to_the_cut = dropwhile(lambda shingle: shingle not in shared, reversed(theirs[start:]))
-    left_out = _words_outside(up_to_the_cut, shared)
+    (own_lead, _), (start, cut) = _span(own, shared), _span(theirs, shared)
+    left_out = _words_outside(theirs[start:cut], shared)
     return start <= own_lead + _DATELINE_WORDS and left_out <= _REWORDED_SHARE * len(shared)
+
+
+def _span(in_order: list[int], shared: Shingles) -> tuple[int, int]:
+    """Return where the shared text starts and ends, whatever phrases of it recur before or after."""
+    firsts = sorted({each: at for at, each in reversed(list(enumerate(in_order))) if each in shared}.values())
+    strays = int(_STRAY_SHARE * len(firsts))
+    return firsts[strays] - strays, firsts[-1 - strays]
 
 
 def _words_outside(in_order: Iterable[int], known: Shingles) -> int:

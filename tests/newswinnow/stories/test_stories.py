@@ -115,6 +115,13 @@ def test_a_story_outlives_its_deleted_articles_until_it_is_empty(installation):
             assert connection.scalar(select(func.count()).select_from(table)) == 0
 
 
+def test_phrases_that_recur_neither_hide_a_cut_nor_turn_a_quotation_into_one():
+    opening, phrase = prose(1), prose(1, 8)
+    assert likeness.is_reprint(opening, f"{opening} {prose(2, 150)} {prose('end', 8)}")
+    assert likeness.is_reprint(f"{opening} {prose('end', 8)}", f"{opening} {prose(2, 150)} {prose('end', 8)}")
+    assert not likeness.is_reprint(opening, f"{phrase} {prose('intro', 40)} {opening} {prose(2, 150)}")
+
+
 def test_the_stored_keys_never_change():
     text = " ".join(f"word{number}" for number in range(100))
     assert likeness.band_keys(likeness.shingles(text))[:2] == [2281598388623065398, 8084240899321478966]
