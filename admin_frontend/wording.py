@@ -10,6 +10,7 @@ from flask import Flask, request
 from newswinnow.accounts import passwords
 from newswinnow.articles.scores import format_score
 from newswinnow.moments import ago, format_duration, roughly
+from newswinnow.pipeline.events import JobKind
 from newswinnow.reviews.history import deed_of
 
 STATUSES = {
@@ -45,23 +46,6 @@ OUTCOMES = {
     "rate_limited": "The site asked for fewer requests",
     "renderer_down": "The page renderer was not running",
     "crashed": "Could not be processed",
-}
-# For each kind of job: the work, and what its subject is the id of.
-JOBS = {
-    "harvest": ("Crawling", "source"),
-    "score": ("Scoring", "article"),
-    "score_texts": ("Scoring for the API", "request"),
-    "match": ("Matching with fact-checks", "article"),
-    "factcheck": ("Taking in fact-checks", "fact-check"),
-    "fetch_tip": ("Fetching tips", "request"),
-    "look_up": ("Looking up tips", "request"),
-    "index": ("Indexing", "article"),
-    "story": ("Grouping reprints", "article"),
-    "alert": ("Finding alerts", "article"),
-    "notify": ("Sending alerts", "destination"),
-    "markup": ("Reading ClaimReview", "source"),
-    "subscription": ("Importing fact-checks", "subscription"),
-    "preview": ("Previewing", "preview"),
 }
 
 
@@ -119,7 +103,7 @@ def install(app: Flask) -> None:
         "MIN_PASSWORD": passwords.MIN_LENGTH,
         "STATUSES": STATUSES,
         "OUTCOMES": OUTCOMES,
-        "JOBS": JOBS,
+        "JOBS": {kind.value: (kind.work, kind.subject) for kind in JobKind},
         "MEMBERS": MEMBERS,
     }
     app.jinja_env.filters |= {

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from enum import Enum, StrEnum, auto
+from typing import Self
 
 from newswinnow.jobs.job import Priority
 from newswinnow.jobs.store import leases
@@ -9,20 +10,30 @@ from newswinnow.storage.database import Connection
 
 
 class JobKind(StrEnum):
-    HARVEST = "harvest"  # poll a source, and fetch its links
-    SCORE = "score"  # an article
-    SCORE_TEXTS = "score_texts"  # a batch sent to the API
-    MATCH = "match"  # an article, with the fact-checks
-    FACTCHECK = "factcheck"  # encode its claim, and seek the stored articles that it may concern
-    FETCH_TIP = "fetch_tip"  # a call
-    LOOK_UP = "look_up"  # a call
-    INDEX = "index"  # an article
-    STORY = "story"  # group an article, and count its verdict
-    ALERT = "alert"  # try the saved searches on an article
-    NOTIFY = "notify"  # a destination
-    MARKUP = "markup"  # make fact-checks of a source's ClaimReview, if it is a fact-checker
-    SUBSCRIPTION = "subscription"  # import the fact-checks at an address
-    PREVIEW = "preview"  # a source that is not added yet
+    """Each kind has its `work` in an operator's words, and a `subject`: what a job holds the id of."""
+
+    work: str
+    subject: str
+
+    def __new__(cls, name: str, work: str, subject: str) -> Self:
+        kind = str.__new__(cls, name)
+        kind._value_, kind.work, kind.subject = name, work, subject
+        return kind
+
+    HARVEST = "harvest", "Crawling", "source"
+    SCORE = "score", "Scoring", "article"
+    SCORE_TEXTS = "score_texts", "Scoring for the API", "request"
+    MATCH = "match", "Matching with fact-checks", "article"
+    FACTCHECK = "factcheck", "Taking in fact-checks", "fact-check"
+    FETCH_TIP = "fetch_tip", "Fetching tips", "request"
+    LOOK_UP = "look_up", "Looking up tips", "request"
+    INDEX = "index", "Indexing", "article"
+    STORY = "story", "Grouping reprints", "article"
+    ALERT = "alert", "Finding alerts", "article"
+    NOTIFY = "notify", "Sending alerts", "destination"
+    MARKUP = "markup", "Reading ClaimReview", "source"
+    SUBSCRIPTION = "subscription", "Importing fact-checks", "subscription"
+    PREVIEW = "preview", "Previewing", "preview"
 
 
 class Event(Enum):

@@ -12,7 +12,7 @@ from tests.support.installation import local_settings
 
 # Spelled out apart from the views: any other read takes a viewer, and any other write an analyst.
 LEAST_ROLES = {
-    None: r"(GET|POST) /(setup|sign-in)|GET /(static/.*|feeds/.*|health/.*|api/v1/openapi.json)",
+    None: r"(GET|POST) /(setup|sign-in)|GET /(visit/.*|static/.*|feeds/.*|health/.*|api/v1/openapi.json)",
     "viewer": r"POST /(sign-out|account/.*)",
     "analyst": r"GET (/sources/(new|import|.*/edit)|/searches/.+|.*/previews/.*|/api/v1/destinations)"
     r"|GET /factchecks/(new|.*/edit|pages/.+)",
@@ -167,3 +167,15 @@ def test_a_saved_search_and_its_feed_belong_to_their_owner(app, api, visitor):
     assert app.test_client().get(feed).mimetype == "application/atom+xml"
     visitor.post("/searches/1/renew")
     assert app.test_client().get(feed).status_code == 404
+
+
+def test_only_the_demos_own_link_signs_a_visitor_in(app, one_machine):
+    stranger = Visitor(app)
+    assert stranger.get("/visit/Test Administrator/guess").status_code == 404
+    code = setup.admit_visitor(one_machine.database, users.named(one_machine.database, "Test Administrator"))
+    assert stranger.get(f"/visit/Test Administrator/{code}x").status_code == 404
+    assert stranger.get("/users").status_code == 302
+
+    stranger.get(f"/visit/Test Administrator/{code}")
+
+    assert stranger.get("/users").status_code == 200

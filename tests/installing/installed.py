@@ -113,6 +113,39 @@ def test_serve(site, tmp_path):
         server.kill()
 
 
+def test_demo(tmp_path, monkeypatch):
+    monkeypatch.setenv("NEWSWINNOW_HOME", str(tmp_path / "own desk"))
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    browser = build_opener(HTTPCookieProcessor, ProxyHandler({}))
+    port, log = free_port(), tmp_path / "demo.log"
+
+    def visit(path):
+        with browser.open(f"http://127.0.0.1:{port}{path}") as answer:
+            return answer.read().decode()
+
+    def hits(query):
+        return json_lines(visit(f"/search/export?{urlencode({'q': query, 'format': 'jsonl'})}"))
+
+    with log.open("w") as file:
+        demo = subprocess.Popen([NEWSWINNOW, "demo", "--port", str(port), "--no-browser"], stderr=file)
+    try:
+        visit(eventually(lambda: re.search(r"/visit/\S+", log.read_text()))[0])
+        assert eventually(lambda: hits("flagged:true"))[0]["passages"]
+        assert "votos por correo" in eventually(lambda: hits("debunked:true language:es"))[0]["title"]
+        eventually(lambda: "40,000 postal ballots" in visit("/spreading"))
+        eventually(lambda: hits('"heating fault"'))
+        eventually(lambda: hits("removed:true"))
+        eventually(lambda: len(hits("title:bulletin")) > 1)
+        assert "Repeats a debunked claim" in visit("/")
+        assert hits("debunked:true title:hoax") == []
+        demo.send_signal(signal.SIGINT)
+        assert demo.wait() == 0
+        assert "Traceback" not in log.read_text()
+        assert [*tmp_path.glob("own desk"), *tmp_path.glob("newswinnow-demo-*")] == []
+    finally:
+        demo.kill()
+
+
 @pytest.mark.parametrize(
     ("setting", "extra"),
     [
