@@ -1,23 +1,25 @@
 """How long a lookup takes through the API of a real `serve`, among many articles and fact-checks.
 
-    NEWSWINNOW_HOME=/tmp/large python -m benchmarks.synthetic
-    NEWSWINNOW_HOME=/tmp/large python -m benchmarks.lookup FACTCHECKS
+    NEWSWINNOW_HOME=/tmp/lookup python -m benchmarks.lookup FACTCHECKS --articles 500000
 
-FACTCHECKS is the folder that docs/matching.md describes. The first run stores its fact-checks, and gives each
-made-up article the blend of three claims' vectors, so that they cluster as real ones do. A search reads every
-vector whatever it holds. Tips are real claims and articles, and made-up sentences whose words the index has.
+FACTCHECKS is the folder that docs/matching.md describes. The first run stores its fact-checks, and makes up
+articles of three claims each, with the blend of their vectors. Those are short, but their words and vectors
+cluster as real ones do. CPU is that of all the server's processes, which other work disturbs less.
 """
 
 import argparse
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
+from types import SimpleNamespace
 
 import numpy as np
 import requests
-from sqlalchemy import delete, select
+from rich.console import Console
+from rich.progress import track
+from sqlalchemy import delete, insert, select
 
 from benchmarks.look_back import add_factchecks
 from benchmarks.processes import children, cpu_seconds, megabytes
@@ -33,26 +35,46 @@ from newswinnow.inputs import MAX_ID
 from newswinnow.installation import Installation
 from newswinnow.jobs.calls import workers_of
 from newswinnow.jobs.roles import Queue
+from newswinnow.moments import now
+from newswinnow.search.rebuilding import copy_articles
 from newswinnow.storage import tables
 from tests.support.commands import eventually
+from tests.support.installation import add_source
 
-TIPS = 20
+TIPS, CHUNK = 20, 2000
 
 
-def fill(installation: Installation, folder: Path, cache: Path | None) -> None:
+def fill(installation: Installation, folder: Path, total: int, cache: Path | None) -> None:
     database, rows = installation.database, read_factchecks(folder)
     engine = MatchingEngine(database, Matcher(CachedModels(cache=cache)))
-    for start in range(0, len(rows), 2000):
-        add_factchecks(engine, rows[start : start + 2000])
+    for start in range(0, len(rows), CHUNK):
+        add_factchecks(engine, rows[start : start + CHUNK])
+    source, pick = add_source(installation, paused=True), np.random.default_rng(0)
     with database.write() as connection:
-        connection.execute(delete(tables.jobs).where(tables.jobs.c.kind == "factcheck"))
-        claims = unpack(connection.scalars(select(tables.claim_vectors.c.vector)).all())
-    pick, columns = np.random.default_rng(0), select(*tables.articles.c["id", "version", "seen"])
-    for ids in articles.id_batches(database, 5000):
-        blends = claims[pick.integers(len(claims), size=(len(ids), 3))].sum(axis=1)
-        with database.write() as connection:
-            stored = connection.execute(columns.where(tables.articles.c.id.between(ids[0], ids[-1])))
-            article_vectors.save(connection, list(zip(stored, map(pack, blends), strict=True)), MAX_ID)
+        connection.execute(delete(tables.jobs))
+        encoded = select(tables.factchecks.c.claim, tables.claim_vectors.c.vector).join(tables.claim_vectors)
+        claims, packed = zip(*connection.execute(encoded), strict=True)
+    vectors = unpack(packed)
+    for first in track(range(1, total + 1, CHUNK), "Storing", console=Console(stderr=True)):
+        drawn = pick.integers(len(claims), size=(min(CHUNK, total + 1 - first), 3))
+        bodies = {number: " ".join(claims[each] for each in own) for number, own in enumerate(drawn, first)}
+        _store(installation, source, bodies, map(pack, vectors[drawn].sum(axis=1)))
+
+
+def _store(installation: Installation, source: int, bodies: dict[int, str], vectors: Iterable[bytes]) -> None:
+    shared = {"version": 1, "seen": now()}
+    rows = [
+        shared | {"id": number, "key": str(number), "url": f"https://gazette.example/{number}"}
+        for number in bodies
+    ]
+    texts = [shared | {"article_id": n, "fingerprint": str(n), "body": body} for n, body in bodies.items()]
+    with installation.database.write() as connection:
+        usual = insert(tables.articles).values(source_id=source, kind="article", authors=[], revision=1)
+        connection.execute(usual, rows)
+        connection.execute(insert(tables.versions), texts)
+        stored = (SimpleNamespace(**row) for row in rows)
+        article_vectors.save(connection, list(zip(stored, vectors, strict=True)), MAX_ID)
+    copy_articles(installation.database, installation.index, list(bodies))
 
 
 def main(installation: Installation, folder: Path) -> None:
@@ -62,7 +84,7 @@ def main(installation: Installation, folder: Path) -> None:
         made_up = articles.load(connection, pick.sample(range(1, total), TIPS))
     kinds = {
         "a claim": [row["claim"] for row in pick.sample(read_factchecks(folder), TIPS)],
-        "a sentence of a stored article": [" ".join(each.body.split()[60:80]) for each in made_up],
+        "20 words of a stored article": [" ".join(each.body.split()[-20:]) for each in made_up],
         "an article": pick.sample(gold, TIPS),
     }
     with running("serve", installation) as server:
@@ -90,9 +112,10 @@ def succeeds(request: Callable[[], object]) -> bool:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("factchecks", type=Path)
+    parser.add_argument("--articles", type=int, default=500_000)
     parser.add_argument("--cache", type=Path, help="where the networks' results are kept between runs")
     arguments = parser.parse_args()
     with Installation() as opened:
         if not has_factchecks(opened.database):
-            fill(opened, arguments.factchecks, arguments.cache)
+            fill(opened, arguments.factchecks, arguments.articles, arguments.cache)
         main(opened, arguments.factchecks)
