@@ -1,6 +1,5 @@
 """`newswinnow match` and `newswinnow lookup`."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -39,7 +38,9 @@ def lookup(
     from newswinnow.articles.tips import MAX_TIP
     from newswinnow.factchecks.matching.files import flattened
 
-    typed = sys.stdin.read(MAX_TIP + 1) if tip == ["-"] else " ".join(tip)
+    typed = (
+        typer.get_text_stream("stdin", errors="replace").read(MAX_TIP + 1) if tip == ["-"] else " ".join(tip)
+    )
     with _matching() as matching:
         found = matching.look_up(typed)
     if as_json:

@@ -88,8 +88,10 @@ def test_a_pasted_tip_is_kept_only_if_it_is_saved(desk, visitor):
     unanswered = visitor.post("/lookup", tip=tip)
     assert (unanswered.status_code, texts(unanswered, "#tip")) == (503, [tip])
 
+    add_factcheck(desk, claim="A comet will hit the moon.", url="https://checker.example/comet")
     with answering(desk):
         page = visitor.post("/lookup", tip=tip)
+    assert "still being read (1 left)" in texts(page, ".caution")[0]
     assert texts(page, ".match h2") == ["Resembles a claim that Example Checks rated False"]
     assert texts(page, "#similar li a")[:2] == [HOAX["title"], SPANISH_HOAX["title"]]
     assert "Flagged for review" in texts(page, ".verdict h2")[0]

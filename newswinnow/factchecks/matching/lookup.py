@@ -12,15 +12,17 @@ from newswinnow.articles.tips import read_tip
 from newswinnow.errors import InvalidInput
 from newswinnow.factchecks.matching.described import described
 from newswinnow.factchecks.matching.match import Match
-from newswinnow.factchecks.matching.store import related
+from newswinnow.factchecks.matching.store import claim_vectors, related
 from newswinnow.factchecks.matching.store.related import Mention
 from newswinnow.factchecks.store import factchecks
 from newswinnow.jobs.calls import call
 from newswinnow.jobs.roles import Queue
+from newswinnow.jobs.store import backlog
 from newswinnow.jobs.store.calls import Message
-from newswinnow.pipeline.events import Event
+from newswinnow.moments import now
+from newswinnow.pipeline.events import Event, JobKind
 from newswinnow.search.store import articles_at
-from newswinnow.storage.database import Database
+from newswinnow.storage.database import Connection, Database
 from newswinnow.storage.keys import address_key
 
 MOST_SIMILAR = 50
@@ -65,17 +67,18 @@ def look_up(database: Database, typed: str, ask: Ask | None = None) -> TipFindin
     with database.read() as connection:
         repeating = related.with_stance(connection, _claims_made(matches), Stance.REPEATS)
         similar = related.earliest_first({*related.mentions(connection, found["similar"]), *repeating})
+        notes = [problem, *found["notes"], _unread_factchecks(connection) if found["compared"] else None]
     return TipFindings(
         url=url,
         title=text.title or None,
         language=text.language,
         article_id=article_id,
-        verdict=found["verdict"] and _verdict(found["verdict"]),
+        verdict=_verdict(found["verdict"]) if found["verdict"] and not problem else None,
         matches=matches,
         similar=similar[:MOST_SIMILAR],
         similar_total=len(similar),
         compared=found["compared"],
-        notes=list(filter(None, [problem, *found["notes"]])),
+        notes=list(filter(None, notes)),
     )
 
 
@@ -96,6 +99,15 @@ def _page_at(database: Database, ask: Ask, url: str) -> tuple[Article, int | Non
     if "problem" in fetched:
         return Article(url, PageKind.PARTIAL), None, fetched["problem"]
     return Article(url, **fetched | {"kind": PageKind(fetched["kind"])}), None, None
+
+
+def _unread_factchecks(connection: Connection) -> str | None:
+    """Return a warning while an import is still being encoded, since "no match" then says little."""
+    if backlog.unfinished(connection, JobKind.FACTCHECK, now()) and (
+        unread := claim_vectors.lacking(connection)
+    ):
+        return f"New fact-checks are still being read ({len(unread):,} left), and were not compared with it."
+    return None
 
 
 def _claims_made(matches: list[Match]) -> list[int]:
