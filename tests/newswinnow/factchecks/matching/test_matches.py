@@ -69,7 +69,7 @@ def test_the_queue_follows_a_rating_and_a_withdrawal_without_the_encoder(matchin
     assert queued(matching) == {hoax: "Resembles a claim that Example Checks rated Half true"}
 
     with matching.database.write() as connection:
-        saving.set_withdrawn(connection, check, True)
+        saving.set_withdrawn(connection, [check], True)
     match_all(matching)
     assert queued(matching) == {}
     assert found(matching, f"factcheck:{check} OR debunked:true") == set()
