@@ -1,6 +1,7 @@
 """Alerts on their way to real receivers, which are slow, refuse, redirect, and go down."""
 
 import logging
+import re
 import ssl
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import select
 
-from newswinnow.alerts import delivery, destinations, messages, searches
+from newswinnow.alerts import delivery, destinations, messages, searches, sending
 from newswinnow.alerts.delivery import OFFERED_FOR
 from newswinnow.alerts.sending import Undelivered
 from newswinnow.errors import InUse, InvalidInput
@@ -171,6 +172,21 @@ def test_every_story_of_an_outage_is_named_in_messages_that_a_chat_takes(install
     assert len(texts) == 2
     assert all(len(text) <= 4000 and text.startswith("Flags: ") for text in texts)
     assert [line for text in texts for line in text.splitlines() if line.startswith("Story")] == titles
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "slack://T1JJ3T3L2/A1BRTD4JD/TIiajkdnlazkcOXrIdevi7FQ/#health/#politics",
+        "tgram://123456789:abcdefg_hijklmnop/1001/1002",
+        "mmost://127.0.0.1/token?channels=health,politics",
+    ],
+)
+def test_each_channel_of_a_chat_is_a_recipient_whose_name_holds_no_secret(url):
+    first, second = sending.recipients(url)  # nothing is sent
+    assert (len(first.service), len(second.service)) == (1, 1)
+    assert first.key != second.key
+    assert re.fullmatch(r"\D*(health|1001)", first.name)
 
 
 @given(st.lists(st.text("ab", min_size=1, max_size=30)), st.integers(1, 80))
