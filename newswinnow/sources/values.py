@@ -18,6 +18,7 @@ _SHORTEST_INTERVAL, _LONGEST_INTERVAL = timedelta(seconds=5), timedelta(weeks=4)
 _NAMED_INTERVALS = {"hourly": "1h", "daily": "1d", "weekly": "1w"}
 _YES, _NO = ("true", "yes", "on", "t", "y", "1"), ("false", "no", "off", "f", "n", "0")
 
+_EXPONENT = re.compile(r"\d(?:\.\d+)?[eE]\+?\d{1,2}")  # as a spreadsheet writes a cell of that format
 # A comma before a digit is taken for a part of an address, as in `/story,123` or `?ids=1,2`.
 _BETWEEN_WORDS = re.compile(r"[,;]?\s+|[,;](?!\d(?![\w.-]{0,255}\.[a-z]))")
 _ADDRESS = re.compile(r"(?i)[a-z]+://|(?:[\w-]+\.){1,127}[^\W\d]{2,}(?:[:/?]|$)|(?:\d+\.){3}\d+|localhost\b")
@@ -98,7 +99,10 @@ def selector(value: Any) -> str | None:
 
 def backfill(value: Any) -> int:
     """Return the number of older articles. `1.000` could mean one or a thousand, and is refused."""
-    digits = re.fullmatch(r"([0-9]{1,9})(?:[.,]00?)?", str(value).strip())
+    text = str(value).strip()
+    digits = re.fullmatch(
+        r"([0-9]{1,9})(?:[.,]00?)?", f"{float(text):g}" if _EXPONENT.fullmatch(text) else text
+    )
     if not digits or int(digits[1]) > MAX_BACKFILL:
         raise ValueError(f"write {str(value)[:40]!r} with digits only, from 0 to {MAX_BACKFILL}")
     return int(digits[1])

@@ -30,7 +30,9 @@ def find_claim_reviews(tree: LexborHTMLParser, declared: Declared, url: str) -> 
     things = chain(declared.things, nested, read_items(tree, "ClaimReview", _MOST_ON_A_PAGE))
     found = list(islice(filter(is_claim_review, things), _MOST_ON_A_PAGE))
     by_id = {_text(thing, "@id"): thing for thing in declared.things} if found else {}
-    reviews = (read_claim_review(_resolved(thing, by_id), url) for thing in found)
+    reviews = (
+        read_claim_review(_resolved(thing, by_id), url, declared.first("og:site_name")) for thing in found
+    )
     return tuple(dict.fromkeys(review for review in reviews if review.claim))
 
 
@@ -38,7 +40,7 @@ def is_claim_review(thing: Thing) -> bool:
     return "claimReviewed" in thing or any(name.endswith("ClaimReview") for name in types_of(thing))
 
 
-def read_claim_review(thing: Thing, base: str = "") -> ClaimReview:
+def read_claim_review(thing: Thing, base: str = "", site_name: str = "") -> ClaimReview:
     """Return what a ClaimReview says. A value that makes no sense is left out."""
     reviewed = _first_thing(thing, "itemReviewed")
     language = _text(thing, "inLanguage") or _text(_first_thing(thing, "inLanguage"), "alternateName")
@@ -48,7 +50,7 @@ def read_claim_review(thing: Thing, base: str = "") -> ClaimReview:
         rating=_rating(thing) or None,
         url=_address(thing.get("url"), base),
         title=_text(thing, "headline") or _text(thing, "name") or None,
-        checker=_checker(thing) or None,
+        checker=_checker(thing, site_name) or None,
         published=published.isoformat() if published else None,
         language=language or None,
         claimant=_name(reviewed, "author") or None,
@@ -74,10 +76,14 @@ def _rating(thing: Thing) -> str:
     return value if any(map(str.isalpha, value)) else ""
 
 
-def _checker(thing: Thing) -> str:
-    """Return the name of the organisation, where there is one beside the person who wrote the review."""
-    organisations = (each for each in _things(thing, "author", "publisher") if "Person" not in types_of(each))
-    return next(filter(None, (_text(each, "name") for each in organisations)), "") or _name(thing, "author")
+def _checker(thing: Thing, site_name: str) -> str:
+    """Return the name of the organisation, and that of the writer only where there is none."""
+    organisations = (
+        _text(each, "name")
+        for each in _things(thing, "author", "publisher")
+        if "Person" not in types_of(each) and "/author" not in _text(each, "url")
+    )
+    return next(filter(None, organisations), "") or site_name or _name(thing, "author")
 
 
 def _appearances(reviewed: Thing) -> Iterator[str | None]:

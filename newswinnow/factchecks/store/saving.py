@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from newswinnow.factchecks import repeats
 from newswinnow.factchecks.factcheck import FactCheck, Provenance, StoredFactCheck
@@ -19,6 +19,7 @@ from newswinnow.storage.database import Upsert, update_in_order, upsert
 from newswinnow.storage.keys import address_key
 from newswinnow.storage.tables import factcheck_appearances, factchecks
 
+_FEW_CLAIMS = 10  # an address that has more is a list, on which a similar claim is no correction
 _REWRITE = update(factchecks).where(factchecks.c.id == bindparam("factcheck_id"))
 
 
@@ -120,20 +121,28 @@ def _repeated(
     named_before: Container[int],
 ) -> dict[str, StoredFactCheck]:
     """Return the stored fact-check that each arrival repeats or rewords, by the arrival's key."""
-    repeated, unnamed = {}, defaultdict(list)
-    query = EVERY.add_columns(factchecks.c.key, factchecks.c.address_key).where(
-        factchecks.c.address_key.in_(set(pages.values()) - {None})
-        | factchecks.c.key.in_([key for key, page in pages.items() if page is None])
+    locked = (
+        EVERY.add_columns(*factchecks.c["key", "address_key"]).order_by("id").with_for_update(key_share=True)
     )
-    for row in connection.execute(query.order_by(factchecks.c.id).with_for_update(key_share=True)):
-        if row.key in arrivals:
-            repeated[row.key] = record(row)
-        elif row.id not in named_before:
+    repeated = {
+        row.key: record(row) for row in connection.execute(locked.where(factchecks.c.key.in_(arrivals)))
+    }
+    new = {key: page for key, page in pages.items() if page and key not in repeated}
+    with_few_claims = (
+        select(factchecks.c.address_key)
+        .where(factchecks.c.address_key.in_(set(new.values())))
+        .group_by(factchecks.c.address_key)
+        .having(func.count() <= _FEW_CLAIMS)
+    )
+    unnamed = defaultdict(list)
+    for row in connection.execute(
+        locked.where(factchecks.c.address_key.in_(with_few_claims.correlate(None)))
+    ):
+        if row.key not in arrivals and row.id not in named_before:
             unnamed[row.address_key].append(record(row))
-    for key, arrival in arrivals.items():
-        others = unnamed.get(pages[key])
-        if others and key not in repeated and (reworded := repeats.corrected(arrival.claim, others)):
-            others.remove(reworded)
+    for key, page in new.items():
+        if page in unnamed and (reworded := repeats.corrected(arrivals[key].claim, unnamed[page])):
+            unnamed[page].remove(reworded)
             repeated[key] = reworded
     return repeated
 

@@ -32,7 +32,7 @@ _LISTS = (
 
 def folded(name: str) -> str:
     """Return one string for every spelling of a name. SQLite's `lower` knows only ASCII."""
-    return normalize("NFC", name).casefold()
+    return normalize("NFKC", name).casefold()
 
 
 def every(connection: Connection) -> list[CrawlList]:

@@ -48,6 +48,14 @@ def test_a_reworded_claim_is_a_correction_and_another_claim_of_the_page_is_not(i
     assert (len(later_batch.added), len(stored)) == (1, 3)
 
 
+def test_no_claim_corrects_another_on_a_page_that_lists_many(installation):
+    for numbers in (range(11), range(11, 13)):
+        _, stored = save(
+            installation, *(replace(BALLOTS, claim=f"Turnout in ward {n} was 140%.") for n in numbers)
+        )
+    assert len(stored) == 13
+
+
 def test_only_debunked_and_watched_claims_are_worth_queueing(installation):
     save(installation, BALLOTS, FactCheck(claim="Unrated", url="https://checker.test/a"))
     save(installation, FactCheck(claim="Right", rating="True", url="https://checker.test/b"))

@@ -32,6 +32,8 @@ def reviews(markup):
     [
         as_script(claim_review()),
         MICRODATA,
+        '<meta property="og:site_name" content="Checker">'
+        + as_script(claim_review(author={"@type": "Organization", "name": "W", "url": "/authors/w"})),
         MICRODATA + as_script(claim_review()),
         as_script({"@graph": [ORGANISATION, claim_review(author={"@id": "#us"})]}),
         as_script(
@@ -45,7 +47,7 @@ def reviews(markup):
             )
         ),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_each_spelling_gives_the_same_review(markup):
     assert reviews(markup) == (EXPECTED,)
