@@ -74,9 +74,10 @@ def crawl_list(list_id: int) -> Any:
 
 
 @api.delete("/lists/<int:list_id>")
+@api.input(Write, arg_name="given")
 @api.input(ListRemoval, "query", "removal")
 @api.output(Nothing, 204)
-def delete_list(list_id: int, removal: ListRemoval) -> Any:
+def delete_list(list_id: int, given: Write, removal: ListRemoval) -> Any:
     """Delete a crawl list; its sources stay"""
-    lists.delete(database, list_id, force=removal.force == "true")
+    lists.delete(database, list_id, given.author(), force=removal.force == "true")
     return {}

@@ -84,7 +84,7 @@ class SourceSearch(SourceView, Paging):
     cursor: str | None = cursor_field(int)
 
 
-class Bulk(Input):
+class Bulk(Write):
     action: bulk.BulkAction
     ids: list[Number] = Field(max_length=MAX_ROWS)
     list_id: Number | None = Field(None, description="Where `move` puts them; null is no list.")
@@ -140,10 +140,11 @@ def change_source(source_id: int, given: Write) -> Any:
 
 
 @api.delete("/sources/<int:source_id>")
+@api.input(Write, arg_name="given")
 @api.output(Nothing, 204)
-def remove_source(source_id: int) -> Any:
+def remove_source(source_id: int, given: Write) -> Any:
     """Stop watching a source; its articles stay"""
-    manage.remove(database, [manage.get(database, source_id).id])
+    manage.remove(database, [manage.get(database, source_id).id], given.author())
     return {}
 
 
@@ -169,8 +170,13 @@ def get_source_report(source_id: int) -> Any:
 @api.output(BulkReport)
 @api.doc(responses=ALL_DONE)
 def act_on_sources(given: Bulk) -> Any:
-    """Crawl, pause, resume, move or remove many sources, or give them a role"""
-    return bulk_answer(bulk.apply(database, given.action, given.ids, given.list_id, given.role))
+    """Crawl, pause, resume, move or remove many sources, or give them a role
+
+    `seen` may have each one's `role` and `list` under its id.
+    """
+    return bulk_answer(
+        bulk.apply(database, given.action, given.ids, given.list_id, given.role, author=given.author())
+    )
 
 
 @api.post("/sources/import")

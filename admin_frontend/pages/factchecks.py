@@ -8,7 +8,7 @@ from admin_frontend.access import requires
 from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
 from admin_frontend.factcheck_inputs import FactCheckExport, FactCheckQuery
-from admin_frontend.forms import author
+from admin_frontend.forms import author, forced
 from admin_frontend.inputs import Id, Input, Switch, Text, read
 from admin_frontend.pages.navigation import done
 from admin_frontend.wording import counted
@@ -97,7 +97,7 @@ def withdraw() -> ResponseReturnValue:
         if newer := changed_since(author().seen, {"matching": len(ids)}):
             raise StaleWrite(f"The filters now match {counted(len(ids), 'fact-check')}.", newer)
         restore = given.restore == "true"
-        changed = counted(desk.set_withdrawn(database, ids, not restore), "fact-check")
+        changed = counted(desk.set_withdrawn(database, ids, not restore, forced()), "fact-check")
         address = url_for(".show", factcheck_id=given.id) if given.id else url_for(".index")
         return done(f"{'Restored' if restore else 'Withdrew'} {changed}.", address)
     return index()

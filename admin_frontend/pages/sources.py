@@ -40,7 +40,10 @@ def show() -> ResponseReturnValue:
     view = read(SourceView)
     found = overview.page(database, cursor=request.args.get("cursor"), **view.arguments())
     filters = view.model_dump(include=set(SourceFilter.model_fields), exclude_defaults=True)
-    return render("sources.html", view=view, filters=filters, found=found, lists=lists.every(database))
+    seen = bulk.basis(entry.source for entry in found.entries) | {"matching": found.total}
+    return render(
+        "sources.html", seen=seen, view=view, filters=filters, found=found, lists=lists.every(database)
+    )
 
 
 @page.post("/act")
@@ -50,7 +53,7 @@ def act() -> ResponseReturnValue:
         ids = _all_matching() if given.all_matching else request.form.getlist("id", int)
         if not ids:
             return done("Select some sources first.", url_for(".show"))
-        report = bulk.apply(database, given.action, ids, given.to_list, given.to_role, forced())
+        report = bulk.apply(database, given.action, ids, given.to_list, given.to_role, forced(), author())
         return done(bulk_message(given.action, report), url_for(".show"))
     return render("source_refused.html")
 

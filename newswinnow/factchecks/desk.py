@@ -1,5 +1,6 @@
 """What analysts do to fact-checks: writing their own, watching a claim, correcting, and withdrawing."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
@@ -7,15 +8,17 @@ from typing import Any
 from newswinnow.accounts.edits import OPERATOR, Author, accept
 from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
-from newswinnow.errors import Conflict, NotFound
+from newswinnow.errors import Conflict, InUse, NotFound
 from newswinnow.factchecks.factcheck import FactCheck, Provenance, StoredFactCheck
 from newswinnow.factchecks.fields import read_factcheck
 from newswinnow.factchecks.store import factchecks, saving
 from newswinnow.inputs import is_id
-from newswinnow.moments import now
+from newswinnow.moments import ago, now
+from newswinnow.sources.store import dependants
 from newswinnow.storage.database import Connection, Database
 
 _CHUNK = 2000  # in one transaction
+_NAMED = re.compile(r"\b(?:factcheck|repeats):\W{0,3}(\d{1,15})", re.IGNORECASE)
 
 
 def get(database: Database, factcheck_id: int) -> StoredFactCheck:
@@ -70,8 +73,13 @@ def edit(
         return factchecks.require(connection, factcheck_id)
 
 
-def set_withdrawn(database: Database, ids: Collection[int], withdrawn: bool) -> int:
-    """Take fact-checks out of use, or back into it, and return how many changed."""
+def set_withdrawn(database: Database, ids: Collection[int], withdrawn: bool, force: bool = True) -> int:
+    """Take fact-checks out of use, or back into it, and return how many changed.
+
+    Without `force`, a withdrawal raises `InUse` while a saved search names one of them.
+    """
+    if withdrawn and not force:
+        _refuse_if_named(database, set(ids))
     ordered, changed = sorted(filter(is_id, ids)), 0
     for start in range(0, len(ordered), _CHUNK):
         with database.write() as connection:
@@ -85,8 +93,16 @@ def require_article(connection: Connection, article_id: int) -> StoredArticle:
     raise NotFound(f"There is no article {article_id}.")
 
 
+def _refuse_if_named(database: Database, ids: set[int]) -> None:
+    with database.read() as connection:
+        saved = dependants.saved_queries(connection)
+    if names := [name for name, query in saved if not ids.isdisjoint(map(int, _NAMED.findall(query)))]:
+        raise InUse(f"These saved searches name the fact-check, and would miss it: {', '.join(names)}.")
+
+
 def _refuse_twin(connection: Connection, factcheck: FactCheck, own_id: int = 0) -> None:
     twin = factchecks.with_identity(connection, factcheck)
     if twin and twin.id != own_id:
-        state = ", which is withdrawn and can be restored" if twin.withdrawn else ""
-        raise Conflict(f"This claim is fact-check {twin.id} already{state}.")
+        rated = f"rated {twin.rating}" if twin.rating else "without a rating"
+        state = " It is withdrawn, and can be restored." * twin.withdrawn
+        raise Conflict(f"This claim was added {ago(twin.added_at)} as fact-check {twin.id}, {rated}.{state}")

@@ -1,20 +1,24 @@
 """Acting on many sources at once, with a count of what happened to them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from newswinnow.errors import InvalidInput
+from newswinnow.accounts.edits import OPERATOR, Author, require_unchanged
+from newswinnow.accounts.store import last_edits
+from newswinnow.errors import InvalidInput, StaleWrite
 from newswinnow.moments import now
 from newswinnow.sources import manage
 from newswinnow.sources.dependants import refuse_if_named
 from newswinnow.sources.spec import FIELDS
 from newswinnow.sources.store import lists, sources
-from newswinnow.storage.database import Database
+from newswinnow.sources.store.sources import StoredSource
+from newswinnow.storage.database import Connection, Database
 
 _CHUNK = 5000  # a statement takes only so many parameters
+_CLASHES_TOLD = 5
 
 
 class BulkAction(StrEnum):
@@ -43,10 +47,12 @@ def apply(
     list_id: int | None = None,
     role: str | None = None,
     force: bool = True,
+    author: Author = OPERATOR,
 ) -> BulkReport:
     """Return what came of the action. `list_id` is for a move, and `role` for a change of role.
 
     Without `force`, a removal raises `InUse` while a saved search names one of the sources.
+    The author's `seen` may have the `basis` of each source under its id.
     """
     if action is BulkAction.REMOVE and not force:
         refuse_if_named(database, "source", source_ids)
@@ -63,21 +69,48 @@ def apply(
     for start in range(0, len(distinct), _CHUNK):
         ids = distinct[start : start + _CHUNK]
         if action in settings:
-            counts.update(_set(database, ids, settings[action]))
+            counts.update(_set(database, ids, settings[action], author))
         else:
             counts.update(_crawl(database, ids) if action is BulkAction.CRAWL else _remove(database, ids))
     return BulkReport(**counts, gone=len(distinct) - counts.total())
 
 
-def _set(database: Database, ids: Sequence[int], setting: dict[str, Any]) -> dict[str, int]:
+def basis(shown: Iterable[StoredSource]) -> dict[str, dict[str, Any]]:
+    """Return the values that an action on the sources would overwrite, by their ids."""
+    return {str(source.id): {"role": source.role, "list": source.list_name} for source in shown}
+
+
+def _set(database: Database, ids: Sequence[int], setting: dict[str, Any], author: Author) -> dict[str, int]:
     ((name, value),) = setting.items()
     with database.write() as connection:
+        field, shown = name.removesuffix("_id"), value
         if name == "list_id" and value is not None:
-            lists.require(connection, value, lock=True)
+            shown = lists.require(connection, value, lock=True).name
         found = sources.load(connection, ids, lock=True)
-        differing = [source.id for source in found if getattr(source, name) != value]
-        sources.change(connection, differing, setting | ({"next_poll_at": now()} if name == "paused" else {}))
+        differing = [source for source in found if getattr(source, name) != value]
+        _require_as_seen(connection, differing, field, author)
+        for source in differing:
+            last_edits.note(connection, f"source {source.id}", {field: shown}, author.user_id)
+        due = {"next_poll_at": now()} if name == "paused" else {}
+        sources.change(connection, [source.id for source in differing], setting | due)
     return {"done": len(differing), "unchanged": len(found) - len(differing)}
+
+
+def _require_as_seen(
+    connection: Connection, found: Sequence[StoredSource], field: str, author: Author
+) -> None:
+    """Raise one `StaleWrite` for all the sources whose field has been set since the author saw it."""
+    told, newer = [], {}
+    for source, (key, current) in zip(found, basis(found).items(), strict=True):
+        if isinstance(seen := author.seen.get(key), dict) and field in current:
+            try:
+                require_unchanged(connection, f"source {key}", {field: current[field]}, Author(seen=seen))
+            except StaleWrite as clash:
+                told.append(f"{source.name}: {clash}")
+                newer[key] = current
+    if told:
+        more = f" And {len(told) - _CLASHES_TOLD} more." * (len(told) > _CLASHES_TOLD)
+        raise StaleWrite(" ".join(told[:_CLASHES_TOLD]) + more, newer)
 
 
 def _crawl(database: Database, ids: Sequence[int]) -> dict[str, int]:

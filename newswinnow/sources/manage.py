@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from newswinnow.accounts.edits import OPERATOR, Author, accept
+from newswinnow.accounts.edits import OPERATOR, Author, accept, require_unchanged
 from newswinnow.articles.store import articles
 from newswinnow.errors import Conflict, InvalidInput, NotFound
 from newswinnow.moments import now
@@ -132,9 +132,11 @@ def crawl_now(database: Database, ids: Collection[int]) -> None:
         sources.request_polls(connection, ids)
 
 
-def remove(database: Database, ids: Collection[int]) -> None:
-    """Stop watching the sources. Their articles stay."""
+def remove(database: Database, ids: Collection[int], author: Author = OPERATOR) -> None:
+    """Stop watching the sources, unless one is no longer as the author saw it. Their articles stay."""
     with database.write() as connection:
+        for source in sources.load(connection, ids, lock=True) if author.seen else ():
+            require_unchanged(connection, f"source {source.id}", as_json(source.settings()), author)
         sources.change(connection, ids, {"removed": True, "list_id": None})
         links.drop_fruitless(connection, ids)
 

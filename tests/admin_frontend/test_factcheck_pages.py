@@ -46,7 +46,10 @@ def test_all_that_pass_a_filter_are_withdrawn_and_an_import_does_not_bring_them_
     things = [claim_review("Ballots"), claim_review("Вакцины")]
     import_content(one_machine, things)
     listed = visitor.get("/factchecks?text=вакцины")
-    assert "Withdrew 1 fact-check." in visitor.submit(listed, ".pager form", follow=True).text
+    visitor.post("/searches/new", name="Vaccines", query="repeats:2")
+    warned = visitor.submit(listed, ".pager form")
+    assert "would miss it: Vaccines." in warned.text
+    assert "Withdrew 1 fact-check." in visitor.submit(warned, "#insist", follow=True).text
     import_content(one_machine, things)
     assert [each.claim for each in stored_factchecks(one_machine)] == ["Ballots"]
     assert "Restored 1" in visitor.submit(visitor.get("/factchecks/2"), ".heading form", follow=True).text

@@ -71,3 +71,13 @@ def test_what_a_saved_search_names_goes_only_after_a_warning(one_machine, visito
         assert (warned.status_code, "would miss it: Health." in warned.text) == (409, True)
         assert visitor.submit(warned, "#insist").status_code == 303
     assert lists.every(one_machine.database) == manage.every(one_machine.database) == []
+
+
+def test_a_role_given_in_bulk_overwrites_none_that_was_given_meanwhile(one_machine, visitor):
+    source = add_source(one_machine, name="Gazette")
+    first, second = (visitor.get("/sources") for _ in range(2))
+    visitor.submit(first, ".selection", id=source, action="role", to_role="satire")
+    refused = visitor.submit(second, ".selection", id=source, action="role", to_role="unreliable")
+    assert "Gazette: Test Administrator changed the role field to “satire”" in texts(refused, ".problem")[0]
+    visitor.submit(refused, "#insist")
+    assert manage.get(one_machine.database, source).role == "unreliable"
