@@ -2,10 +2,8 @@
 
 import re
 
-import harvester.pages
-import newswinnow.pipeline.tools
-
 import harvester.fetching.responses
+import newswinnow.pipeline.engines
 from detector import Status, Verdict
 from harvester import Article, PageKind
 from newswinnow.cli import main
@@ -25,5 +23,5 @@ class _Detector:
 
 if __name__ == "__main__":
     harvester.fetching.responses.extract = _paragraphs
-    newswinnow.pipeline.tools.load_detector = lambda settings: _Detector()
+    newswinnow.pipeline.engines.load_detector = lambda settings: _Detector()
     main()

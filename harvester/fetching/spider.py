@@ -63,7 +63,7 @@ class ArticleSpider(Spider):
             joined = join_pages(page.article, self._article)
             page = replace(page, article=joined, responses=(*page.responses, self._served))
         if link.item:
-            page = await asyncio.to_thread(with_feed_evidence, page, self._article, link.item)
+            page = await asyncio.to_thread(with_feed_evidence, page, self._article, link)
         yield page
 
     async def parse(self, response: Response) -> AsyncIterator[Request]:
@@ -85,6 +85,7 @@ class ArticleSpider(Spider):
 
     def note_failure(self, failure: Failure) -> None:
         self._problem = failure.value.problem  # type: ignore[union-attr]
+        self._url = clean_url(vars(failure)["request"].url)
         if not self._served and (response := vars(failure)["response"]):
             self._served = as_served(response)
 

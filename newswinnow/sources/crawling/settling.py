@@ -7,14 +7,16 @@ from harvester.article import Article
 from harvester.results import FeedItem, FetchedPage, Outcome, Problem
 from harvester.urls import host_of, same_site
 from newswinnow.articles.document import Document
-from newswinnow.articles.ingest import Intake, ingest
-from newswinnow.articles.store import articles, snapshots
+from newswinnow.articles.identity import could_be_edit
+from newswinnow.articles.ingest import Ingested, Intake, ingest
+from newswinnow.articles.store import articles, snapshots, versions
 from newswinnow.settings import Settings, explain
 from newswinnow.sources.crawling import cache_busters, pace, removal
 from newswinnow.sources.store import links, outlets, sources
 from newswinnow.sources.store.links import DueLink
 from newswinnow.sources.store.sources import StoredSource
 from newswinnow.storage.database import Connection
+from newswinnow.storage.keys import address_key
 
 REREAD = "reread"
 
@@ -65,7 +67,7 @@ class Settling:
             pace.priority_of(article, link.backfill),
             () if page.from_feed else page.responses,
         )
-        filed = ingest(connection, document)
+        filed = (page.from_feed and _stored_original(connection, document)) or ingest(connection, document)
         if filed.intake is Intake.ELSEWHERE:
             removal.settle_gone(connection, link, filed.article_id)
             return REREAD
@@ -104,9 +106,18 @@ class Settling:
             )
 
 
+def _stored_original(connection: Connection, document: Document) -> Ingested | None:
+    """Return the article that a feed's text would edit. Any feed can name any address, so none may."""
+    stored = versions.with_key(connection, address_key(document.article.url))
+    if stored and stored.id != document.known_id and could_be_edit(stored, document.article):
+        return Ingested(stored.id, Intake.NOTHING)
+    return None
+
+
 def _item_to_keep(link: DueLink, page: FetchedPage) -> FeedItem | None:
     """Return what a later reading needs of the feed's item, so that it comes to the same article."""
     if not (link.item and page.from_feed):
         return link.item and link.item.without_text()
-    # A page that never was there cannot be taken down.
-    return replace(link.item, has_page=False) if removal.is_gone(link.url, page) else link.item
+    if link.item.has_page and not removal.is_gone(link.url, page):
+        return link.item
+    return replace(link.item.without_text(), has_page=False)  # what never was there cannot be taken down

@@ -36,6 +36,12 @@ def test_the_feeds_full_text_serves_where_the_page_has_none(pages, site, status)
     assert (fetched.url, fetched.from_feed) == (site.url("/story"), True)
 
 
+def test_an_article_whose_link_ends_at_a_sign_in_page_keeps_its_own_address(pages, site, other_site):
+    site.redirect("/story", other_site.add("/sign-in", status=401))
+    (fetched,) = pages(site.feed_of(f"{SAID}<link>/story</link>{FULL_TEXT}"))
+    assert (fetched.article.url, fetched.other_outlet) == (site.url("/story"), False)
+
+
 def test_a_teaser_is_no_article(pages, site):
     site.add("/story", status=403)
     (fetched,) = pages(site.feed_of(f"<link>/story</link><description>{STORY.paragraphs[0]}</description>"))

@@ -15,7 +15,7 @@ from newswinnow.sources import manage
 from newswinnow.storage import tables
 from tests.support.crawling import LONG_AGO, crawl, poll, report, reread
 from tests.support.installation import add_source
-from tests.support.sites import Reply, page, story
+from tests.support.sites import Reply, Site, page, story
 
 STORY = story(1)
 FULL_TEXT = f"<title>{STORY.title}</title><content:encoded>{escape(STORY.text_html)}</content:encoded>"
@@ -75,6 +75,17 @@ def test_a_later_reading_does_not_undo_what_the_feed_gave(one_machine, site, ser
     reread(one_machine)
     assert crawl(one_machine, source) == [first]
     assert (first.title, first.body) == (STORY.title, STORY.body)
+
+
+def test_no_feed_rewrites_an_article_of_the_outlet_that_it_claims_to_speak_for(one_machine, site, other_site):
+    before = crawl(one_machine, add_source(one_machine, site.feed(site.publish([1]))))
+    site.add(STORY.path, status=403)
+    with Site("127.0.0.3") as counter:
+        link = counter.redirect("/go", site.url(STORY.path))
+        rewritten = f"<link>{link}</link>{FULL_TEXT.replace(STORY.title, 'A false headline')}"
+        impostor = add_source(one_machine, other_site.feed_of(rewritten, home=site.url()))
+        assert crawl(one_machine, impostor) == before
+    assert report(one_machine, impostor).outcomes == {"duplicate": 1}
 
 
 def test_the_removal_of_a_page_whose_text_came_from_the_feed_is_seen(one_machine, site):
