@@ -15,7 +15,7 @@ LEAST_ROLES = {
     None: r"(GET|POST) /(setup|sign-in)|GET /(visit/.*|static/.*|feeds/.*|health/.*|api/v1/openapi.json)",
     "viewer": r"POST /(sign-out|account/.*)",
     "analyst": r"GET (/sources/(new|import|.*/edit)|/searches/.+|.*/previews/.*|/api/v1/destinations)"
-    r"|GET /factchecks/(new|.*/edit|pages/.+)",
+    r"|GET /factchecks/(new|.*/edit|pages/.+)|GET /next",
     "administrator": r"\w+ (/api/v1)?/(users|destinations|jobs/replay).*",
 }
 RANKS = [None, "viewer", "analyst", "administrator"]
