@@ -1,6 +1,7 @@
 """An installation in a temporary folder, and ways to fill it."""
 
 import itertools
+import shutil
 
 import pytest
 
@@ -29,10 +30,20 @@ def local_settings(folder, **more):
     return Settings(home=folder / "home", **loopback | {"matching": False} | more)
 
 
+@pytest.fixture(scope="session")
+def new_home(tmp_path_factory):
+    """A data folder to copy, since the migrations take longer than most tests."""
+    with Installation(local_settings(tmp_path_factory.mktemp("new"))) as made:
+        return made.settings.home
+
+
 @pytest.fixture
-def one_machine(tmp_path):
+def one_machine(tmp_path, new_home):
     """An installation on SQLite."""
-    with Installation(local_settings(tmp_path)) as opened:
+    settings = local_settings(tmp_path)
+    shutil.copytree(new_home, settings.home, dirs_exist_ok=True)
+    with Installation(settings) as opened:
+        trust_clock(opened)
         yield opened
 
 
