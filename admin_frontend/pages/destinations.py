@@ -68,7 +68,7 @@ def edit(destination_id: int) -> ResponseReturnValue:
 def test(destination_id: int) -> ResponseReturnValue:
     with form_errors():
         attempt = destinations.send_test(database, destination_id)
-        everyone, reached = len(attempt.recipients), len(attempt.recipients) - len(attempt.problems)
+        everyone, reached = len(attempt.recipients), attempt.served
         if not reached:
             raise InvalidInput(f"The test message was not delivered. {attempt.problem}")
         if attempt.problem:

@@ -6,7 +6,7 @@ id, and loses nothing. A recipient that fails holds up no other.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from newswinnow.alerts import checking, destinations, messages
 from newswinnow.alerts.checking import NewsItem
@@ -24,7 +24,7 @@ FAILED_POLLS = 3  # in a row, before a source counts as failing here
 GATHERING = timedelta(minutes=5)  # for the other sources that the same fault takes down
 BETWEEN_WARNINGS = timedelta(hours=1)
 OFFERED_FOR = timedelta(days=30)  # to a recipient that fails while others take the alert
-_TURN = timedelta(minutes=1)
+_LONGEST_JOB = timedelta(minutes=10)  # well before a worker takes it for hung
 _ALERTS_AT_A_TIME = 200
 _MOST_REJECTIONS = 12  # for one search in one turn, lest a receiver that rejects everything be flooded
 
@@ -55,8 +55,11 @@ def deliver(installation: Installation, destination_id: int) -> None:
     database = installation.database
     with database.read() as connection:
         searches = search_records.notifying(connection, destination_id)
+    deadline = now() + _LONGEST_JOB
     attempt = destinations.try_each_recipient(
-        database, destination_id, lambda each: _Turn(installation, each).send(destination_id, searches)
+        database,
+        destination_id,
+        lambda each: _Turn(installation, each, deadline).send(destination_id, searches),
     )
     _close_delivered(database, destination_id, searches, set(attempt.recipients))
     if attempt.problem:
@@ -64,11 +67,11 @@ def deliver(installation: Installation, destination_id: int) -> None:
 
 
 class _Turn:
-    """What one job sends to one recipient. Whatever is left when its time is up waits for the next job."""
+    """What one job sends to one recipient. Whatever is left at the deadline waits for the next job."""
 
-    def __init__(self, installation: Installation, recipient: Recipient) -> None:
+    def __init__(self, installation: Installation, recipient: Recipient, deadline: datetime) -> None:
         self._database, self._public_url = installation.database, installation.settings.public_url
-        self._recipient, self._deadline = recipient, now() + _TURN
+        self._recipient, self._deadline = recipient, deadline
         self._rejections: dict[int, list[Rejected]] = defaultdict(list)  # by search
 
     def send(self, destination_id: int, searches: Sequence[SavedSearch]) -> None:
@@ -113,7 +116,7 @@ class _Turn:
         with self._database.read() as connection:
             waiting = trouble_records.waiting(connection, destination_id)
         lacking = [each for each in waiting if self._recipient.key not in each.sent_to]
-        if any(each.due_at <= now() for each in lacking):
+        if now() < self._deadline and any(each.due_at <= now() for each in lacking):
             self._recipient.send(messages.of_troubles(lacking, self._public_url))
             with self._database.write() as connection:
                 destination_records.change(connection, destination_id, {"warned_at": now()})

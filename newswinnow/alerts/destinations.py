@@ -9,7 +9,7 @@ from newswinnow import inputs
 from newswinnow.accounts import edits
 from newswinnow.accounts.edits import OPERATOR, Author
 from newswinnow.alerts import messages, sending
-from newswinnow.alerts.sending import Recipient, Undelivered
+from newswinnow.alerts.sending import Recipient, Undelivered, Unreachable
 from newswinnow.alerts.store import destination_records, search_records, trouble_records
 from newswinnow.errors import InUse
 from newswinnow.moments import now
@@ -42,7 +42,8 @@ class Attempt:
     """How it went to send something to each recipient of a destination."""
 
     recipients: list[str]  # their keys
-    problems: list[str]  # a sentence for each that failed
+    served: int  # how many of them lack nothing
+    problems: list[str]
 
     @property
     def problem(self) -> str | None:
@@ -126,14 +127,17 @@ def try_each_recipient(database: Database, destination_id: int, send: Callable[[
     """Call `send` for each recipient, and keep how it went."""
     with database.read() as connection:
         recipients = sending.recipients(destination_records.require(connection, destination_id).url)
-    problems = []
+    problems, served = [], 0
     for recipient in recipients:
         try:
             send(recipient)
+            served += 1
         except Undelivered as error:
             problems.append(str(error))
+            if isinstance(error, Unreachable):
+                break
     delivered = any(recipient.taken for recipient in recipients)
-    attempt = Attempt([recipient.key for recipient in recipients], problems)
+    attempt = Attempt([recipient.key for recipient in recipients], served, problems)
     with database.write() as connection:
         if delivered or problems:
             destination_records.note_problem(connection, destination_id, attempt.problem)

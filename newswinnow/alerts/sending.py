@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 MAX_URL = 2000
 _PATIENCE_SECONDS = 30  # for each answer; apprise's own 4 would take a slow receiver's yes for a no
 _TIMEOUT_SECONDS = 90  # for a whole message
+_WHOLE = "The destination"
 # For the services whose recipients can fail one by one, the attribute that lists them.
 _RECIPIENT_LISTS = {
     "NotifyEmail": "targets",
@@ -35,6 +36,10 @@ class Undelivered(NewswinnowError):
 
 class Rejected(Undelivered):
     """A recipient objected to what a message holds, and might take another."""
+
+
+class Unreachable(Undelivered):
+    """The service itself is down or refuses the login, so its other recipients need no try."""
 
 
 # What apprise logs can quote the URL, so a failure is told in the words of the first pattern that fits.
@@ -98,7 +103,10 @@ class Recipient:
             )
         for pattern, failure, words in _FAILURES:
             if found := re.search(pattern, logged):
-                raise failure(f"{self.name} {words.format(*found.groups())}.")
+                what = words.format(*found.groups())
+                if "connection error" in logged.lower():
+                    raise Unreachable(f"{_WHOLE} {what}.")
+                raise failure(f"{self.name} {what}.")
 
 
 def check(url: str) -> str:
@@ -122,7 +130,7 @@ def recipients(url: str) -> list[Recipient]:
         alone = copy(service)
         setattr(alone, attribute, [target])
         found.append(Recipient(digest(name.lower()), name, alone))
-    return found or [Recipient("", "The destination", service)]
+    return found or [Recipient("", _WHOLE, service)]
 
 
 def _name_of(kind: str, target: Any) -> str:

@@ -210,12 +210,15 @@ def test_mail_goes_by_tls_with_a_login_and_says_which_of_them_failed(
         else {"tls_context": tls, "require_starttls": True}
     )
 
+    connections = set()
+
     def check_login(server, session, envelope, mechanism, given):
+        connections.add(session.peer)
         return AuthResult(success=given == (b"monitor", b"right"), handled=False)
 
     with MailServer(authenticator=check_login, auth_required=True, **secured) as smtp:
         right, wrong = (
-            smtp.url(f"to=desk@desk.example&mode={mode}", f"mailtos://monitor:{word}@")
+            smtp.url(f"to=desk@desk.example,other@desk.example&mode={mode}", f"mailtos://monitor:{word}@")
             for word in ("right", "wrong")
         )
         mail = destinations.add(database, "Mail", wrong).id
@@ -224,8 +227,12 @@ def test_mail_goes_by_tls_with_a_login_and_says_which_of_them_failed(
         run(one_machine)
         assert "certificate is not trusted" in destinations.get(database, mail).problem
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
-        retry(one_machine)
-        assert "refused the login (SMTP status 535)" in destinations.get(database, mail).problem
+        attempt = destinations.send_test(database, mail)
+        assert (
+            attempt.problem
+            == "The destination got nothing: the mail server refused the login (SMTP status 535)."
+        )
+        assert (attempt.served, len(connections)) == (0, 1)  # a try for each recipient could lock the account
         destinations.edit(database, mail, url=right)
         retry(one_machine, 2)
     [message] = smtp.mailboxes["desk@desk.example"]
