@@ -52,7 +52,9 @@ class Undoing(Input):
 
 
 class StoriesSeen(Input):
-    last_action: Annotated[IdOrNone, Whole] | None = Field(None, description="From the queue or the dossier.")
+    last_action: Annotated[IdOrNone, Whole] | None = Field(
+        default=None, description="From the queue or dossier."
+    )
 
 
 class StoryWrite(Input):
