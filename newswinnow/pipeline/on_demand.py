@@ -31,7 +31,7 @@ _NO_FACTCHECKS = (
 
 
 class OnDemand(AbstractContextManager["OnDemand"]):
-    """It first makes the vectors that no worker has made yet, and stores them, so that is done once."""
+    """Before it matches, it makes and stores the vectors that no worker has made yet."""
 
     def __init__(self, installation: Installation, note: Callable[[str], object], progress: Progress) -> None:
         self._installation, self._database = installation, installation.database

@@ -27,12 +27,8 @@ def save_tip(database: Database, typed: str, user: User) -> int:
     with database.write() as connection:
         lock_stories(connection)
         if isinstance(tip, Article):
-            source_id = outlet_id(connection, PASTED, "Readers’ tips")
-            return _queue(
-                connection,
-                ingest(connection, Document(tip, source_id, tip.url, tip.url)).article_id,
-                user.name,
-            )
+            document = Document(tip, outlet_id(connection, PASTED, "Readers’ tips"), tip.url, tip.url)
+            return _queue(connection, ingest(connection, document).article_id, user.name)
         for article_id in articles_at(connection, address_key(tip)):
             return _queue(connection, article_id, user.name)
     saved = call(database, Queue.HARVEST, Event.TIP_SENT, {"url": tip, "saved_by": user.name})

@@ -1,10 +1,12 @@
 """Looking up a tip, for a process without a model: it asks the workers, and reads what they name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 
-from detector import Passage, Status, Verdict
+from pydantic import TypeAdapter
+
+from detector import Verdict
 from detector.claims import ClaimMatch, NewsText, Stance
 from harvester.article import Article, PageKind
 from newswinnow.articles.store import articles
@@ -26,6 +28,8 @@ from newswinnow.storage.database import Connection, Database
 from newswinnow.storage.keys import address_key
 
 MOST_SIMILAR = 50
+_PAGE, _MATCHES = TypeAdapter(Article), TypeAdapter(list[ClaimMatch])
+_VERDICT = TypeAdapter[Verdict | None](Verdict | None)
 
 Ask = Callable[[Queue, Event, Message], Message]
 
@@ -60,8 +64,8 @@ def look_up(database: Database, typed: str, ask: Ask | None = None) -> TipFindin
         text = NewsText(page.body, page.title or "", address_key(tip), page.language)
     else:
         url, page, text = None, tip, NewsText(tip.body, language=tip.language)
-    found = ask(Queue.DETECT, Event.TIP_READ, _question(text, page.kind))
-    matches = described(database, text, [_claim_match(each) for each in found["matches"]])
+    found = ask(Queue.DETECT, Event.TIP_READ, {"text": asdict(text), "kind": page.kind})
+    matches = described(database, text, _MATCHES.validate_python(found["matches"]))
     if problem and not matches:  # a page that cannot be read may still be one that a checker lists
         raise InvalidInput(f"{problem} Paste its text instead.")
     with database.read() as connection:
@@ -73,7 +77,7 @@ def look_up(database: Database, typed: str, ask: Ask | None = None) -> TipFindin
         title=text.title or None,
         language=text.language,
         article_id=article_id,
-        verdict=_verdict(found["verdict"]) if found["verdict"] and not problem else None,
+        verdict=None if problem else _VERDICT.validate_python(found["verdict"]),
         matches=matches,
         similar=similar[:MOST_SIMILAR],
         similar_total=len(similar),
@@ -98,7 +102,7 @@ def _page_at(database: Database, ask: Ask, url: str) -> tuple[Article, int | Non
     fetched = ask(Queue.HARVEST, Event.TIP_SENT, {"url": url})
     if "problem" in fetched:
         return Article(url, PageKind.PARTIAL), None, fetched["problem"]
-    return Article(url, **fetched | {"kind": PageKind(fetched["kind"])}), None, None
+    return _PAGE.validate_python(fetched | {"url": url}), None, None
 
 
 def _unread_factchecks(connection: Connection) -> str | None:
@@ -112,16 +116,3 @@ def _unread_factchecks(connection: Connection) -> str | None:
 
 def _claims_made(matches: list[Match]) -> list[int]:
     return [match.factcheck.id for match in matches if match.stance is not Stance.DISPUTES]
-
-
-def _question(text: NewsText, kind: PageKind) -> Message:
-    return {"text": {name: getattr(text, name) for name in NewsText.__slots__}, "kind": kind}
-
-
-def _claim_match(sent: Message) -> ClaimMatch:
-    return ClaimMatch(**sent | {"stance": Stance(sent["stance"])})
-
-
-def _verdict(sent: Message) -> Verdict:
-    passages = tuple(Passage(**each) for each in sent["passages"])
-    return Verdict(**sent | {"status": Status(sent["status"]), "passages": passages})

@@ -104,7 +104,7 @@ def settle(connection: Connection, article_ids: Collection[int]) -> list[StoredM
 
 
 def reconsider_factchecks(connection: Connection, factcheck_ids: Collection[int]) -> None:
-    """Have the matches settled anew that these fact-checks' ratings, withdrawals or addresses bear on."""
+    """Have the story job settle again the matches of these fact-checks, and those of their own pages."""
     own_pages = select(articles.c.id).join(factchecks, factchecks.c.address_key == articles.c.key)
     _reconsider(connection, matches.c.factcheck_id.in_(factcheck_ids))
     _reconsider(connection, matches.c.article_id.in_(own_pages.where(factchecks.c.id.in_(factcheck_ids))))

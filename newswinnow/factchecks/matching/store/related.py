@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, union_all
+from sqlalchemy import ColumnElement, Connection, delete, desc, func, insert, select, union_all
 
 from detector.claims import Neighbour, Stance
 from newswinnow.articles.store.articles import is_current
@@ -50,11 +50,9 @@ def with_stance(connection: Connection, factcheck_ids: Collection[int], stance: 
     return _read(connection, _MENTIONS.where(articles.c.id.in_(taking.where(matches.c.stance == stance))))
 
 
-def count_stances(connection: Connection, factcheck_id: int) -> dict[str, int]:
+def count_stances(connection: Connection, factcheck_id: int) -> dict[str | None, int]:
     counted = select(matches.c.stance, func.count()).where(matches.c.factcheck_id == factcheck_id)
-    return dict(
-        connection.execute(counted.where(matches.c.stance.is_not(None)).group_by(matches.c.stance)).all()
-    )
+    return dict(connection.execute(counted.group_by(matches.c.stance)).all())
 
 
 def stories_of(connection: Connection, ids: Collection[int]) -> dict[int, int]:
@@ -82,10 +80,7 @@ def similar_to_story(connection: Connection, story_id: int, limit: int) -> list[
         return select(other.label("id"), pairs.similarity).where(one.in_(own), other.not_in(own))
 
     found = union_all(outside(pairs.article_id, pairs.other_id), outside(pairs.other_id, pairs.article_id))
-    return [
-        Neighbour(*row)
-        for row in connection.execute(found.order_by(found.selected_columns[1].desc()).limit(limit))
-    ]
+    return [Neighbour(*row) for row in connection.execute(found.order_by(desc("similarity")).limit(limit))]
 
 
 def earliest_first(found: Iterable[Mention]) -> list[Mention]:
