@@ -7,8 +7,10 @@ from datetime import UTC, datetime
 
 from newswinnow.settings import Settings
 
+# A redirect to a sign-in page may carry the whole address, percent-encoded.
 _CREDENTIALS = re.compile(
-    r"(?<=://)[^/\s]*@|([?&](?:(?:access_|api[_-]?)?(?:key|token)|password)=)[^&\s]+", re.I
+    r"(?<=://)[^/\s]*@|((?:[?&]|%3F|%26)(?:(?:access_|api[_-]?)?(?:key|token)|password)(?:=|%3D))[^&\s]+",
+    re.I,
 )
 
 

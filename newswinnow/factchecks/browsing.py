@@ -48,6 +48,6 @@ def _cursor(last: StoredFactCheck) -> str:
     return write_cursor(date.fromisoformat(last.date).toordinal() if last.date else 0, last.id)
 
 
-def _place(cursor: str) -> tuple[str, int]:
+def _place(cursor: str) -> tuple[str | None, int]:
     day, last_id = read_cursor(cursor, int, int)
-    return date.fromordinal(min(day, date.max.toordinal())).isoformat() if day else "", last_id
+    return date.fromordinal(min(day, date.max.toordinal())).isoformat() if day else None, last_id

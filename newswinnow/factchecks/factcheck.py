@@ -58,5 +58,7 @@ class StoredFactCheck(FactCheck):
     def to_json(self) -> dict[str, Any]:
         """Return the fact-check as the command line and the API give it."""
         record = {"id": self.id} | {field.name: getattr(self, field.name) for field in fields(self)}
-        moments = {name: record[name].isoformat(timespec="seconds") for name in ("added_at", "changed_at")}
+        moments = {
+            name: getattr(self, name).isoformat(timespec="seconds") for name in ("added_at", "changed_at")
+        }
         return record | moments | {"appearances": list(self.appearances), "watched": self.watched}

@@ -16,7 +16,7 @@ from newswinnow.inputs import MAX_NAME, one_line
 
 MAX_TEXT = 2000  # characters of a claim, a rating or a title
 
-_LISTED_ADDRESS = re.compile(r"https?://.*?(?=[\s,;|\"'\[\]]+https?://|[,;|\"'\[\]]*(?:\s|$))")
+_BETWEEN_ADDRESSES = re.compile(r"\s+|(?<=[,;|\"'])(?=https?://)")
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_].*)?")
 
 
@@ -90,6 +90,6 @@ def _day(text: str | None, lang: str | None) -> str | None:
 def _appearances(value: Any) -> tuple[str, ...]:
     """Return the addresses in a list, or in a cell that holds several."""
     if isinstance(value, str):
-        value = _LISTED_ADDRESS.findall(value[: MAX_APPEARANCES * MAX_NAME])
+        value = [each.strip(",;|\"'[]") for each in _BETWEEN_ADDRESSES.split(value, MAX_APPEARANCES)]
     listed = value[:MAX_APPEARANCES] if isinstance(value, list | tuple) else ()
     return tuple(dict.fromkeys(filter(None, (web_url(each) for each in listed if isinstance(each, str)))))

@@ -29,7 +29,7 @@ def find_claim_reviews(tree: LexborHTMLParser, declared: Declared, url: str) -> 
     nested = (each for thing in declared.things for each in _things(thing, "review", "hasPart"))
     things = chain(declared.things, nested, read_items(tree, "ClaimReview", _MOST_ON_A_PAGE))
     found = list(islice(filter(is_claim_review, things), _MOST_ON_A_PAGE))
-    by_id = {_text(thing, "@id"): thing for thing in declared.things} if found else {}
+    by_id = {_text(thing, "@id"): thing for thing in declared.things if "@id" in thing} if found else {}
     reviews = (
         read_claim_review(_resolved(thing, by_id), url, declared.first("og:site_name")) for thing in found
     )
@@ -60,8 +60,10 @@ def read_claim_review(thing: Thing, base: str = "", site_name: str = "") -> Clai
 
 def _resolved(thing: Thing, by_id: Mapping[str, Thing]) -> Thing:
     """Return the thing with its references to other things of the page filled in."""
-    references = {key: _text(value, "@id") for key, value in thing.items() if isinstance(value, dict)}
-    return thing | {key: {**by_id.get(name, {}), **thing[key]} for key, name in references.items() if name}
+    parts = {key: _first_thing(thing, key) for key in ("author", "publisher", "reviewRating", "itemReviewed")}
+    return thing | {
+        key: by_id.get(_text(part, "@id"), {}) | part for key, part in parts.items() if "@id" in part
+    }
 
 
 def _rating(thing: Thing) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _VALUE_ATTRIBUTES = ("content", "href", "src", "datetime", "value", "data")
-_MOST_PROPERTIES = 200
+_MOST_CHARACTERS = 200_000  # of one item, since nested properties each hold all the text inside them
 
 
 def read_items(tree: LexborHTMLParser, type_name: str, most: int) -> Iterator[dict[str, Any]]:
@@ -18,15 +18,15 @@ def read_items(tree: LexborHTMLParser, type_name: str, most: int) -> Iterator[di
 
 def _item(root: LexborNode) -> dict[str, Any]:
     item = _new_item(root)
-    pending, room = [(child, item) for child in root.iter()][::-1], _MOST_PROPERTIES
-    while pending and room:
+    pending, room = [(child, item) for child in root.iter()][::-1], _MOST_CHARACTERS
+    while pending and room > 0:
         node, owner = pending.pop()
         attributes = node.attributes
         is_item = "itemscope" in attributes or "itemtype" in attributes
         inner = _new_item(node) if is_item else owner
         if names := (attributes.get("itemprop") or "").split():
-            room -= 1
             value = inner if is_item else _value(node)
+            room -= len(value)
             for name in names:
                 owner.setdefault(name, []).append(value)
         if names or not is_item:  # an item that is no property of this one has nothing for it

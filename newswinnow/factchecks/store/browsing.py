@@ -11,7 +11,7 @@ from newswinnow.factchecks.store.factchecks import EVERY, records
 from newswinnow.storage.tables import factchecks
 
 _MOST_WORDS = 10
-_DATE = func.coalesce(factchecks.c.date, "")
+_NEWEST_FIRST = (factchecks.c.date.desc().nulls_last(), factchecks.c.id.desc())
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,11 +26,11 @@ class FactCheckFilter:
 
 
 def newest(
-    connection: Connection, wanted: FactCheckFilter, limit: int, before: tuple[str, int] | None
+    connection: Connection, wanted: FactCheckFilter, limit: int, before: tuple[str | None, int] | None
 ) -> list[StoredFactCheck]:
     """Return the fact-checks by their date, from before a date and an id. Those with no date come last."""
-    query = EVERY.where(_condition(wanted), *[tuple_(_DATE, factchecks.c.id) < before] if before else [])
-    return list(records(connection, query.order_by(_DATE.desc(), factchecks.c.id.desc()).limit(limit)))
+    query = EVERY.where(_condition(wanted), *[_older(*before)] if before else [])
+    return list(records(connection, query.order_by(*_NEWEST_FIRST).limit(limit)))
 
 
 def count(connection: Connection, wanted: FactCheckFilter) -> int:
@@ -38,8 +38,15 @@ def count(connection: Connection, wanted: FactCheckFilter) -> int:
 
 
 def ids(connection: Connection, wanted: FactCheckFilter) -> Sequence[int]:
-    newest_first = select(factchecks.c.id).order_by(_DATE.desc(), factchecks.c.id.desc())
+    newest_first = select(factchecks.c.id).order_by(*_NEWEST_FIRST)
     return connection.scalars(newest_first.where(_condition(wanted))).all()
+
+
+def _older(date: str | None, factcheck_id: int) -> ColumnElement[bool]:
+    undated = factchecks.c.date.is_(None)
+    if date is None:
+        return undated & (factchecks.c.id < factcheck_id)
+    return undated | (tuple_(*factchecks.c["date", "id"]) < (date, factcheck_id))
 
 
 def _condition(wanted: FactCheckFilter) -> ColumnElement[bool]:

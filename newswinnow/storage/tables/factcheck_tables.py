@@ -26,6 +26,7 @@ factchecks = Table(
     required("added_at", Moment),
     required("changed_at", Moment, index=True),
     Index(None, "wording_key"),
+    Index("ix_factchecks_newest", "withdrawn", "date", "id", "rating_class"),
     sqlite_autoincrement=True,
 )
 

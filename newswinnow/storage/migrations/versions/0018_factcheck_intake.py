@@ -11,6 +11,7 @@ ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     op.create_index("ix_factchecks_provenance", "factchecks", ["provenance"])
+    op.create_index("ix_factchecks_newest", "factchecks", ["withdrawn", "date", "id", "rating_class"])
     op.create_table(
         "claim_markup",
         sa.Column("article_id", ID, sa.ForeignKey("articles.id", ondelete="CASCADE"), primary_key=True),

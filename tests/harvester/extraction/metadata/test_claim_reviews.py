@@ -1,8 +1,10 @@
 """ClaimReview, as checkers write it."""
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from harvester import ClaimReview, extract
+from harvester.extraction.metadata.microdata import read_items
 from tests.support.factchecks import CHECKED_AT, CLAIM, SEEN_AT, as_script, claim_review
 from tests.support.sites import page
 
@@ -68,3 +70,9 @@ def test_a_rating_without_words_keeps_its_scale(rating, expected):
 def test_a_front_page_is_no_appearance_and_a_review_needs_a_claim():
     front_page = claim_review(itemReviewed={"url": "https://bugle.example/", "appearance": ["javascript:x"]})
     assert [review.appearances for review in reviews(as_script(front_page, claim_review(claim="")))] == [()]
+
+
+def test_nested_properties_do_not_each_copy_a_long_text():
+    nested = '<div itemtype="http://schema.org/ClaimReview">' + '<b itemprop="name">' * 50 + "a" * 150_000
+    [item] = read_items(LexborHTMLParser(nested), "ClaimReview", 1)
+    assert len(item["name"]) == 2

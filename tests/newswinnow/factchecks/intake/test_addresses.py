@@ -76,7 +76,8 @@ def test_the_command_follows_a_redirect_and_stops_at_a_page_that_repeats(one_mac
     )
     moved = site.add("/old", "Moved " * 500, status=301, headers={"Location": "/feed"})
     endless = site.add("/endless", '{"claims": [], "nextPageToken": "same"}') + f"?key={KEY}"
-    result = invoke(one_machine, "factchecks", "import", "--daily", moved, endless)
+    walled = site.redirect("/walled", f"/sign-in?next=%2Fwalled%3Fkey%3D{KEY}")
+    result = invoke(one_machine, "factchecks", "import", "--daily", moved, endless, walled)
     assert (result.exit_code, "1 added" in result.output, "repeats a page" in result.output) == (
         1,
         True,

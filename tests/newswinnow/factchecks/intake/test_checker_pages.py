@@ -4,12 +4,17 @@ import pytest
 
 from newswinnow.errors import Conflict, InvalidInput
 from newswinnow.factchecks.intake import checker_pages, starters
+from newswinnow.pipeline.engines import Engines
 from newswinnow.pipeline.events import JobKind
+from newswinnow.pipeline.scan import Scan
 from newswinnow.sources import bulk, manage
 from newswinnow.sources.spec import validate
+from tests.admin_frontend.visitors import KeywordDetector
 from tests.support.crawling import crawl, reread
 from tests.support.factchecks import CLAIM, as_script, claim_review, stored_factchecks
 from tests.support.installation import add_article, add_source, work_off
+from tests.support.matching import CLAIM as HOAX_CLAIM
+from tests.support.matching import add_hoax, found, switch_on
 from tests.support.sites import Site, story
 
 
@@ -42,6 +47,15 @@ def test_markup_is_believed_from_a_factchecker_and_from_nobody_else(installation
     # A source that is given the role is believed for what it served before, but only under its own address.
     bulk.apply(installation.database, bulk.BulkAction.ROLE, ids[1:], role="fact-checker")
     assert believed(installation)[-2:] == [(CLAIM, "Misleading", url), (CLAIM, "True", forged)]
+
+
+def test_the_scan_that_brings_the_first_factcheck_finds_who_repeated_it(one_machine, monkeypatch):
+    monkeypatch.setattr(Engines, "detector", KeywordDetector())
+    hoax, debunk = add_hoax(switch_on(one_machine, monkeypatch)), story(0)
+    with Site() as checker:
+        checker.add(debunk.path, debunk.html(as_script(claim_review(HOAX_CLAIM, url=debunk.path))))
+        list(Scan(one_machine, [validate(url=checker.feed([debunk]), role="fact-checker")]))
+    assert found(one_machine, "debunked:true") == {hoax}
 
 
 def test_a_page_without_markup_is_completed_or_passed_over(installation):
