@@ -24,7 +24,7 @@ from newswinnow.search.hints import unknown_names
 
 
 class CompareRequest(Input):
-    q: list[str] = Field([], max_length=MAX_QUERIES, description="Repeat it for each query.")
+    q: list[str] = Field(min_length=1, max_length=MAX_QUERIES, description="Repeat it for each query.")
     start: date | None = Field(None, description=f"The first day; by default there are {USUAL_DAYS}.")
     end: date | None = Field(None, description="The last day; by default today.")
     step: periods.Step | None = Field(None, description="By default it suits the number of days.")

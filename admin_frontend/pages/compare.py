@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, g
 from flask.typing import ResponseReturnValue
+from pydantic import Field
 
 from admin_frontend import comparing
 from admin_frontend.comparing import CompareFile, CompareView
@@ -14,9 +15,13 @@ from newswinnow.reports.comparison import MAX_GROUPS, MAX_QUERIES
 page = Blueprint("compare", __name__, url_prefix="/compare")
 
 
+class _CompareForm(CompareView):
+    q: list[str] = Field(max_length=MAX_QUERIES)  # none, before the form is filled in
+
+
 @page.get("")
 def show() -> ResponseReturnValue:
-    wanted = read(CompareView)
+    wanted = read(_CompareForm)
     values = {"wanted": wanted, "MAX_QUERIES": MAX_QUERIES, "MAX_GROUPS": MAX_GROUPS}
     try:
         if wanted.q:

@@ -26,6 +26,7 @@ def test_a_comparison_is_drawn_opened_and_downloaded(one_machine, visitor, api):
 
 
 def test_a_faulty_comparison_is_explained_and_keeps_its_queries(visitor, api):
+    assert len(html(visitor.get("/compare")).css("[name=q]")) == 2
     page = visitor.get("/compare?q=tide&q=(dam")
     assert "Query 2: A bracket is never closed" in texts(page, "[role=alert]")[0]
     assert [each.attributes["value"] for each in html(page).css("[name=q]")][:2] == ["tide", "(dam"]
