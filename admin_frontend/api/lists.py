@@ -27,7 +27,7 @@ class ListChange(Write):
 
 
 class ListRemoval(Input):
-    force: Switch = Field("true", description="With false, the answer is 409 while a saved search names it.")
+    force: Switch = Field("false", description="Without it, the answer is 409 while a saved search names it.")
 
 
 @api.get("/lists")
@@ -61,7 +61,7 @@ def change_list(list_id: int, given: ListChange) -> Any:
         lists.rename(database, list_id, given.name, given.author())
     if given.paused is not None:
         action = BulkAction.PAUSE if given.paused else BulkAction.RESUME
-        bulk.apply(database, action, lists.members(database, list_id))
+        bulk.apply(database, action, lists.members(database, list_id), author=given.author())
     return lists.get(database, list_id)
 
 

@@ -172,7 +172,7 @@ def get_source_report(source_id: int) -> Any:
 def act_on_sources(given: Bulk) -> Any:
     """Crawl, pause, resume, move or remove many sources, or give them a role
 
-    `seen` may have each one's `role` and `list` under its id.
+    `seen` may have each one's `role`, `list` and `paused` under its id.
     """
     return bulk_answer(
         bulk.apply(database, given.action, given.ids, given.list_id, given.role, author=given.author())

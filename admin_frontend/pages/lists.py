@@ -50,5 +50,5 @@ def _apply(crawl_list: CrawlList, given: _ListAction) -> str:
         lists.delete(database, crawl_list.id, author(), forced())
         return f"Deleted {crawl_list.name}. Its sources stay."
     action = BulkAction(given.action)
-    report = bulk.apply(database, action, lists.members(database, crawl_list.id))
+    report = bulk.apply(database, action, lists.members(database, crawl_list.id), author=author())
     return f"{crawl_list.name}: {bulk_message(action, report)}"

@@ -7,7 +7,7 @@ from admin_frontend import charts
 from admin_frontend.access import requires
 from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
-from admin_frontend.forms import author
+from admin_frontend.forms import author, forced
 from admin_frontend.inputs import Id, Input, read
 from admin_frontend.pages.navigation import done
 from newswinnow.accounts.users import Role
@@ -64,7 +64,7 @@ def edit(source_id: int) -> ResponseReturnValue:
     source = manage.get(database, source_id)
     if request.method == "POST":
         with form_errors():
-            edited = manage.edit(database, source_id, author(), **_typed())
+            edited = manage.edit(database, source_id, author(), forced(), **_typed())
             message = "Nothing was changed." if edited.settings() == source.settings() else "Saved."
             return done(message, url_for(".show", source_id=source_id))
     return render(

@@ -15,6 +15,7 @@ from newswinnow.errors import Conflict, InUse, InvalidInput
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.search.hints import unknown_names
+from newswinnow.sources.dependants import empty_terms
 from newswinnow.storage.database import Connection, Database
 
 MAX_OUTLETS = 1000
@@ -57,8 +58,9 @@ def count_waiting(database: Database) -> dict[int, int]:
 
 
 def warnings(database: Database, search: SavedSearch) -> list[str]:
-    """Return a sentence for each list, source or other name in the search's query that does not exist."""
-    return [str(name) for name in unknown_names(database, search.query)]
+    """Return a sentence for each list, source or other name in the query that is unknown or empty."""
+    unknown = [str(name) for name in unknown_names(database, search.query)]
+    return unknown + [f"No source is watched for {term}." for term in empty_terms(database, search.query)]
 
 
 def editable(search: SavedSearch) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from newswinnow.cli.database import open_database
 from newswinnow.cli.output import out, plain, print_json, print_table, progress, say
 from newswinnow.cli.source_options import source_options, valid_specs
 from newswinnow.errors import InvalidInput
-from newswinnow.sources.spec import FIELDS
+from newswinnow.sources.spec import FIELDS, read_settings
 
 app = typer.Typer(help="Manage the crawl lists.", no_args_is_help=True)
 
@@ -42,13 +42,16 @@ def add(
 @source_options(*FIELDS)
 def edit(source: Which, **settings: Any) -> None:
     """Change a source. An empty value clears a setting."""
-    from newswinnow.sources import manage
+    from newswinnow.sources import dependants, manage
 
     database = open_database()
     before = manage.named(database, source)
+    warnings = dependants.emptied_by(database, {before.id: read_settings(settings)})
     after = manage.edit(database, before.id, **settings)
     result = "Nothing to change in" if after.settings() == before.settings() else "Changed"
     out.print(f"{result} {after.url} (source {after.id})")
+    for warning in warnings:
+        say(warning)
 
 
 @app.command("list")
@@ -95,13 +98,16 @@ def show(source: Which) -> None:
 @app.command()
 def remove(sources: Several) -> None:
     """Stop watching sources. Their articles stay."""
-    from newswinnow.sources import manage
+    from newswinnow.sources import dependants, manage
 
     database = open_database()
     found = [manage.named(database, source) for source in sources]
+    warnings = dependants.emptied_by(database, {source.id: None for source in found})
     manage.remove(database, [source.id for source in found])
     for source in found:
         out.print(f"Removed {source.url} (source {source.id})")
+    for warning in warnings:
+        say(warning)
 
 
 @app.command("import")
@@ -129,7 +135,7 @@ def import_sources(
     for row in report.items:
         differences = f" ({row.differences})" if row.differences else ""
         print(plain(f"{row.place}: {row.result} {row.problem or row.url}{differences}"))
-    for note in report.column_notes:
+    for note in (*report.column_notes, *report.warnings):
         say(note)
     counts = report.counts
     results = [Result.ADDED, *[Result.UPDATED] * update, Result.KNOWN, Result.REJECTED]

@@ -36,12 +36,12 @@ class NameLookup:
         return self._names.get(field, [])
 
     def _ids_called(self, field: str, value: str) -> list[int | None]:
-        return [key for key, name in self.names(field) if _is_among(value, [name])]
+        return [key for key, name in self.names(field) if is_among(value, [name])]
 
     def _sources_called(self, value: str) -> list[int]:
-        if named := [row.id for row in self._sources if _is_among(value, [row.name, row.url])]:
+        if named := [row.id for row in self._sources if is_among(value, [row.name, row.url])]:
             return named
-        if renamed := [row.id for row in self._sources if _is_among(value, row.former_names)]:
+        if renamed := [row.id for row in self._sources if is_among(value, row.former_names)]:
             return renamed
         # No source has that very name, so take those that have it within theirs: `bbc` for `BBC News`.
         sought = _spaced(host_of(url) if (url := web_url(value)) else value)
@@ -60,7 +60,8 @@ class NameLookup:
             return store.articles_at(connection, address_key(url))
 
 
-def _is_among(value: str, names: Iterable[str]) -> bool:
+def is_among(value: str, names: Iterable[str]) -> bool:
+    """Return whether a query's value, which is in lower case and may end in `*`, is one of the names."""
     if value.endswith("*"):
         return any(name.lower().startswith(value[:-1]) for name in names)
     return any(name.lower() == value for name in names)

@@ -11,7 +11,7 @@ from newswinnow.accounts.store import last_edits
 from newswinnow.errors import InvalidInput, StaleWrite
 from newswinnow.moments import now
 from newswinnow.sources import manage
-from newswinnow.sources.dependants import refuse_if_named
+from newswinnow.sources.dependants import refuse_if_emptied
 from newswinnow.sources.spec import FIELDS
 from newswinnow.sources.store import lists, sources
 from newswinnow.sources.store.sources import StoredSource
@@ -51,19 +51,22 @@ def apply(
 ) -> BulkReport:
     """Return what came of the action. `list_id` is for a move, and `role` for a change of role.
 
-    Without `force`, a removal raises `InUse` while a saved search names one of the sources.
+    Without `force`, it raises `InUse` if it would leave a saved search without the sources that it names.
     The author's `seen` may have the `basis` of each source under its id.
     """
-    if action is BulkAction.REMOVE and not force:
-        refuse_if_named(database, "source", source_ids)
     if action is BulkAction.ROLE and not role:
         raise InvalidInput("Choose the role to give them.")
+    with database.read() as connection:
+        is_to_list = action is BulkAction.MOVE and list_id is not None
+        list_name = lists.require(connection, list_id or 0).name if is_to_list else None
     settings: dict[BulkAction, dict[str, Any]] = {
         BulkAction.PAUSE: {"paused": True},
         BulkAction.RESUME: {"paused": False},
-        BulkAction.MOVE: {"list_id": list_id},
+        BulkAction.MOVE: {"list_id": list_id, "list_name": list_name},
         BulkAction.ROLE: {"role": FIELDS["role"].read(role)},
     }
+    if not force and action is not BulkAction.CRAWL:
+        refuse_if_emptied(database, dict.fromkeys(source_ids, settings.get(action)))
     distinct = list(dict.fromkeys(source_ids))
     counts: Counter[str] = Counter()
     for start in range(0, len(distinct), _CHUNK):
@@ -77,11 +80,13 @@ def apply(
 
 def basis(shown: Iterable[StoredSource]) -> dict[str, dict[str, Any]]:
     """Return the values that an action on the sources would overwrite, by their ids."""
-    return {str(source.id): {"role": source.role, "list": source.list_name} for source in shown}
+    return {
+        str(each.id): {"role": each.role, "list": each.list_name, "paused": each.paused} for each in shown
+    }
 
 
 def _set(database: Database, ids: Sequence[int], setting: dict[str, Any], author: Author) -> dict[str, int]:
-    ((name, value),) = setting.items()
+    name, value = next(iter(setting.items()))
     with database.write() as connection:
         field, shown = name.removesuffix("_id"), value
         if name == "list_id" and value is not None:
@@ -92,7 +97,7 @@ def _set(database: Database, ids: Sequence[int], setting: dict[str, Any], author
         for source in differing:
             last_edits.note(connection, f"source {source.id}", {field: shown}, author.user_id)
         due = {"next_poll_at": now()} if name == "paused" else {}
-        sources.change(connection, [source.id for source in differing], setting | due)
+        sources.change(connection, [source.id for source in differing], {name: value} | due)
     return {"done": len(differing), "unchanged": len(found) - len(differing)}
 
 

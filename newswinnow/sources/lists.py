@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from newswinnow import inputs
 from newswinnow.accounts.edits import OPERATOR, Author, accept, changed_since
-from newswinnow.errors import Conflict, StaleWrite
-from newswinnow.sources.dependants import refuse_if_named, values_in
+from newswinnow.errors import Conflict, InUse, StaleWrite
+from newswinnow.search.lookup import is_among
+from newswinnow.sources.dependants import source_terms
 from newswinnow.sources.store import dependants, lists
 from newswinnow.sources.store.lists import CrawlList
 from newswinnow.storage.database import Connection, Database
@@ -52,13 +53,16 @@ def delete(database: Database, list_id: int, author: Author = OPERATOR, force: b
 
     Without `force`, raise `InUse` while a saved search names it.
     """
-    if not force:
-        refuse_if_named(database, "list", [list_id])
     with database.write() as connection:
         found = lists.require(connection, list_id, lock=True)
         if newer := changed_since(author.seen, {"name": found.name, "sources": found.sources}):
             held = f"{found.sources:,} source{'s' * (found.sources != 1)}"
             raise StaleWrite(f"Someone has changed this list: it is now {found.name}, with {held}.", newer)
+        asking = [
+            name for name, query in dependants.saved_queries(connection) if _asks_for(query, found.name)
+        ]
+        if asking and not force:
+            raise InUse(f"These saved searches name the list, and would miss it: {', '.join(asking)}.")
         lists.delete(connection, list_id)
 
 
@@ -70,4 +74,4 @@ def _free_name(connection: Connection, text: str, own_id: int = 0) -> str:
 
 
 def _asks_for(query: str, list_name: str) -> bool:
-    return list_name.lower() in values_in(query, "list")
+    return any(field == "list" and is_among(value, [list_name]) for field, value in source_terms(query))

@@ -4,11 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from newswinnow.accounts.edits import OPERATOR, Author, accept, require_unchanged
+from newswinnow.accounts.edits import OPERATOR, Author, accept, edited, require_unchanged
 from newswinnow.articles.store import articles
 from newswinnow.errors import Conflict, InvalidInput, NotFound
 from newswinnow.moments import now
 from newswinnow.sources import changes
+from newswinnow.sources.dependants import refuse_if_emptied
 from newswinnow.sources.spec import FIELDS, SourceSpec, as_json, read_settings, validate
 from newswinnow.sources.store import links, lists, runs, sources
 from newswinnow.sources.store.sources import StoredSource
@@ -64,9 +65,17 @@ def _add(connection: Connection, specs: Sequence[SourceSpec]) -> list[AddedSourc
     return [AddedSource(after[key].id, new.pop(key, None) is not None) for key in keys]
 
 
-def edit(database: Database, source_id: int, author: Author = OPERATOR, /, **typed: Any) -> StoredSource:
-    """Return the source with the fields that the author edited changed, and the others as they were."""
-    edit_many(database, {source_id: read_settings(typed)}, author)
+def edit(
+    database: Database, source_id: int, author: Author = OPERATOR, force: bool = True, /, **typed: Any
+) -> StoredSource:
+    """Return the source with the fields that the author edited changed, and the others as they were.
+
+    Without `force`, raise `InUse` if it would leave a saved search without the sources that it names.
+    """
+    wanted = read_settings(typed)
+    if not force:
+        refuse_if_emptied(database, {source_id: _only(wanted, edited(author.seen, as_json(wanted)))})
+    edit_many(database, {source_id: wanted}, author)
     return get(database, source_id)
 
 
@@ -89,7 +98,11 @@ def _accepted(
     connection: Connection, old: StoredSource, wanted: dict[str, Any], author: Author
 ) -> dict[str, Any]:
     accepted = accept(connection, f"source {old.id}", as_json(old.settings()), as_json(wanted), author)
-    return {name: value for name, value in wanted.items() if FIELDS[name].public_name in accepted}
+    return _only(wanted, accepted)
+
+
+def _only(settings: dict[str, Any], public_names: Collection[str]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if FIELDS[name].public_name in public_names}
 
 
 def _edit(connection: Connection, old: StoredSource, settings: dict[str, Any]) -> Collection[str]:

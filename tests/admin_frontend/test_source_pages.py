@@ -60,17 +60,52 @@ def test_messages_and_files_count_what_happened(one_machine, visitor):
     assert visitor.get("/sources/export?format=text&role=satire").text == "https://b.example/\n"
 
 
-def test_what_a_saved_search_names_goes_only_after_a_warning(one_machine, visitor):
-    source = add_source(one_machine, name="Gazette", list_name="Health watch")
-    visitor.post("/searches/new", name="Health", query='list:"health watch" OR source:gazette')
-    for path, form in (
-        ("/lists/1", {"action": "delete"}),
-        ("/sources/act", {"action": "remove", "id": source}),
-    ):
-        warned = visitor.post(path, **form)
-        assert (warned.status_code, "would miss it: Health." in warned.text) == (409, True)
-        assert visitor.submit(warned, "#insist").status_code == 303
-    assert lists.every(one_machine.database) == manage.every(one_machine.database) == []
+def test_a_list_that_a_saved_search_names_goes_only_after_a_warning(one_machine, visitor, api):
+    for name in "abc":
+        add_source(one_machine, f"{name}.example", list_name="Health watch" if name == "c" else "Local")
+    lists.create(one_machine.database, "Empty")
+    visitor.post("/searches/new", name="Health", query='list:"health watch" OR list:empt*')
+    api("DELETE", "/lists/1", 204)
+    assert "would miss it: Health." in api("DELETE", "/lists/3", 409)["error"]["message"]
+    api("DELETE", "/lists/3?force=true", 204)
+    warned = visitor.post("/lists/2", action="delete")
+    assert (warned.status_code, "would miss it: Health." in warned.text) == (409, True)
+    assert visitor.submit(warned, "#insist").status_code == 303
+    assert lists.every(one_machine.database) == []
+
+
+def test_a_saved_search_loses_its_last_source_only_after_a_warning(one_machine, visitor, api):
+    add_source(one_machine, "a.example", list_name="Local")
+    pair = [
+        add_source(one_machine, f"{name}.example", name=name, list_name="Health", tags="jabs", role="satire")
+        for name in ("gazette", "herald")
+    ]
+    visitor.post(
+        "/searches/new", name="Watch", query="list:health OR tag:jabs OR role:satire OR source:herald"
+    )
+
+    def untag(source):
+        return visitor.submit(visitor.get(f"/sources/{source}/edit"), "main form.card", tags="")
+
+    assert untag(pair[0]).status_code == 303
+    assert visitor.post("/sources/act", action="move", id=pair[0], to_list=1).status_code == 303
+    assert visitor.post("/sources/act", action="role", id=pair[0], to_role="ordinary").status_code == 303
+    table = io.BytesIO(b"url,tags\nherald.example,other\n")
+    preview = visitor.post("/sources/import", file=(table, "outlets.csv"), step="preview")
+    assert "no source for tag:jabs, which these saved searches ask for: Watch." in preview.text
+    for term, send in {
+        "tag:jabs": lambda: untag(pair[1]),
+        "list:health": lambda: visitor.post("/sources/act", action="move", id=pair[1]),
+        "role:satire": lambda: visitor.post("/sources/act", action="role", id=pair[1], to_role="ordinary"),
+        "source:herald": lambda: visitor.post("/sources/act", action="remove", id=pair[1]),
+    }.items():
+        warned = send()
+        assert f"no source for {term}, which these saved searches ask for: Watch." in warned.text
+        assert (warned.status_code, visitor.submit(warned, "#insist").status_code) == (409, 303)
+    assert api("GET", "/searches/1")["warnings"] == [
+        "There is no tag named “jabs”.",
+        *(f"No source is watched for {term}." for term in ("list:health", "role:satire", "source:herald")),
+    ]
 
 
 def test_a_role_given_in_bulk_overwrites_none_that_was_given_meanwhile(one_machine, visitor):
@@ -81,3 +116,11 @@ def test_a_role_given_in_bulk_overwrites_none_that_was_given_meanwhile(one_machi
     assert "Gazette: Test Administrator changed the role field to “satire”" in texts(refused, ".problem")[0]
     visitor.submit(refused, "#insist")
     assert manage.get(one_machine.database, source).role == "unreliable"
+
+
+def test_resume_in_bulk_lifts_no_pause_that_came_meanwhile(one_machine, visitor):
+    source = add_source(one_machine, name="Gazette", list_name="Local")
+    table = visitor.get("/sources")
+    visitor.post("/lists/1", action="pause")
+    refused = visitor.submit(table, ".selection", id=source, action="resume")
+    assert "Gazette: Test Administrator changed the paused field to yes" in texts(refused, ".problem")[0]

@@ -10,7 +10,7 @@ from typing import IO, Any
 from newswinnow.accounts.edits import OPERATOR, Author, changed_since
 from newswinnow.errors import InvalidInput, StaleWrite
 from newswinnow.inputs import printable
-from newswinnow.sources import manage
+from newswinnow.sources import dependants, manage
 from newswinnow.sources.files.columns import ColumnUse
 from newswinnow.sources.files.entries import Entry, SourceList, read_list
 from newswinnow.sources.spec import FIELDS, SourceSpec, read_settings
@@ -50,8 +50,11 @@ class RowReport:
 
 @dataclass(frozen=True, slots=True)
 class ImportReport:
+    """`warnings` name the saved searches that an update leaves, or would leave, without sources."""
+
     columns: list[ColumnUse]
     items: list[RowReport]
+    warnings: list[str]
 
     @property
     def counts(self) -> Counter[Result]:
@@ -100,13 +103,15 @@ def import_sources(
     """
     found = _read(file, name)
     plan = _Plan(manage.every(database), read_settings({"list_name": list_name} if list_name else {}), update)
-    report = ImportReport(found.columns, [plan.take(entry) for entry in found.entries])
+    rows = [plan.take(entry) for entry in found.entries]
+    warnings = dependants.emptied_by(database, plan.differences, plan.additions) if update or preview else []
+    report = ImportReport(found.columns, rows, warnings)
     if preview:
         return report
     if update and (newer := changed_since(author.seen, report.basis)):
         raise StaleWrite("Some of these sources have been changed since the preview.", newer)
     added = iter(manage.add(database, plan.additions))
-    manage.edit_many(database, plan.updates, Author(author.user_id))
+    manage.edit_many(database, plan.differences if update else {}, Author(author.user_id))
     return replace(report, items=list(_as_it_went(report.items, added)))
 
 
@@ -118,7 +123,7 @@ class _Plan:
         self._defaults, self._update = defaults, update
         self._listed: set[str] = set()
         self.additions: list[SourceSpec] = []
-        self.updates: dict[int, dict[str, Any]] = {}
+        self.differences: dict[int, dict[str, Any]] = {}
 
     def take(self, entry: Entry) -> RowReport:
         result = Result.SKIPPED if entry.skipped else Result.REJECTED
@@ -138,9 +143,9 @@ class _Plan:
             self.additions.append(spec)
             return replace(row, result=Result.ADDED)
         changes = {name: value for name, value in settings.items() if _differs(source, name, value)}
-        if changes and self._update:
-            self.updates[source.id] = changes
-            row = replace(row, result=Result.UPDATED)
+        if changes:
+            self.differences[source.id] = changes
+            row = replace(row, result=Result.UPDATED if self._update else Result.KNOWN)
         return replace(row, differences=_in_words(source, changes))
 
 
