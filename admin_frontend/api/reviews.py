@@ -137,10 +137,11 @@ def review(article_id: int, given: Review) -> Any:
 
 
 @api.post("/articles/<int:article_id>/reviews/undo")
+@api.input(StoryWrite, arg_name="given")
 @api.output(Action)
-def undo_review(article_id: int) -> Any:
+def undo_review(article_id: int, given: StoryWrite) -> Any:
     """Take back your last review of a story, or else the standing one"""
-    return undo.take_back_review(database, article_id, user.id)
+    return undo.take_back_review(database, article_id, given.author())
 
 
 @api.put("/articles/<int:article_id>/assignee")
@@ -184,10 +185,11 @@ def list_actions(wanted: ActionPaging) -> Any:
 
 @api.post("/reviews/<int:action_id>/undo")
 @api.input(Undoing, "query", "wanted")
+@api.input(StoryWrite, arg_name="given")
 @api.output(Actions)
-def undo_action(action_id: int, wanted: Undoing) -> Any:
+def undo_action(action_id: int, wanted: Undoing, given: StoryWrite) -> Any:
     """Take back an action, with those that were made with it"""
-    return {"items": undo.take_back(database, action_id, user.id, alone=wanted.alone == "true")}
+    return {"items": undo.take_back(database, action_id, given.author(), alone=wanted.alone == "true")}
 
 
 @api.get("/reviews/export")

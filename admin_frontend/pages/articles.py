@@ -86,7 +86,9 @@ def review(article_id: int, assigning: bool) -> ResponseReturnValue:
 def take_back(article_id: int) -> ResponseReturnValue:
     with form_errors():
         wanted = read(_Undoing, from_address=True)
-        return _stay(article_id, undo.take_back(database, wanted.action, user.id, wanted.alone == "true"))
+        return _stay(
+            article_id, undo.take_back(database, wanted.action, forms.author(), wanted.alone == "true")
+        )
     return show(article_id)
 
 

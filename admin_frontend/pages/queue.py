@@ -100,7 +100,7 @@ def decide() -> ResponseReturnValue:
 @page.post("/undo")
 def take_back() -> ResponseReturnValue:
     with form_errors():
-        undos = undo.take_back(database, read(_Undoing, from_address=True).action, user.id)
+        undos = undo.take_back(database, read(_Undoing, from_address=True).action, forms.author())
         outcomes.report(undos, ".take_back", next=request.args.get("next"))
         return done(None, url_for(".activity"))
     return activity()

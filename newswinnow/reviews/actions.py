@@ -51,7 +51,7 @@ def decide(
         raise InvalidInput(f"Choose from 1 to {MAX_STORIES:,} stories.")
     with acting(database, article_ids, author) as (batch, story_ids):
         if steps[0][0] is not ActionKind.NOTE:  # which overwrites nothing
-            _require_seen(batch.connection, story_ids.values(), author)
+            require_seen(batch.connection, story_ids.values(), author)
         subjects = {story_id: article_id for article_id, story_id in reversed(story_ids.items())}
         for article_id in reversed(subjects.values()):
             read = _version_read(batch.connection, article_id, decision)
@@ -76,7 +76,7 @@ def separate(database: Database, article_id: int, author: Author) -> Action:
     """Make the article a story of its own. Each review and assignment goes with its article."""
     with acting(database, [article_id], author) as (batch, story_ids):
         connection, story_id = batch.connection, story_ids[article_id]
-        _require_seen(connection, [story_id], author)
+        require_seen(connection, [story_id], author)
         others = [copy.id for copy in stories.copies_of(connection, story_id) if copy.id != article_id]
         if not others:
             raise Conflict("This article is a story of its own already.")
@@ -90,7 +90,7 @@ def join(database: Database, article_id: int, other_id: int, author: Author) -> 
     """Make two articles' stories one. Its author vouches that a review of either text holds for both."""
     with acting(database, [article_id, other_id], author) as (batch, story_ids):
         connection, pair = batch.connection, sorted(set(story_ids.values()))
-        _require_seen(connection, pair, author)
+        require_seen(connection, pair, author)
         if len(pair) == 1:
             raise Conflict("These articles are one story already.")
         labels = [article.review for article in articles.load(connection, [article_id, other_id])]
@@ -172,7 +172,7 @@ def acting(
         yield ActionBatch(connection, author.user_id), {each: known[each] or each for each in article_ids}
 
 
-def _require_seen(connection: Connection, story_ids: Collection[int], author: Author) -> None:
+def require_seen(connection: Connection, story_ids: Collection[int], author: Author) -> None:
     """Raise `StaleWrite` if anything has been done to the stories since their author was shown them."""
     seen = author.seen.get(LAST_ACTION)
     if seen is None:

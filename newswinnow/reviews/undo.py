@@ -16,22 +16,25 @@ from newswinnow.stories.store import stories
 _BINDING = (ActionKind.REVIEW, ActionKind.DISMISS, ActionKind.SEPARATE, ActionKind.JOIN)
 
 
-def take_back(database: Database, action_id: int, user_id: int, alone: bool = False) -> list[Action]:
+def take_back(database: Database, action_id: int, author: Author, alone: bool = False) -> list[Action]:
     """Take back an action with the rest of its batch, or `alone`, and return the undos, oldest first."""
+    assert author.user_id
     with database.write() as connection:
         stories.lock_stories(connection)
         found = action_log.load(connection, [action_id]) if inputs.is_id(action_id) else []
         if not found:
             raise NotFound(f"There is no action {action_id}.")
-        batch = action_log.of_batch(connection, found[0].batch_id)
-        return _take_back(ActionBatch(connection, user_id), found if alone else batch)
+        named = found if alone else action_log.of_batch(connection, found[0].batch_id)
+        actions.require_seen(connection, {action.story_id for action in named}, author)
+        return _take_back(ActionBatch(connection, author.user_id), named)
 
 
-def take_back_review(database: Database, article_id: int, user_id: int) -> Action:
-    """Take back the user's last review of an article's story, or anyone's if they have made none."""
-    with actions.acting(database, [article_id], Author(user_id)) as (batch, story_ids):
+def take_back_review(database: Database, article_id: int, author: Author) -> Action:
+    """Take back the user's last review of an article's story, or anyone's if none of theirs stands."""
+    with actions.acting(database, [article_id], author) as (batch, story_ids):
+        actions.require_seen(batch.connection, story_ids.values(), author)
         history = action_log.of_story(batch.connection, story_ids[article_id])
-        own = [action for action in history if action.user.id == user_id]
+        own = [action for action in history if action.user.id == author.user_id]
         review = latest(own, ActionKind.REVIEW) or latest(history, ActionKind.REVIEW)
         if not review:
             raise Conflict("This story has no review to undo.")

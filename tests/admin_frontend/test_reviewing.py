@@ -94,6 +94,18 @@ def test_a_review_of_a_text_that_has_gone_says_so_and_shows_the_edit(desk, visit
     assert prose("another text", 3) in " ".join(texts(after, "#since-review[open] ins"))
 
 
+def test_a_review_that_is_sent_again_is_still_of_the_text_that_was_read(desk, visitor):
+    page = visitor.get("/articles/6")
+    edit(desk, 6, body=prose("another text"))
+    settle(desk)
+
+    refused = visitor.submit(page, "#decision", label="credible", note="Too long. " * 300)
+    after = visitor.submit(refused, "#decision", follow=True, label="credible", note="")
+
+    assert "edited while you read it" in said(after)
+    assert load_article(desk, 6).review is None
+
+
 def test_a_beat_is_a_queue_with_its_count_and_is_cleared_at_once_with_one_undo(app, desk, visitor):
     me = user_in(app, "administrator").id
     searches.save(desk, me, "Locals", 'list:"Local papers"', member_ids=[me])
@@ -136,11 +148,13 @@ def test_a_program_takes_stories_says_what_it_saw_and_undoes_by_name(desk, api):
     for method, path, body in (
         ("POST", "reviews", {"label": "credible"}),
         ("PUT", "assignee", {"assignee_id": None}),
+        ("POST", "reviews/undo", {}),
         ("POST", "separate", {}),
         ("POST", "join", {"other_id": 6}),
     ):
         refusal = api(method, f"/articles/{article}/{path}", 409, json=body | {"seen": seen})["error"]
         assert refusal["current"] == {"last_action": done["items"][0]["id"]}
+    api("POST", f"/reviews/{done['items'][0]['id']}/undo", 409, json={"seen": seen})
     assert len(api("POST", f"/reviews/{done['items'][0]['id']}/undo")["items"]) == 2
     assert api("GET", "/queue?q=spice")["total"] == 1
     assert api("POST", f"/articles/{article}/separate")["kind"] == "separate"

@@ -37,11 +37,11 @@ def test_a_write_on_a_changed_story_says_who_did_what_and_an_undo_takes_only_its
         with pytest.raises(StaleWrite, match=r"One marked it credible \d+ seconds? ago") as refusal:
             actions.decide(database, [article], Author(two, seen), decision)
     actions.decide(database, [article], Author(two, refusal.value.current), Decision("misleading"))
-    undo.take_back(database, first.id, one)
+    undo.take_back(database, first.id, Author(one))
 
     assert labels(installation, article) == ["misleading"]
     with pytest.raises(Conflict, match="taken back already"):
-        undo.take_back(database, first.id, two)
+        undo.take_back(database, first.id, Author(two))
 
 
 def test_the_review_of_a_short_copy_splits_the_story_on_record_and_its_undo_restores_all(installation):
@@ -55,13 +55,13 @@ def test_the_review_of_a_short_copy_splits_the_story_on_record_and_its_undo_rest
     actions.record(database, ids[-1], user, "misleading")
     assert labels(installation, *ids) == [None] * 4 + ["misleading"] * 2
     assert [each.kind for each in dossier.get(database, ids[0]).history] == ["split"]
-    undo.take_back_review(database, ids[-1], user)
+    undo.take_back_review(database, ids[-1], Author(user))
     actions.record(database, ids[0], user, "misleading")
     before = dossier.get(database, ids[0]).story
 
     unsure = actions.record(database, ids[-1], user, "unsure")
     assert labels(installation, *ids) == ["misleading"] * 4 + ["unsure"] * 2
-    undo.take_back(database, unsure.id, user)
+    undo.take_back(database, unsure.id, Author(user))
 
     assert (before.articles, labels(installation, *ids)) == (6, ["misleading"] * 6)
     assert dossier.get(database, ids[0]).story == before
@@ -137,7 +137,7 @@ def test_stories_joined_by_hand_share_a_review_until_the_join_is_taken_back(inst
         with pytest.raises(Conflict, match=problem):
             actions.join(database, first, other, author)
 
-    undo.take_back(database, joined.id, author.user_id)
+    undo.take_back(database, joined.id, author)
     assert labels(installation, first, translation, late) == ["misleading", None, None]
     assert [(row.article.id, row.articles) for row in queue.page(installation).rows] == [(translation, 2)]
 
@@ -157,7 +157,7 @@ def test_many_stories_are_dismissed_or_reviewed_as_one_action_with_one_undo(inst
             bool(taught),
         )
         assert actions.recent_batches(database, 1, None) == [(done[0], 3)]
-        undo.take_back(database, done[1].id, author.user_id)
+        undo.take_back(database, done[1].id, author)
         assert [row.cursor for row in queue.page(installation).rows] == before
 
 

@@ -201,7 +201,7 @@ class Desk(RuleBasedStateMachine):
 
     def take_back(self, user, deed):
         def write():
-            undos = undo.take_back(self.database, deed.id, self.users[user])
+            undos = undo.take_back(self.database, deed.id, Author(self.users[user]))
             return next(each for each in undos if each.target_id == deed.id)
 
         if states := self.attempt("undo", deed.article, write, target=deed):

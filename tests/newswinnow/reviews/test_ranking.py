@@ -149,7 +149,7 @@ def test_a_search_is_a_queue_of_unreviewed_stories_that_follows_each_action_at_o
     assert listed(installation, q="damm", state="reviewed") == [reviewed]
     assert found(installation, "dismissed:true") == [dismissed]
     for action in done:
-        undo.take_back(database, action.id, author.user_id)
+        undo.take_back(database, action.id, author)
     assert queue.page(installation, QueueScope(q="damm")).total == 4
 
 

@@ -69,7 +69,7 @@ def test_a_review_that_stands_again_does_not_clear_such_a_reprint(installation):
         actions.record(database, original, user, label)
     doctored = add_doctored(installation, "herald")
     settle(installation)
-    undo.take_back_review(database, original, user)
+    undo.take_back_review(database, original, Author(user))
     assert found(installation, "review:credible") == {original}
     assert [row.article.id for row in queue.page(installation).rows] == [doctored]
 
@@ -103,13 +103,13 @@ def test_undo_goes_back_one_review_and_the_history_keeps_them_all(installation):
     actions.record(database, article, one, "unsure")
     actions.record(database, article, two, "credible")
 
-    undo.take_back_review(database, article, two)
+    undo.take_back_review(database, article, Author(two))
     assert found(installation, "review:unsure") == {article}
-    undo.take_back_review(database, article, two)
+    undo.take_back_review(database, article, Author(two))
     assert load_article(installation, article).review is None
     assert queue.page(installation).total == 1
     with pytest.raises(InvalidInput, match="no review to undo"):
-        undo.take_back_review(database, article, two)
+        undo.take_back_review(database, article, Author(two))
 
     history = dossier.get(database, article).history
     assert [(each.user.id, each.kind, each.label, each.undone) for each in history] == [
