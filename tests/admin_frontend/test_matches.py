@@ -56,7 +56,7 @@ def test_the_article_page_shows_both_texts_and_refuses_a_stale_decision(app, des
     assert texts(overruled, ".match h2") == ["Repeats a claim that Example Checks rated False"]
 
 
-def test_one_key_confirms_rejects_or_joins(desk, visitor, page):
+def test_one_key_confirms_rejects_or_joins_and_a_phone_shows_the_text_first(desk, visitor, page):
     with serving(desk) as address:
         sign_in(page, address, "Test Administrator")
         for article, key, notice in ((1, "y", "You confirmed"), (3, "r", "You rejected"), (2, "t", "oined")):
@@ -64,6 +64,9 @@ def test_one_key_confirms_rejects_or_joins(desk, visitor, page):
             page.keyboard.press(key)
             page.get_by_role("status").filter(has_text=notice).wait_for()
         assert accessibility_faults(page) == []
+        page.set_viewport_size({"width": 340, "height": 700})
+        text, match = (page.locator(each).first.bounding_box() for each in ("article", ".match"))
+        assert text["y"] < match["y"]
     assert load_article(desk, 1).story_id == load_article(desk, 2).story_id
 
 
