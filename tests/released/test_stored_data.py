@@ -15,7 +15,7 @@ from tests.released.conftest import command, unpacked
 from tests.support.alerting import let_time_pass, run
 from tests.support.commands import json_lines
 from tests.support.desk import Webhook
-from tests.support.installation import work_off
+from tests.support.installation import add_article, load_article, work_off
 from tests.support.searching import found, later_release
 
 
@@ -107,6 +107,14 @@ def test_the_old_stories_keep_their_reviews_and_their_order_once_a_worker_has_ch
     work_off(released.installation, JobKind.STORY)
     assert all(reasons for *_, reasons in waiting)
     assert ([row for row in rows("open") if row in waiting], rows("reviewed")) == (waiting, reviewed)
+
+
+def test_a_new_reprint_finds_its_old_story_by_the_stored_keys(released):
+    old = load_article(released.installation, min(released.then["hits"]['"kitchen spice"']))
+    reprint = add_article(released.installation, "https://newcomer.example/", body=old.body, score=0.1)
+    work_off(released.installation, JobKind.STORY)
+    new = load_article(released.installation, reprint)
+    assert (new.story_id, new.review) == (old.story_id, old.review)
 
 
 def test_waiting_jobs_run_and_only_the_waiting_alert_is_sent(released):
