@@ -46,9 +46,9 @@ def articles(wanted: ExportRequest, *, for_excel: bool = False) -> Response:
     return download("articles", wanted.format, streamed(export.chunks()))
 
 
-def sources(wanted: SourceExport) -> Response:
+def sources(wanted: SourceExport, *, for_excel: bool = False) -> Response:
     found = overview.matching(database, **wanted.model_dump(exclude={"format"}))
-    return download("sources", wanted.format, exporting.export(found, wanted.format))
+    return download("sources", wanted.format, exporting.export(found, wanted.format, for_excel=for_excel))
 
 
 def reviews() -> Response:

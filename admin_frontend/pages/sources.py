@@ -80,4 +80,4 @@ def _all_matching() -> list[int]:
 
 @page.get("/export")
 def export() -> Response:
-    return files.sources(read(files.SourceExport))
+    return files.sources(read(files.SourceExport), for_excel=True)

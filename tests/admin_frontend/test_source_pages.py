@@ -60,6 +60,10 @@ def test_messages_and_files_count_what_happened(one_machine, visitor):
     assert visitor.get("/sources/export?format=text&role=satire").text == "https://b.example/\n"
 
 
+def test_only_the_pages_csv_tells_excel_its_encoding(visitor, api):
+    assert visitor.get("/sources/export").text == "\ufeff" + api("GET", "/sources/export")
+
+
 def test_a_list_that_a_saved_search_names_goes_only_after_a_warning(one_machine, visitor, api):
     for name in "abc":
         add_source(one_machine, f"{name}.example", list_name="Health watch" if name == "c" else "Local")
