@@ -24,14 +24,14 @@ page = Blueprint("importing", __name__)
 @page.route("/sources/import", methods=["GET", "POST"])
 @requires(Role.ANALYST)
 def show() -> ResponseReturnValue:
-    if request.method == "POST":
+    if request.method == "POST" or "previewed" in request.form:  # a preview outlasts its sign-in
         with form_errors():
             return _answer(*_sent())
     return render("import.html", lists=lists.every(database), max_rows=MAX_ROWS, max_bytes=MAX_BYTES)
 
 
 def _answer(name: str, content: bytes) -> ResponseReturnValue:
-    if request.form.get("step") != "preview":
+    if request.method == "POST" and request.form.get("step") != "preview":
         with form_errors():  # an update on a preview that is out of date gets a new preview
             report = _import(name, content, update="update" in request.form)
             return render("import_report.html", report=report, previewed=None)

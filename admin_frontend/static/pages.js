@@ -24,6 +24,7 @@ document.addEventListener("keydown", (event) => {
   const target = withKey(keys);
   if (target) {
     event.preventDefault();
+    target.closest("details")?.setAttribute("open", ""); // nothing that is folded away takes the focus
     if (target.matches(FIELDS)) target.focus();
     else if (!event.repeat) target.click(); // a key held down must not mark story after story
   } else if (keys === "j" || keys === "k") {

@@ -3,7 +3,10 @@
 import io
 
 from newswinnow.sources import lists, manage
-from tests.admin_frontend.visitors import texts
+from newswinnow.storage import tables
+from tests.admin_frontend.visitors import html, texts
+from tests.support.browser import PASSWORD
+from tests.support.desk import write
 from tests.support.installation import add_source
 
 
@@ -128,3 +131,27 @@ def test_resume_in_bulk_lifts_no_pause_that_came_meanwhile(one_machine, visitor)
     visitor.post("/lists/1", action="pause")
     refused = visitor.submit(table, ".selection", id=source, action="resume")
     assert "Gazette: Test Administrator changed the paused field to yes" in texts(refused, ".problem")[0]
+
+
+def test_a_move_a_new_name_and_a_preview_outlast_their_sign_in(one_machine, visitor):
+    database, source = one_machine.database, add_source(one_machine, list_name="Local")
+    lists.create(database, "Other")
+
+    def send_twice(page, form, button, **typed):
+        write(one_machine, tables.sessions.delete())
+        door = visitor.submit(page, form, **button, **typed)
+        back = visitor.submit(door, "main form", follow=True, name="Test Administrator", password=PASSWORD)
+        assert [each.list_name for each in manage.every(database)] == before
+        visitor.submit(back, form, **button)
+        return [each.list_name for each in manage.every(database)]
+
+    before = ["Local"]
+    before = send_twice(visitor.get("/sources"), ".selection", {"action": "move"}, id=source, to_list=2)
+    assert before == ["Other"]
+    before = send_twice(visitor.get("/lists"), "#rename-2 form", {"action": "rename"}, name="Coast")
+    assert before == ["Coast"]
+    preview = visitor.submit(visitor.get("/sources/import"), "main form", text="b.example", step="preview")
+    assert send_twice(preview, "#import", {}) == ["Coast", None]
+
+    taken = visitor.submit(visitor.get("/lists"), "#rename-2 form", action="rename", name="local")
+    assert html(taken).css_first("#rename-2:not([popover]) [name=name]").attributes["value"] == "local"
