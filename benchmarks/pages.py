@@ -5,14 +5,15 @@
 
 A real `newswinnow web` process is asked over HTTP, twenty times for each page after one to warm it up, with
 another word, article or source each time. Words are `common` (in a quarter to a third of the articles) or
-`usual` (in about 1%), and `w0` is in every article. CPU is the web process's mean for a request, which other
-work disturbs less. Give parts of addresses as arguments, to time only those pages.
+`usual` (in about 1%), and `w0` is in every article. CPU is the web process's, which other work disturbs
+less than the clock. Give parts of addresses as arguments, to time only those pages.
 """
 
 import random
 import re
 import statistics
 import sys
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
 
@@ -87,6 +88,17 @@ def address(page: str, stored: int, pick: random.Random) -> str:
     return re.sub(r"\{(\w+)\}", lambda name: str(makers[name[1]]()), page)
 
 
+def cost(server: Server, path: str) -> tuple[float, float]:
+    """Return the seconds that a request takes by the clock, and of the web process's CPU."""
+    before = cpu_seconds(server.pid)
+    return server.time(partial(Analyst.ask, path=path)).seconds, cpu_seconds(server.pid) - before
+
+
+def summary(seconds: Sequence[float]) -> str:
+    slow = statistics.quantiles(seconds, n=20, method="inclusive")[-1]
+    return f"{1000 * statistics.median(seconds):8.0f}{1000 * slow:6.0f}"
+
+
 def export(server: Server, query: str) -> str:
     rows = []
     reading = server.time(
@@ -100,15 +112,11 @@ def main() -> None:
     with installation.database.read() as connection:
         stored = articles.count(connection)
     with running("web", installation) as server:
-        print(f"{stored:,} articles{'median':>52}{'95th':>8}{'CPU':>8} (ms)")
+        print(f"{stored:,} articles. The median and the 95th percentile in ms, by the clock and of CPU:")
         for page in (each for each in PAGES if any(part in each for part in sys.argv[1:] or [""])):
             server.analyst.ask(address(page, stored, pick))
-            requests = (partial(Analyst.ask, path=address(page, stored, pick)) for _ in range(REQUESTS))
-            before = cpu_seconds(server.pid)
-            times = [1000 * server.time(request).seconds for request in requests]
-            cpu = 1000 * (cpu_seconds(server.pid) - before) / REQUESTS
-            slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-            print(f"{page:62}{statistics.median(times):6.0f}{slow:8.0f}{cpu:8.0f}", flush=True)
+            costs = [cost(server, address(page, stored, pick)) for _ in range(REQUESTS)]
+            print(f"{page:62}", *(summary(each) for each in zip(*costs, strict=True)), flush=True)
         for query in () if sys.argv[1:] else ("flagged:true", ""):
             print(export(server, query), flush=True)
 

@@ -1,5 +1,6 @@
 """The web process. It knows the front end only by its WSGI name."""
 
+import gc
 import socket
 from pkgutil import resolve_name
 from typing import Any
@@ -27,7 +28,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve_web(installation: Installation, host: str, port: int) -> None:
     """Answer requests until the main thread is interrupted."""
-    create_web_server(installation, host, port).run()
+    server = create_web_server(installation, host, port)
+    gc.freeze()  # or a full collection walks all the loaded modules, and holds up a request for 100 ms
+    server.run()
 
 
 def create_web_server(installation: Installation, host: str, port: int) -> Any:

@@ -81,11 +81,14 @@ def compare(
     shown = list(terms)[:most_groups]
     if not shown:
         return QueryComparison(step, cuts, [], 0)
-    parts = tuple(parse(terms[name], lookup) for name in shown)
-    coverage, *hits = (
-        [[period.total(days) for period in cuts] for days in finder.index.tally_days(wanted, parts)]
-        for wanted in (And((span.query, query)) for query in [Or(parts), *queries])
-    )
+    parts = [parse(terms[name], lookup) for name in shown]
+
+    def counted(query: Query, among: Sequence[Query]) -> list[list[int]]:
+        by_day = finder.index.tally_days(And((span.query, query)), among)
+        return [[period.total(days) for period in cuts] for days in by_day]
+
+    coverage = [counted(part, [And()])[0] for part in parts]
+    hits = [counted(query, parts) for query in queries]
     groups = [
         ComparedGroup(
             name,

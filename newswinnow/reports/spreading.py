@@ -1,5 +1,6 @@
 """Stories and claims, ranked by the outlets that they have gained since a moment."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -84,7 +85,7 @@ def of_claims(finder: Finder, scope: SpreadingScope, limit: int = 25, cursor: st
         for ids in alike.values()
         if not scope.hide_agency_copy or any(copy.role in SET_ASIDE for copy in copies[ids[0]])
     }
-    gains = {key: len(_newcomers(copies[key], scope.since)) for key in claims}
+    gains = {key: len(_newcomers(first_at_each_outlet(copies[key]), scope.since)) for key in claims}
     ranked = sorted(filter(gains.get, claims), key=lambda key: (gains[key], key), reverse=True)
     shown, following = _page(_matching(finder, query, "repeats", ranked), limit, cursor)
     firsts = {key: origin_of(copies[key]).article_id for key in shown}
@@ -113,13 +114,14 @@ def _trend(
     search: str,
     checks: list[StoredFactCheck],
 ) -> Trend:
-    roles = [copy.role for copy in first_at_each_outlet(copies)]
-    newcomers = _newcomers(copies, scope.since)
-    return Trend(article, len(roles), newcomers, origin_of(copies), crossed_from(roles), search, checks)
+    firsts = first_at_each_outlet(copies)
+    newcomers, crossed = _newcomers(firsts, scope.since), crossed_from([copy.role for copy in firsts])
+    return Trend(article, len(firsts), newcomers, origin_of(firsts), crossed, search, checks)
 
 
-def _newcomers(copies: Sequence[Copy], since: datetime) -> list[str]:
-    return [copy.source for copy in first_at_each_outlet(copies) if copy.appeared_at >= since]
+def _newcomers(firsts: Sequence[Copy], since: datetime) -> list[str]:
+    """Return the names of the outlets, given earliest first, that came at or after a moment."""
+    return [copy.source for copy in firsts[bisect_left(firsts, since, key=lambda copy: copy.appeared_at) :]]
 
 
 def _matching(finder: Finder, query: Query, field: str, ranked: Sequence[int]) -> Iterator[int]:
