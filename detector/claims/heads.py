@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-Evidence = dict[str, float]
+from detector.claims import shipped
 
-SHIPPED_HEADS = Path(__file__).with_name("heads.json")
+Evidence = dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Heads:
     """The regressions of matching. Each is shifted so that it says yes above 0.
 
     The screens pick the pairs worth examining, and the next two say whether a pair is a match. The `meaning`
-    ones serve a text and a claim in different languages. The last two tell a match's stance.
+    ones serve a text and a claim in different languages. The rest tell a match's stance.
     """
 
     screen_words: Regression
@@ -35,10 +35,13 @@ class Heads:
     meaning: Regression
     disputes: Regression
     reports: Regression
+    verdict_probe: list[float]
 
     @classmethod
-    def load(cls, path: Path = SHIPPED_HEADS) -> Self:
-        return cls(**{name: Regression(**head) for name, head in json.loads(path.read_bytes()).items()})
+    def load(cls, path: Path = shipped.HEADS) -> Self:
+        saved = json.loads(path.read_bytes())
+        probe = saved.pop("verdict_probe")
+        return cls(**{name: Regression(**head) for name, head in saved.items()}, verdict_probe=probe)
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self), indent=2) + "\n")

@@ -1,20 +1,23 @@
 """Match texts with claims."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from scipy.special import expit
-
 from detector.claims import pairs
 from detector.claims.heads import Heads
 from detector.claims.index import ClaimIndex
-from detector.claims.pairs import Pair, PairModels
-from detector.claims.reading import ReadText, statement
+from detector.claims.meaning import PairModels, vectors_of
+from detector.claims.pairs import Pair
+from detector.claims.reading import ReadClaim, ReadText
 from detector.claims.stance import stance_of
-from detector.claims.values import Claim, ClaimMatch, MatchedText, NewsText
+from detector.claims.values import Claim, ClaimMatch, MatchedText, NewsText, Stance
 from detector.claims.vectors import pack
 
+THRESHOLD = 0.5
+# A weaker match is worth showing, but not worth saying that the text repeats the claim.
+SURE = 0.6
 _TEXTS_AT_ONCE = 64
 _MOST_EXAMINED = 10
 
@@ -22,10 +25,8 @@ _MOST_EXAMINED = 10
 class Matcher:
     """Finds the claims that texts are about. A pair's score does not depend on what else the index holds."""
 
-    threshold = 0.5
-
-    def __init__(self, models: PairModels, heads: Heads | None = None) -> None:
-        self.models, self.heads = models, heads or Heads.load()
+    def __init__(self, models: PairModels, heads: Heads | None = None, threshold: float = THRESHOLD) -> None:
+        self.models, self.heads, self.threshold = models, heads or Heads.load(), threshold
 
     @classmethod
     def load(cls, device: str = "auto", encoders: Path | None = None) -> Self:
@@ -35,44 +36,52 @@ class Matcher:
         return cls(MatchingModels(device, encoders))
 
     def encode_claims(self, claims: Sequence[Claim]) -> list[bytes]:
-        """Return the vector to store for each claim. It depends on the claim's `text` alone."""
-        return [pack(vector) for vector in self.models.embed([statement(claim) for claim in claims])]
+        """Return the vector to store for each claim. It depends on the claim's text and language."""
+        sentences = [(read.text, read.language) for read in map(ReadClaim, claims)]
+        return [pack(vector) for vector in vectors_of(self.models, sentences)]
 
     def encode_texts(self, texts: Sequence[NewsText]) -> list[bytes]:
         """Return the vector to store for each text, which `match` also gives."""
         return [matched.vector for matched in self.match(texts, ClaimIndex())]
 
-    def match(self, texts: Sequence[NewsText], index: ClaimIndex) -> list[MatchedText]:
-        """Return the matches and the vector of each text."""
+    def match(self, texts: Sequence[NewsText], index: ClaimIndex, at_least: int = 0) -> list[MatchedText]:
+        """Return each text's vector and its matches: those above the threshold, and the best `at_least`."""
         batches = (texts[start : start + _TEXTS_AT_ONCE] for start in range(0, len(texts), _TEXTS_AT_ONCE))
-        return [matched for batch in batches for matched in self._match(batch, index)]
+        return [matched for batch in batches for matched in self._match(batch, index, at_least)]
 
-    def _match(self, texts: Sequence[NewsText], index: ClaimIndex) -> list[MatchedText]:
+    def _match(self, texts: Sequence[NewsText], index: ClaimIndex, at_least: int) -> list[MatchedText]:
         read = pairs.read(self.models, texts)
-        shortlists = [self._shortlist(text, index) for text in read]
-        pairs.examine(self.models, [pair for shortlist in shortlists for pair in shortlist])
+        shortlist = [pair for text in read for pair in self._shortlist(text, index, at_least)]
+        pairs.examine(self.models, shortlist)
+        kept: dict[ReadText, list[Pair]] = {text: [] for text in read}
+        for pair in sorted(shortlist, key=self._log_odds, reverse=True):
+            if self._score(pair) > self.threshold or len(kept[pair.text]) < at_least:
+                kept[pair.text].append(pair)
+        return [MatchedText(tuple(map(self._describe, own)), pack(text.vector)) for text, own in kept.items()]
+
+    def _describe(self, pair: Pair) -> ClaimMatch:
+        start, end = pair.text.spans[pair.passage]
+        score, stance = self._score(pair), stance_of(pair, self.heads)
+        if stance == Stance.REPEATS and score < SURE:
+            stance = Stance.UNCLEAR
+        return ClaimMatch(pair.claim.claim.id, score, stance, start, end, pair.listed)
+
+    def _shortlist(self, text: ReadText, index: ClaimIndex, at_least: int) -> list[Pair]:
+        odds = {
+            pair: (self.heads.screen_words if pair.same_language else self.heads.screen_meaning)(
+                pair.evidence
+            )
+            for pair in pairs.candidates(text, index)
+        }
         return [
-            MatchedText(self._matches(shortlist), pack(text.vector))
-            for text, shortlist in zip(read, shortlists, strict=True)
+            pair
+            for rank, pair in enumerate(sorted(odds, key=odds.__getitem__, reverse=True))
+            if pair.listed or rank < at_least or (odds[pair] > 0 and rank < _MOST_EXAMINED)
         ]
 
-    def _shortlist(self, text: ReadText, index: ClaimIndex) -> list[Pair]:
-        screens = {True: self.heads.screen_words, False: self.heads.screen_meaning}
-        odds = {pair: screens[pair.same_language](pair.evidence) for pair in pairs.candidates(text, index)}
-        best = sorted(odds, key=odds.__getitem__, reverse=True)
-        return [pair for n, pair in enumerate(best) if pair.listed or (odds[pair] > 0 and n < _MOST_EXAMINED)]
+    def _log_odds(self, pair: Pair) -> float:
+        head = self.heads.words if pair.same_language else self.heads.meaning
+        return math.inf if pair.listed else head(pair.evidence)
 
-    def _matches(self, shortlist: list[Pair]) -> tuple[ClaimMatch, ...]:
-        heads = {True: self.heads.words, False: self.heads.meaning}
-        scores = {p: 1.0 if p.listed else float(expit(heads[p.same_language](p.evidence))) for p in shortlist}
-        return tuple(
-            ClaimMatch(
-                pair.claim.claim.id,
-                scores[pair],
-                stance_of(pair, self.heads),
-                *pair.text.spans[pair.passage],
-                listed=pair.listed,
-            )
-            for pair in sorted(scores, key=scores.__getitem__, reverse=True)
-            if scores[pair] > self.threshold
-        )
+    def _score(self, pair: Pair) -> float:
+        return (1 + math.tanh(self._log_odds(pair) / 2)) / 2

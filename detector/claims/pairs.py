@@ -3,25 +3,20 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
-from detector.claims import evidence
+from detector.claims import evidence, words
 from detector.claims.index import ClaimIndex
+from detector.claims.meaning import PairModels, vectors_of
 from detector.claims.reading import ReadClaim, ReadText
 from detector.claims.values import NewsText
-from detector.claims.vectors import pack, unpack
+from detector.claims.vectors import least_of, pack, unpack
 
 _BY_WORDS, _BY_MEANING = 20, 5
-# Words cannot point to a passage in another language, so this many sentences are embedded to find it.
-_READ_ON = 10
-
-
-class PairModels(Protocol):
-    def embed(self, sentences: Sequence[str]) -> np.ndarray: ...
-
-    def relevance(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray: ...
+# Words cannot point to a passage in another language, so the opening is embedded to find it, and the
+# sentences that share the most names with the claim.
+_READ_ON, _WITH_NAMES = 8, 2
 
 
 @dataclass(eq=False)
@@ -38,28 +33,52 @@ class Pair:
     def same_language(self) -> bool:
         return self.text.language == self.claim.language
 
-    def closeness(self) -> np.ndarray:
-        """Return how near each sentence comes to the claim, from 0 to 1, by words and by meaning."""
-        cosines = np.zeros(len(self.text.sentences))
-        for place in self.text.lead if self.same_language else self.text.opening(_READ_ON):
-            cosines[place] = max(self.text.vectors[place] @ self.vector, 0)
-        shares = evidence.shares(self.text, self.claim.weights)
-        return (shares + 0.3 * cosines) / 1.3 if self.same_language else np.minimum(cosines + 0.2 * shares, 1)
-
     @cached_property
     def passage(self) -> int:
         """The place of the body's sentence that is nearest to the claim, or 0 if there is no body."""
-        body = self.closeness()[1:]
+        body = self._closeness(self.claim.weights)[1:]
         return 1 + int(body.argmax()) if len(body) else 0
+
+    def to_read(self) -> list[int]:
+        """Return the places of the sentences whose meaning helps to find the passage."""
+        if self.same_language:
+            return self.text.lead
+        shares = evidence.shares(self.text, self.claim.weights)
+        named = [place for place in least_of(-shares, _WITH_NAMES).tolist() if shares[place]]
+        return list(dict.fromkeys([*self.text.opening(_READ_ON), *named]))
+
+    def context(self) -> str:
+        """Return the passage after the headline, which names its people, and the sentence that adds most."""
+        places = list(dict.fromkeys([*self.text.lead[:1], self.passage]))
+        told = {term for place in places for term in words.terms(self.text.sentences[place])}
+        untold = self._closeness({term: 0 if term in told else w for term, w in self.claim.weights.items()})
+        untold[places] = 0
+        if untold.any():
+            places.append(int(untold.argmax()))
+        return " ".join(self.text.sentences[place] for place in places)
+
+    def likeness(self) -> np.ndarray:
+        """Return how fully each sentence restates the claim, from 0 to 1."""
+        return evidence.shares(self.text, self.claim.weights) if self.same_language else self._cosines()
+
+    def _closeness(self, weights: dict[str, float]) -> np.ndarray:
+        """Return how near each sentence comes to the claim, by these of its terms and by meaning."""
+        shares, cosines = evidence.shares(self.text, weights), self._cosines()
+        return shares + 0.3 * cosines if self.same_language else cosines + 0.2 * shares
+
+    def _cosines(self) -> np.ndarray:
+        cosines = np.zeros(len(self.text.sentences))
+        for place in self.to_read():
+            cosines[place] = max(self.text.vectors[place] @ self.vector, 0)
+        return cosines
 
 
 def embed(models: PairModels, wanted: Iterable[tuple[ReadText, Iterable[int]]]) -> None:
     """Give each text the vectors of the sentences at these places, in one call of the encoder."""
     new = [(text, place) for text, places in wanted for place in places if place not in text.vectors]
-    sentences = list(dict.fromkeys(text.sentences[place] for text, place in new))
-    vectors = dict(zip(sentences, models.embed(sentences), strict=True))
-    for text, place in new:
-        text.vectors[place] = vectors[text.sentences[place]]
+    vectors = vectors_of(models, [(text.sentences[place], text.language) for text, place in new])
+    for (text, place), vector in zip(new, vectors, strict=True):
+        text.vectors[place] = vector
 
 
 def read(models: PairModels, texts: Sequence[NewsText]) -> list[ReadText]:
@@ -81,25 +100,16 @@ def candidates(text: ReadText, index: ClaimIndex) -> list[Pair]:
         for place, (claim, vector) in enumerate(distinct)
     ]
     for pair in pairs:
-        pair.evidence = evidence.of_words(text, pair.claim) | evidence.of_lead(text, pair.vector)
+        pair.evidence = evidence.of_names(text, pair.claim) | evidence.of_lead(text, pair.vector)
+        pair.evidence |= evidence.of_words(text, pair.claim) if pair.same_language else {}
     return pairs
-
-
-def read_on(models: PairModels, pairs: Sequence[Pair]) -> None:
-    """Embed the sentences that `Pair.closeness` needs."""
-    embed(models, [(pair.text, pair.text.opening(_READ_ON)) for pair in pairs if not pair.same_language])
 
 
 def examine(models: PairModels, pairs: Sequence[Pair]) -> None:
     """Add the evidence that is dear: each pair's passage, embedded and read together with its claim."""
-    read_on(models, pairs)
+    embed(models, [(pair.text, pair.to_read()) for pair in pairs])
     embed(models, [(pair.text, [pair.passage]) for pair in pairs])
-    relevances = models.relevance([(pair.claim.text, _context(pair)) for pair in pairs])
+    relevances = models.relevance([(pair.claim.query, pair.context()) for pair in pairs])
     for pair, relevance in zip(pairs, relevances, strict=True):
         cosine = float(pair.text.vectors[pair.passage] @ pair.vector)
         pair.evidence |= {"relevance": float(relevance), "best": max(cosine, pair.evidence["lead_best"])}
-
-
-def _context(pair: Pair) -> str:
-    """The headline names whom a passage may only call "she"."""
-    return " ".join(pair.text.sentences[place] for place in sorted({*pair.text.lead[:1], pair.passage}))

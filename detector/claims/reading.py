@@ -44,9 +44,6 @@ class ReadText:
             for term in words.terms(sentence):
                 self.places[term].append(place)
         self.lead = self.opening(_SENTENCES_IN_LEAD)
-        self.lead_terms = {
-            term for term, places in self.places.items() if places[0] <= max(self.lead, default=0)
-        }
         self.headline = words.weigh(self.sentences[min(self.lead, default=0)], self.language)
 
     def opening(self, count: int) -> list[int]:
@@ -78,14 +75,21 @@ class ReadClaim:
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
         self.text = statement(claim)
-        title = words.plain(claim.title[:_LONGEST_SENTENCE])
-        self.language = words.primary(claim.language or words.language(f"{self.text} {title}", None))
+        self.title = words.plain(claim.title[:_LONGEST_SENTENCE])
+        self.language = words.language(self.text, claim.language)
         self.weights = words.weigh(self.text, self.language)
-        self.title_weights = words.weigh(title, self.language)
+        self.title_weights = words.weigh(self.title, self.language)
+
+    @property
+    def query(self) -> str:
+        """The claim for the cross-encoder, with the title if that says more."""
+        return f"{self.text} {self.title}" if self.title_weights.keys() - self.weights.keys() else self.text
 
     @cached_property
     def names(self) -> set[str]:
-        return set(words.terms(" ".join(_CAPITALISED.findall(self.text))))
+        """The terms that are numbers or are capitalised within a sentence."""
+        capitalised = set(words.terms(" ".join(_CAPITALISED.findall(self.text))))
+        return {term for term in self.weights if term in capitalised or term.isdigit()}
 
 
 def key_words(claim: Claim) -> list[str]:

@@ -1,17 +1,19 @@
 """Vectors as they are stored, and their nearest neighbours."""
 
+import zlib
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from detector.claims import shipped
 from detector.errors import DetectorError
 
 WIDTH = 384
-VECTORS = "minilm-1"
+VECTORS = f"minilm-{zlib.crc32(shipped.WHITENING.read_bytes()):08x}"
 """Names the way in which vectors are made. Those stored under another name must be encoded again."""
-NEAR_CLAIM = 0.3
+NEAR_CLAIM = 0.25
 """An article whose vector has a cosine above this with a claim's is worth matching with that claim."""
 ALIKE = 0.75
 """Two articles whose vectors have a cosine above this are likely to tell the same story."""

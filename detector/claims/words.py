@@ -1,13 +1,13 @@
 """The terms of a text in any script, and how rare each is in its language."""
 
+import json
 import math
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, pairwise
 
-import wordfreq
-
+from detector.claims import shipped
 from detector.text.languages import UNSPACED, language_of
 from detector.text.words import words
 
@@ -18,8 +18,18 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ADDRESS = re.compile(r"\b(?:https?://|www\.|pic\.twitter\.com/)\S+")
 _TAG = re.compile(r"[#@]\w+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|[#@_]")
-_COMMONEST, RAREST = 2.5, 4.0
-_LISTED_AS = {"no": "nb", "nn": "nb", "hr": "sh", "bs": "sh", "sr": "sh", "tl": "fil"}
+_COMMONEST, RAREST = 2.5, 3.0
+_STOP_WORD = 0.3
+# A sentence is too short to tell these apart, and they share most of their words.
+_VARIETY_OF = {"pcm": "en", "ary": "ar", "arz": "ar", "wuu": "zh", "yue": "zh", "ext": "es", "an": "es"} | {
+    "bs": "hr",
+    "nb": "no",
+    "nn": "no",
+    "ms": "id",
+    "grc": "el",
+    "hbo": "he",
+}
+_LISTED_AS = {"no": "nb", "hr": "sh", "sr": "sh", "tl": "fil"}
 
 
 def plain(text: str) -> str:
@@ -37,13 +47,13 @@ def terms(text: str) -> list[str]:
 
 
 def language(text: str, hint: str | None) -> str:
-    """Return a text's language. In doubt it is the hinted one, or else English."""
-    return language_of(text, [primary(hint or "en")])
-
-
-def primary(tag: str) -> str:
-    """Return the language of a tag such as `pt-BR`."""
-    return re.split("[-_]", tag.strip().lower())[0]
+    """Return a text's language. In doubt it is the hinted one, such as `pt-BR`, or else English."""
+    hinted = re.split("[-_]", (hint or "en").strip().lower())[0]
+    # A hint is borne out by the commonest words of its language, which is quicker than detecting one.
+    known, found = _rarities(hinted) if hint else {}, terms(text)
+    if 4 * sum(known.get(term, RAREST) < _STOP_WORD for term in found) <= len(found):
+        hinted = language_of(text, [hinted])
+    return _VARIETY_OF.get(hinted, hinted)
 
 
 def weigh(text: str, language: str) -> dict[str, float]:
@@ -52,16 +62,29 @@ def weigh(text: str, language: str) -> dict[str, float]:
 
 
 def rarity(term: str, language: str) -> float:
-    """Return a term's weight, from 0 to `RAREST`. It comes from the language, not from the claims."""
+    """Return a term's weight, from 0 to `RAREST`. It does not depend on the claims at hand."""
+    return min(rarity_in_language(term, language), _common_in_claims().get(term, RAREST))
+
+
+def rarity_in_language(term: str, language: str) -> float:
     if term.isdigit():
-        return min(len(term) + 1.0, 3.0)
-    if known := _rarities(_LISTED_AS.get(language, language)):
+        return min(len(term) + 1.0, RAREST)
+    if known := _rarities(language):
         return known.get(term, RAREST)
-    return (len(term) - 1) * 0.6  # In every language, the common words are the short ones.
+    return (len(term) - 1) * 0.5  # In every language, the common words are the short ones.
 
 
 @cache
+def _common_in_claims() -> dict[str, float]:
+    """Return the rarity of words such as "vaccine", which are rare in a language but common in claims."""
+    return json.loads(shipped.COMMON_TERMS.read_bytes())
+
+
+@lru_cache(maxsize=256)
 def _rarities(language: str) -> dict[str, float]:
+    import wordfreq  # It is slow to import, and a process that only shows matches never needs it.
+
+    language = _LISTED_AS.get(language, language)
     if language not in wordfreq.available_languages("small"):
         return {}
     shares: dict[str, float] = defaultdict(float)

@@ -22,7 +22,7 @@ NOT_RUN = {
     r"^(docker|kubectl|helm) ": "needs a container engine; deploy/check.sh validates its files",
     r"^newswinnow (serve|web|scheduler|worker)\b": "never ends; test_end_to_end.py and tests/cluster run it",
     r"^export NEWSWINNOW_(DATABASE|BROKER|SEARCH)_URL": "names the reader's own servers",
-    r"^(python -m |python )?(benchmarks[./]|detector\.recipe)": "takes minutes, or data that is not here",
+    r"^(python -m |python )?(benchmarks[./]|detector\S+recipe)": "takes minutes, or data that is not here",
     r"^schemathesis ": "takes minutes; tests/admin_frontend/test_api.py runs a short form",
 }
 OUTSIDE = re.compile(r"https?://(?!127\.)\S+|(?<![@\w.])[\w.-]+\.(?:com|org|net|info|uk)\b")

@@ -1,11 +1,9 @@
 """A matcher with the shipped heads and a stand-in for the networks, which needs no torch and no download."""
 
-import zlib
-
 import numpy as np
 
 from detector.claims import Matcher, words
-from detector.claims.vectors import WIDTH, unit
+from detector.claims.meaning import bag_of_words
 
 
 class StandInModels:
@@ -15,15 +13,13 @@ class StandInModels:
         self.dictionary = {words.terms(word)[0]: english for word, english in (dictionary or {}).items()}
 
     def embed(self, sentences):
-        rows = np.zeros((len(sentences), WIDTH), np.float32)
-        for row, sentence in zip(rows, sentences, strict=True):
-            english = " ".join(self.dictionary.get(term, term) for term in words.terms(sentence))
-            for term, weight in words.weigh(english, "en").items():
-                row += weight * np.random.default_rng(zlib.crc32(term.encode())).standard_normal(WIDTH)
-        return unit(rows)
+        return np.array([bag_of_words(self._in_english(sentence), "en") for sentence in sentences])
 
     def relevance(self, pairs):
         return np.array([20 * np.dot(*self.embed(pair)) - 8 for pair in pairs])
+
+    def _in_english(self, sentence):
+        return " ".join(self.dictionary.get(term, term) for term in words.terms(sentence))
 
 
 def stand_in_matcher(dictionary=None):

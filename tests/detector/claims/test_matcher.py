@@ -1,14 +1,120 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
 from detector.claims import Claim, ClaimIndex, NewsText, Stance
 from tests.support.claims import stand_in_matcher
 
+BALLOTS = Claim("ballots", "Thousands of postal ballots were found dumped in a river in Ohio.")
+WOMBATS = Claim("wombats", "Wombats herded other animals into their burrows during the bushfires.")
+HOAX = "Thousands of postal ballots have been found dumped in an Ohio river."
+FILLER = "The council will meet again on Tuesday to discuss the budget. "
+MATCHER = stand_in_matcher()
 
-def test_a_match_names_its_passage():
-    matcher, index = stand_in_matcher(), ClaimIndex()
-    claims = [Claim(7, "Thousands of postal ballots were found dumped in a river in Ohio.")]
-    index.add(claims, matcher.encode_claims(claims))
-    body = "Counting begins next week. Thousands of postal ballots have been found dumped in an Ohio river."
-    [matched, other] = matcher.match([NewsText(body), NewsText("The bakery opens at six.")], index)
-    [match] = matched.matches
-    assert (match.claim, match.stance) == (7, Stance.REPEATS)
-    assert body[match.start : match.end].startswith("Thousands")
-    assert not other.matches
+
+def index_of(*claims, index=None):
+    index = ClaimIndex() if index is None else index
+    index.add(claims, MATCHER.encode_claims(claims))
+    return index
+
+
+def matches(text, index, **options):
+    [matched] = MATCHER.match([NewsText(text) if isinstance(text, str) else text], index, **options)
+    return matched.matches
+
+
+def claims_in(text, index, **options):
+    return [match.claim for match in matches(text, index, **options)]
+
+
+def test_a_match_names_its_passage_even_deep_in_the_body():
+    body = f"😀 {FILLER * 40}\n\n{HOAX}  {FILLER}"
+    [match] = matches(body, index_of(BALLOTS, WOMBATS))
+    assert (match.claim, match.stance, body[match.start : match.end]) == ("ballots", Stance.REPEATS, HOAX)
+
+
+def test_an_article_on_the_same_subject_is_no_match():
+    text = "Ohio will send out postal ballots next week. Voters must return them by the fifth of November."
+    assert not matches(text, index_of(BALLOTS))
+
+
+def test_a_score_does_not_depend_on_the_other_claims():
+    others = [Claim(n, f"Ballots in Ohio county number {n} were counted twice.") for n in range(200)]
+    assert matches(HOAX, index_of(BALLOTS)) == matches(HOAX, index_of(*others, BALLOTS))[:1]
+
+
+def test_the_nearest_claims_can_be_had_below_the_threshold():
+    [match] = matches("Ohio has a long river.", index_of(BALLOTS, WOMBATS), at_least=1)
+    assert match.claim == "ballots"
+    assert match.score < MATCHER.threshold
+
+
+def test_a_listed_appearance_matches_whatever_it_says():
+    index = index_of(replace(BALLOTS, appearances=("https://www.Example.com/story/",)))
+    [match] = matches(NewsText("", url="http://example.com/story#top"), index)
+    assert (match.listed, match.score, match.stance) == (True, 1, Stance.REPEATS)
+    assert not matches(NewsText("", url="http://example.com/story?page=2"), index)
+
+
+def test_a_claim_can_be_reworded_and_removed():
+    index = index_of(replace(BALLOTS, appearances=("https://example.com/a",)), WOMBATS)
+    index_of(replace(WOMBATS, id="ballots"), index=index)
+    assert not matches(NewsText(HOAX, url="https://example.com/a"), index)
+    assert sorted(claims_in(WOMBATS.text, index)) == ["ballots", "wombats"]
+    index.remove(["wombats", "unknown"])
+    assert (len(index), claims_in(WOMBATS.text, index)) == (1, ["ballots"])
+    index.remove(["ballots"])
+    assert not matches(WOMBATS.text, index)
+
+
+def test_a_language_that_the_encoder_was_not_taught_is_matched_by_its_words():
+    claim = Claim(1, "சென்னை ஆற்றில் ஆயிரக்கணக்கான தபால் வாக்குகள் கொட்டப்பட்டன")
+    index = index_of(claim)
+    assert claims_in(f"{claim.text} என்று அதிகாரிகள் தெரிவித்தனர்.", index) == [1]
+    assert not matches("நாளை முதல் பள்ளிகளுக்கு விடுமுறை என்று அரசு அறிவித்துள்ளது.", index)
+
+
+def test_a_text_has_one_vector_with_or_without_claims():
+    [matched] = MATCHER.match([NewsText(HOAX)], index_of(BALLOTS))
+    assert [matched.vector] == MATCHER.encode_texts([NewsText(HOAX)])
+
+
+@pytest.mark.filterwarnings("error")
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.text(st.characters(), max_size=60), st.text(max_size=20), st.text(max_size=30))
+@example("\ud800" + HOAX, "\ud800", "\ud800")
+@example("x" * 200_000, "", "")
+@example("", "", "...")
+def test_any_text_and_claim_give_a_passage_within_the_body(body, title, claim):
+    index = index_of(Claim(1, claim, appearances=("https://example.com/a",)), BALLOTS)
+    found = matches(NewsText(body, title, "https://example.com/a"), index, at_least=2)
+    assert found[0].claim == 1
+    assert all(0 <= match.start <= match.end <= len(body) and 0 <= match.score <= 1 for match in found)
+
+
+def test_importing_the_library_loads_no_network():
+    check = "import sys, detector.claims; sys.exit('torch' in sys.modules or 'wordfreq' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("claimant", "title", "stance"),
+    [
+        ("Dana McOwl", "A day on the campaign trail", Stance.UNCLEAR),
+        ("Dana McOwl", HOAX, Stance.REPEATS),
+        ("Facebook posts", "A day of posts on Facebook", Stance.REPEATS),
+    ],
+)
+def test_quoting_the_claimant_is_no_repeat_unless_it_is_the_headline(claimant, title, stance):
+    [match] = matches(NewsText(f"McOwl spoke. {HOAX}", title), index_of(replace(BALLOTS, claimant=claimant)))
+    assert match.stance == stance
+
+
+def test_a_negation_of_something_else_disputes_nothing():
+    index = index_of(BALLOTS)
+    assert matches(f"{HOAX[:-1]} and they won't tell you.", index)[0].stance == Stance.REPEATS
+    assert matches(HOAX.replace("have been", "have not been"), index)[0].stance == Stance.DISPUTES
