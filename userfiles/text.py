@@ -12,6 +12,7 @@ from userfiles.rows import MAX_ROW_CHARACTERS
 
 GZIP_MAGIC = b"\x1f\x8b"
 _SAMPLE_BYTES = 2**18
+_CHARACTERS_FOR_A_STRAY = 2  # beyond ASCII; in a code page, far fewer are valid UTF-8 by chance
 # Unicode, and the code page that Excel's plain CSV has in each edition of Windows.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -27,7 +28,8 @@ def open_text(name: str, file: io.BufferedReader, max_bytes: int | None = None) 
     with decodable(name):
         unpacked = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
         stream = io.BufferedReader(_Bounded(name, unpacked, max_bytes), _SAMPLE_BYTES)
-        encoding = detect(stream.peek(), include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+        sample = _without_stray_bytes(stream.peek())
+        encoding = detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
     return io.TextIOWrapper(
         stream, "utf-8" if encoding == "ascii" else encoding or "utf-8", "surrogateescape", ""
     )
@@ -53,6 +55,13 @@ def decodable(name: str) -> Iterator[None]:
         yield
     except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeError) as error:
         raise UserFileError(f"{name} is damaged or cut short: {error}.") from error
+
+
+def _without_stray_bytes(sample: bytes) -> bytes:
+    """Return UTF-8 without its few broken bytes, for which all of it would be taken for a code page."""
+    text = sample.decode(errors="ignore")
+    valid, accented = text.encode(), len(text) - len(text.encode("ascii", "ignore"))
+    return valid if accented >= _CHARACTERS_FOR_A_STRAY * (len(sample) - len(valid)) else sample
 
 
 class _Bounded(io.RawIOBase):

@@ -215,6 +215,11 @@ def test_excels_plain_csv_is_read_in_each_edition_of_windows(read, names, encodi
     assert pairs(read(content.encode(encoding))) == [(name, "a") for name in names]
 
 
+def test_a_stray_byte_in_utf8_is_named_and_garbles_nothing(read):
+    with pytest.raises(UserFileError, match="line 4: not text in the encoding"):
+        read("text,label\nÉcho,a\nLa Dépêche,a\n".encode() + "Progrès,a\n".encode("cp1252"))
+
+
 def test_merged_cells_fill_their_rows_and_links_are_kept(read):
     book = Workbook()
     for row in (["text", "label"], ["a", "merged"], ["b"], ['=HYPERLINK("https://c.test/","c")', "own"]):
