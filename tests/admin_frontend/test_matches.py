@@ -67,6 +67,7 @@ def test_one_key_confirms_rejects_or_joins_and_a_phone_shows_the_text_first(desk
         page.set_viewport_size({"width": 340, "height": 700})
         text, match = (page.locator(each).first.bounding_box() for each in ("article", ".match"))
         assert text["y"] < match["y"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340
     assert load_article(desk, 1).story_id == load_article(desk, 2).story_id
 
 
