@@ -37,7 +37,7 @@ class _Id(IntegerConverter):
 
 
 def create_app(installation: Installation, address: str) -> Flask:
-    """`address` is the base URL that the server listens on."""
+    """Return the application for a server that listens on the base URL `address`."""
     app = APIFlask(
         __package__,
         title="newswinnow",

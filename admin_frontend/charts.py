@@ -27,7 +27,7 @@ def of_days(days: Sequence[Day]) -> list[Bar]:
 
 
 def of_hits(days: Mapping[date, int]) -> list[Bar]:
-    """By day, month or year: the finest that fits. Periods without a hit have a bar too."""
+    """Return a bar for each day, month or year, whichever is the finest that fits, with or without hits."""
     if not days:
         return []
     first, last = min(days), max(days)

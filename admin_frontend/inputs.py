@@ -79,7 +79,10 @@ Model = TypeVar("Model", bound=Input)
 
 
 def read(model: type[Model], *, from_address: bool = False) -> Model:
-    """An empty field is one not given. A form is read alone, so that no link can fill in a field unseen."""
+    """Return the request's fields as the model. An empty field counts as not given.
+
+    A form is read without the address's parameters, so that no link can fill in a field unseen.
+    """
     sent = request.form if request.method == "POST" and not from_address else request.args
     given = {
         name: sent.getlist(name) if get_origin(field.annotation) is list else sent[name]

@@ -73,17 +73,17 @@ def counted(count: int, one: str, many: str | None = None) -> str:
 
 
 def label(name: str) -> str:
-    """`too_short` as `Too short`."""
+    """Return a name as words, such as `Too short` for `too_short`."""
     return name[:1].upper() + name[1:].replace("_", " ")
 
 
 def language(code: str) -> str:
-    """`pt` as `Portuguese`."""
+    """Return a language's English name, such as `Portuguese` for `pt`."""
     return Locale("en").languages.get(code, code)
 
 
 def period(iso: str) -> str:
-    """A year, a month, or the day of a date or time."""
+    """Return an ISO year, month or day in words. A time gives its day."""
     if len(iso) == 4:
         return iso
     day = date.fromisoformat(f"{iso}-01"[:10])
@@ -91,7 +91,7 @@ def period(iso: str) -> str:
 
 
 def here(**changes: Any) -> str:
-    """This page's address with some parameters changed, back at its first page. None drops one."""
+    """Return the address of this list's first page, with some parameters changed. None drops one."""
     values = {**request.args.to_dict(flat=False), "cursor": None, **changes}
     query = urlencode({name: value for name, value in values.items() if value not in (None, "", [""])}, True)
     return f"{request.path}?{query}".rstrip("?")

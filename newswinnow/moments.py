@@ -40,7 +40,7 @@ def last_days(count: int) -> range:
 
 
 def in_utc(iso: str) -> datetime:
-    """The moment of an ISO 8601 date or time. One that names no zone is taken as UTC."""
+    """Return the moment of an ISO 8601 date or time. One that names no zone is taken as UTC."""
     moment = datetime.fromisoformat(iso)
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 

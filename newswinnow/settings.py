@@ -228,7 +228,7 @@ def override(assignment: str) -> None:
 
 
 def _known(spelling: str, place: str) -> str:
-    """The setting that is spelled so. A misspelt one would else leave its default in force unnoticed."""
+    """Return the setting that is spelled so, or raise, lest a misspelt one leave its default in force."""
     nearest = _nearest(spelling)
     if nearest == _name(spelling):
         return nearest

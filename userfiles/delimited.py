@@ -24,7 +24,7 @@ NO_SEPARATOR = "\x1f"
 
 
 def delimited_rows(name: str, head: list[str], rest: Iterator[str], required: Required) -> Iterator[TableRow]:
-    """The rows under the first line of `head` that is a header."""
+    """Yield the rows under the first line of `head` that is a header."""
     marks = separators(head)
     for number, line in enumerate(head, 1):
         splits = ((mark, _cells([line], mark, strict=False)) for mark in marks)
@@ -84,6 +84,6 @@ def _quoting_problem(separator: str) -> str | None:
 
 
 def _cells(lines: Iterable[str], separator: str, *, strict: bool) -> list[str]:
-    """The first record of `lines`, which runs on while a quoted cell is open."""
+    """Return the first record of `lines`, which runs on while a quoted cell is open."""
     csv.field_size_limit(MAX_ROW_CHARACTERS)
     return next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict))

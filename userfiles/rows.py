@@ -48,7 +48,7 @@ class TableRow:
         return place(self.sheet, self.line)
 
     def first(self, names: Iterable[str]) -> str:
-        """The cell of the first of `names` that is a column here, or an empty string."""
+        """Return the cell of the first of `names` that is a column here, or an empty string."""
         return next((self.values[name] for name in names if name in self.values), "")
 
 
@@ -97,5 +97,5 @@ def as_text(value: object) -> str:
 
 
 def valid_unicode(text: str) -> str:
-    """`text` with "?" for undecoded bytes and halves of surrogate pairs, which would stop a tokenizer."""
+    """Return the text with "?" for undecoded bytes and lone surrogates, which would stop a tokenizer."""
     return text if text.isascii() else text.encode(errors="replace").decode()

@@ -38,7 +38,7 @@ def is_workbook(name: str, file: io.BufferedReader) -> bool:
 def workbook_rows(
     name: str, file: IO[bytes], required: Required, max_bytes: int, passed_over: Callable[[str, str], object]
 ) -> Iterator[TableRow]:
-    """`passed_over` hears the title of each sheet that holds something and is not read, and the reason."""
+    """Yield the rows of the sheets that are read. `passed_over` is told each other's title, and why."""
     unread, found = {}, False
     for title, hidden, records in sheets(name, file, max_bytes):
         head = list(islice(records, 1 if hidden else HEADER_SEARCH_ROWS))

@@ -73,7 +73,7 @@ class _Answer(BaseModel):
 
 
 def changes(name: str, new: type[Input]) -> Any:
-    """The fields of `new`, each optional and with no default."""
+    """Return a schema with the fields of `new`, each optional and with no default."""
     optional: dict[str, Any] = {
         key: (
             field.rebuild_annotation(),
@@ -94,7 +94,7 @@ def answer(model_name: str, /, **shape: Any) -> Any:
 
 
 def like(value: type, name: str | None = None, /, *, without: Collection[str] = (), **changed: Any) -> Any:
-    """The fields of a dataclass, some of them left out or given another type."""
+    """Return a schema with the fields of a dataclass, some of them left out or given another type."""
     hints = get_type_hints(value)
     kept = {field.name: hints[field.name] for field in fields(value) if field.name not in without}
     return answer(name or value.__name__, **kept | changed)

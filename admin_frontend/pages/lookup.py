@@ -21,7 +21,7 @@ def show(found: TipFindings | None = None) -> ResponseReturnValue:
 
 @page.post("")
 def submit() -> ResponseReturnValue:
-    """The tip is posted, since it may be long and private, and comes back as typed whatever goes wrong."""
+    """Look up a tip. It is posted since it may be long and private, and comes back as typed on an error."""
     tip = request.form.get("tip", "")
     try:
         with form_errors():

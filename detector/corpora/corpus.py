@@ -50,7 +50,7 @@ class Corpus:
 
 
 def fingerprint(text: str, seed: int = 0) -> int:
-    """A hash that copies of a text share, whatever their letter case, punctuation and spacing."""
+    """Return a hash that copies of a text share, whatever their letter case, punctuation and spacing."""
     opening = unicodedata.normalize("NFKC", text[: 2 * _COMPARED_LETTERS]).casefold()
     letters = _NOT_LETTERS.sub("", opening)[:_COMPARED_LETTERS]
     return int.from_bytes(hashlib.blake2b(f"{seed} {letters}".encode(), digest_size=8).digest())

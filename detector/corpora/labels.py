@@ -23,7 +23,7 @@ def parse_label_rules(options: Iterable[str]) -> dict[str, str]:
 
 
 def rules_for(corpus: str, rules: Mapping[str, str], native: Mapping[str, str]) -> dict[str, str]:
-    """What a known layout's labels mean, overridden by the general rules, then by this corpus's own.
+    """Return what each label means: by the known layout, the general rules, and last the corpus's own.
 
     A general rule for a label such as 1 was written for another corpus, and would invert this one.
     """
@@ -40,7 +40,7 @@ def normalise(label: str) -> str:
 
 
 def classify(label: str, rules: Mapping[str, str]) -> str:
-    """The class of a label, or `SKIP`."""
+    """Return the class of a label, or `SKIP`."""
     return rules.get(label, label if label in (CREDIBLE, MISLEADING) else rules.get(ANY_OTHER, label))
 
 

@@ -71,7 +71,7 @@ def read_corpora(
 
 
 def _refuse_stray_labels(corpora: Iterable[Corpus], first_rows: Mapping[str, str]) -> None:
-    """Where any word may name a class, a slip of the keyboard shows as a class too small to learn."""
+    """Raise if a class is too small to learn, which usually means that its label was mistyped."""
     for label, count in Counter(label for corpus in corpora for label in corpus.labels).items():
         if count < SMALLEST_CLASS:
             raise DetectorError(
@@ -154,6 +154,6 @@ class _CorpusReader:
 
 
 def _publisher(values: Mapping[str, str], layout: CorpusFormat) -> str:
-    """The first publisher column that is filled in, an address being cut down to its host."""
+    """Return the first publisher cell that is filled in, or its host if it is an address."""
     cells = (values.get(name, "").strip().lower() for name in layout.publisher)
     return _HOST.findall(next(filter(None, cells), ""))[0]

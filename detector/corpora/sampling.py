@@ -33,7 +33,7 @@ class Sample:
             self.sampled_classes.add(example.label)
 
     def examples(self) -> dict[int, Example]:
-        """The sample by fingerprint, without the texts that it holds under two labels."""
+        """Return the sample by fingerprint, without the texts that it holds under two labels."""
         labels = Counter(key for kept in self._kept.values() for key in kept)
         merged = {key: example for kept in self._kept.values() for key, example in kept.items()}
         return {key: merged[key] for key in sorted(merged) if labels[key] == 1}

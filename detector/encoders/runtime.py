@@ -20,7 +20,7 @@ _MOST_STEPS = 126  # 127 could round up to 128.
 
 
 def accelerate(model: PreTrainedModel, int8: bool = False) -> None:
-    """On x86 processors, swap in faster forms of the two operations that take nearly all the time."""
+    """Swap in faster forms of the two operations that take nearly all the time, on x86 processors."""
     if model.device.type != "cpu" or not torch.cpu._is_avx2_supported():
         return
     if torch.backends.mkldnn.is_available() and model.dtype in (

@@ -1,6 +1,6 @@
 """The one cleaning that training and scoring share, so that a model judges wording and not formatting.
 
-White space carries no meaning here, not even line breaks: the same story reaches us hard-wrapped, in
+White space carries no meaning here, not even line breaks: the same text reaches us hard-wrapped, in
 paragraphs or on one line, and must get the same verdict.
 """
 

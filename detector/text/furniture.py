@@ -1,4 +1,4 @@
-"""Tell page furniture, such as credits and calls to subscribe, from a story's own sentences.
+"""Tell page furniture, such as credits and calls to subscribe, from an article's own sentences.
 
 A phrase alone does not decide it, since "Sign up for the vaccine and you will die" opens like a call to
 subscribe. A sentence is dropped only if it also says next to nothing beyond the page itself.
@@ -10,7 +10,7 @@ _MOST_WORDS = 35
 # Beside a phrase that only furniture uses, this many other words are still no claim.
 _MOST_OTHER_WORDS = 2
 
-# What follows such a label is the headline of another story, or a credit.
+# What follows such a label is the headline of another article, or a credit.
 _LABEL = re.compile(r"\W*(?:read (?:more|also|next)|like this|(?:photo|image)s?(?: source| credits?)?) ?:")
 _COMMAND = re.compile(
     r"\W*(?:please |or |you can (?:also )?)?(?:sign up|subscribe|click|follow (?:us|him|her|me|gazette)"

@@ -12,7 +12,7 @@ _FEWEST_WORDS_OF_A_REASON = 3
 
 
 class CleanedPassage(NamedTuple):
-    """`span` is the part of the original to mark, or None where no sentence of it is the story's own."""
+    """`span` is the part of the original to mark, or None where no sentence of it is the article's own."""
 
     text: str
     span: tuple[int, int] | None

@@ -66,7 +66,7 @@ def _adopt_first(spider: DiscoverySpider, home: str, paths: Iterable[str]) -> St
 
 
 def _adopt_directory(spider: DiscoverySpider, url: str) -> Steps[bool]:
-    """A link called "RSS" often leads to a page that lists the feeds."""
+    """Adopt the feeds that a page lists, since a link called "RSS" often leads to such a page."""
     if spider.poll.failures[url].problem.outcome is not Outcome.NO_ARTICLES:
         return False
     del spider.poll.failures[url]

@@ -155,7 +155,7 @@ def _walk_sections(spider: DiscoverySpider, home: str, sections: Iterable[str]) 
 
 
 def _survey_inner_page(spider: DiscoverySpider, page: ChannelResponse, found: PageLinks) -> Steps[None]:
-    """An article gives itself, and a section its own feed or links. Another page stands for its site."""
+    """Survey an article as itself, a section by its own feed or links, and any other page as its site."""
     poll = spider.poll
     if page.kind in (PageKind.ARTICLE, PageKind.PARTIAL):
         poll.memory.article = page.url

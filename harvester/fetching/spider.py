@@ -107,7 +107,7 @@ class ArticleSpider(Spider):
         return self._article is not None and self._article.kind in _WITH_TEXT
 
     def _is_shell(self, response: Response) -> bool:
-        """A page that scripts fill often comes with its headline and a standfirst or a caption."""
+        """Return whether scripts seem to fill the page: it has no text, or only a standfirst or a caption."""
         assert self._article
         is_thin = len(self._article.body) < _STANDFIRST and b"<script" in response.body
         return not self._has_text or (self._article.kind is PageKind.ARTICLE and is_thin)

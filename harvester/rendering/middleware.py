@@ -35,7 +35,7 @@ class Rendering:
             raise FetchError(Outcome.RENDERER_DOWN, message, option="renderer")
 
         async def download(inner: Request) -> Response:
-            """What the scripts load counts as this one turn at the host."""
+            """Download what a script asks for, within the page's own turn at the host."""
             inner.meta["within_turn"] = True
             if "proxy" in request.meta and "download_handler" not in inner.meta:
                 inner.meta["proxy"] = request.meta["proxy"]

@@ -23,7 +23,7 @@ class Change:
 
 
 def compare(old: str, new: str) -> list[list[Change]]:
-    """The paragraphs of both texts, merged."""
+    """Return the paragraphs of both texts, merged."""
     matcher = _Matcher()
     paragraphs = []
     for same, before, after in matcher.blocks(_paragraphs(old), _paragraphs(new)):

@@ -60,7 +60,7 @@ def count_rows(path: Path) -> int | None:
 
 
 def score_file(path: Path, settings: Settings, note: Callable[[str], object]) -> Iterator[dict[str, Any]]:
-    """A verdict for each row, beside its `id` and `url` where it has them. `note` hears of unread sheets."""
+    """Yield a verdict for each row, with any `id` and `url` that it has. `note` is told of unread sheets."""
     detector = load_detector(settings)
     detector.use_calibrations(_calibrations_if_installed(settings, note))
     rows = read_table(path, [TEXT_COLUMNS], note=note)

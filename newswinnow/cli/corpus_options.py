@@ -56,7 +56,7 @@ def read(
 
 @contextmanager
 def machine() -> Iterator[dict[str, Any]]:
-    """The detector's `device`, `encoders` and `progress` arguments, with a bar for each task."""
+    """Give the detector's `device`, `encoders` and `progress` arguments, with a bar for each task."""
     from newswinnow.settings import load_settings
 
     settings = load_settings()

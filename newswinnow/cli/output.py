@@ -44,7 +44,7 @@ def progress(*, transient: bool = False) -> Progress:
 
 
 def track(results: Iterable[_T], description: str, total: int | None) -> Iterator[_T]:
-    """A bar for results that are printed as they come."""
+    """Yield the results under a progress bar, for a caller that prints them as they come."""
     on_terminal = sys.stdout.isatty()
     with progress(transient=True) as bars:
         for result in bars.track(results, total, description=description):

@@ -11,11 +11,11 @@ def digest(*parts: str) -> str:
 
 
 def address_key(url: str) -> str:
-    """One key for every spelling of an article's address."""
+    """Return one key for every spelling of an article's address."""
     return digest(url_key(url))
 
 
 def source_key(url: str) -> str:
-    """One key for a source with or without `www.`, `https` or a last slash. Its parameters all count."""
+    """Return one key for a source with or without `www.`, `https` or a last slash. Its parameters count."""
     parts = urlsplit(url)
     return digest(host_of(url), parts.path.rstrip("/"), parts.query)

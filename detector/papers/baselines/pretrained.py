@@ -26,7 +26,7 @@ class Pretrained:
             return auto_class.from_pretrained(self._folder, **options)
 
     def tokenise(self, texts: Sequence[str], device: torch.device) -> dict[str, torch.Tensor]:
-        """One padded batch. A "</s>" in an article stays text: BART's head counts the real ones."""
+        """Return one padded batch. A "</s>" in an article stays text: BART's head counts the real ones."""
         batch = self._tokenizer(
             list(texts),
             truncation=True,

@@ -4,10 +4,10 @@ import numpy as np
 
 
 def hard_vote(heads: np.ndarray) -> np.ndarray:
-    """The share of the heads that call each text misleading."""
+    """Return the share of the heads that call each text misleading."""
     return (heads > 0.5).mean(axis=1)
 
 
 def soft_vote(heads: np.ndarray) -> np.ndarray:
-    """The mean of the heads' probabilities."""
+    """Return the mean of the heads' probabilities."""
     return heads.mean(axis=1)

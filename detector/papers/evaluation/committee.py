@@ -23,7 +23,7 @@ _METHOD = "Percent: mean and standard deviation of 5x2 cross-validation."
 
 
 def evaluate_committee(study: Study, encoder: EncoderSpec = DISTILBERT) -> Evaluation:
-    """Each of the study's corpora is a domain."""
+    """Return the committee paper's tables, with each of the study's corpora as a domain."""
     for corpus in study.corpora:
         if corpus.counts.keys() != {CREDIBLE, MISLEADING} or min(corpus.counts.values()) < 2:
             found = " and ".join(f"{count} {label}" for label, count in corpus.counts.items())

@@ -19,7 +19,7 @@ _IMPOSSIBLE = {
 def compare(
     title: str, study: Study, tables: list[ResultTable], outcomes: Outcomes, *, plots: bool = True
 ) -> Evaluation:
-    """A report of a paper's `tables`, followed by how the models fare on what they have not seen."""
+    """Return a report of a paper's `tables`, followed by how the models fare on what they have not seen."""
     beside = ResultTable.of(
         "Balanced accuracy beside the random split",
         "Only texts that name their publisher can be tested as unseen. A corpus left out is scored on the "

@@ -64,7 +64,7 @@ def text_network(
 
 
 def _with_every_class(study: Study, split: Split, known_classes: np.ndarray) -> np.ndarray:
-    """A class may live only in the corpus or the publishers left out, and then has probability 0."""
+    """Return probabilities for every class, with 0 for those that the training rows lack."""
     widened = np.zeros((len(split.test), len(study.classes)))
     widened[:, np.unique(study.labels[split.known])] = known_classes
     return widened

@@ -26,13 +26,13 @@ class Predictions:
         return self.probabilities.argmax(axis=1)
 
     def where(self, mask: np.ndarray) -> "Predictions":
-        """The outcome on those of its rows that `mask`, a flag for each row of the study, selects."""
+        """Return the predictions for the rows that `mask`, a flag for each row of the study, selects."""
         kept = mask[self.split.test]
         return Predictions(self.split, self.labels[kept], self.probabilities[kept])
 
 
 def balanced_accuracy(outcome: Predictions) -> float:
-    """The mean recall of the classes that the test rows have."""
+    """Return the mean recall of the classes that the test rows have."""
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         return 100 * metrics.balanced_accuracy_score(outcome.labels, outcome.predicted)
 
@@ -53,7 +53,7 @@ def committee_scores(outcome: Predictions) -> dict[str, float]:
 
 
 def source_scores(outcome: Predictions, domains: list[str]) -> dict[str, dict[str, float]]:
-    """The rows of the committee paper's Table 3, where the labels are domains."""
+    """Return the rows of the committee paper's Table 3, where the labels are domains."""
     precision, recall, f1 = _averaged(outcome, None)
     rows = {
         name: {"F1": f1[index], "Precision": precision[index], "Recall": recall[index]}

@@ -64,7 +64,7 @@ def evaluate_ablation(
     every_combination: bool = True,
     rounds: int = ROUNDS,
 ) -> Evaluation:
-    """The paper's 162 networks, or its final one and the 9 that differ from that in one setting."""
+    """Evaluate the paper's 162 networks, or its final one and the 9 that differ from it in one setting."""
     embeddings = study.embed("BART", bart), study.embed("RoBERTa", roberta)
     models = {
         _name(architecture): contenders.misrobaerta(study, *embeddings, architecture)

@@ -27,13 +27,13 @@ class Split:
 
 
 def cross_validation(study: Study, protocol: Holdout) -> list[Split]:
-    """The committee paper's 5x2 cross-validation, stratified by corpus and class."""
+    """Return the committee paper's 5x2 cross-validation, stratified by corpus and class."""
     strata = study.domains * len(study.classes) + study.labels
     return _splits(study, protocol, strata, parts=2, rounds=5 * 2)
 
 
 def holdout(study: Study, protocol: Holdout, rounds: int) -> list[Split]:
-    """The MisRoBÆRTa paper's stratified 64/16/20. Each five rounds test every text once."""
+    """Return the MisRoBÆRTa paper's stratified 64/16/20. Each five rounds test every text once."""
     return _splits(study, protocol, study.labels, _FIFTHS, rounds)[:rounds]
 
 

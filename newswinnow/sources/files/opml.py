@@ -11,7 +11,7 @@ from newswinnow.sources.store.sources import StoredSource
 
 
 def read_opml(content: bytes) -> Iterator[tuple[dict[str, str], str | None]]:
-    """Each outline's settings, and what is wrong with it."""
+    """Yield each outline's settings, and what is wrong with it."""
     if b"<!ENTITY" in content:
         raise InvalidInput("OPML that declares XML entities is not read.")
     if b"</opml" not in content.lower():

@@ -106,5 +106,5 @@ def version_at(connection: Connection, article_id: int, moment: datetime) -> int
 
 
 def _in_one_statement(insert: Upsert) -> Executable:
-    """With RETURNING, SQLAlchemy sends many rows as one statement, which is quicker on PostgreSQL."""
+    """Add RETURNING, with which SQLAlchemy sends many rows as one statement, as PostgreSQL prefers."""
     return insert.on_conflict_do_nothing().returning(bands.c.key)
