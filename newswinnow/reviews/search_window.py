@@ -10,7 +10,7 @@ from newswinnow.search.index import Hit, Order
 from newswinnow.search.query import And, Not, OneOf, Or, Query
 from newswinnow.stories.store import stories
 
-WINDOW = 5000  # articles
+WINDOW = 2000  # articles
 
 _IS_REVIEWED = OneOf("review", tuple(Label))
 
