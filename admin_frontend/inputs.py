@@ -9,7 +9,7 @@ from newswinnow.errors import InvalidInput
 from newswinnow.inputs import MAX_ID
 from newswinnow.labels import SourceRole
 from newswinnow.moments import parse_duration
-from newswinnow.reviews.scope import SET_ASIDE, QueueScope, QueueState
+from newswinnow.reviews.queues.scope import SET_ASIDE, QueueScope, QueueState
 from newswinnow.search.index import Order
 from newswinnow.search.parser import MAX_LENGTH
 from newswinnow.sources import overview

@@ -25,11 +25,11 @@ from admin_frontend.current import database
 from admin_frontend.factcheck_inputs import FactCheckExport, FactCheckQuery
 from admin_frontend.inputs import Input, Text
 from newswinnow.factchecks import browsing, desk, mapping
+from newswinnow.factchecks.duplicates import MAX_APPEARANCES
 from newswinnow.factchecks.factcheck import StoredFactCheck
 from newswinnow.factchecks.fields import MAX_TEXT
 from newswinnow.factchecks.intake.importing import FactCheckTally
 from newswinnow.factchecks.ratings import RatingClass
-from newswinnow.factchecks.repeats import MAX_APPEARANCES
 
 api = APIBlueprint("api_factchecks", __name__, tag="Fact-checks")
 

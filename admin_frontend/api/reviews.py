@@ -23,10 +23,11 @@ from admin_frontend.current import database, installation, user
 from admin_frontend.inputs import IdOrNone, Input, QueueFilter, Switch, Text
 from newswinnow.accounts.edits import Author
 from newswinnow.labels import Label
-from newswinnow.reviews import actions, history, queue, rounds, undo
+from newswinnow.reviews import actions, history, undo
 from newswinnow.reviews.actions import Decision
-from newswinnow.reviews.scope import QueueState
-from newswinnow.reviews.walk import CURSOR_PATTERN
+from newswinnow.reviews.queues import queue, rounds
+from newswinnow.reviews.queues.scope import QueueState
+from newswinnow.reviews.queues.walk import CURSOR_PATTERN
 
 api = APIBlueprint("api_reviews", __name__, tag="Review desk")
 

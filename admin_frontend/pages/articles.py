@@ -17,7 +17,7 @@ from newswinnow.labels import Label
 from newswinnow.reviews import actions, dossier, history, undo
 from newswinnow.reviews.actions import Decision
 from newswinnow.reviews.history import Action
-from newswinnow.reviews.rounds import note_opening
+from newswinnow.reviews.queues.rounds import note_opening
 
 page = Blueprint("articles", __name__, url_prefix="/articles/<int:article_id>")
 

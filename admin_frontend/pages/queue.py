@@ -17,10 +17,11 @@ from newswinnow.alerts import searches
 from newswinnow.errors import InvalidInput, NewswinnowError
 from newswinnow.labels import Label, SourceRole
 from newswinnow.moments import now
-from newswinnow.reviews import actions, queue, undo
+from newswinnow.reviews import actions, undo
 from newswinnow.reviews.actions import Decision
-from newswinnow.reviews.queue import QueueCount
-from newswinnow.reviews.scope import SET_ASIDE, QueueState
+from newswinnow.reviews.queues import queue
+from newswinnow.reviews.queues.queue import QueueCount
+from newswinnow.reviews.queues.scope import SET_ASIDE, QueueState
 from newswinnow.search.hints import unknown_names
 from newswinnow.sources import overview
 

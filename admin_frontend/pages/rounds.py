@@ -9,7 +9,7 @@ from admin_frontend.access import requires
 from admin_frontend.current import installation, user
 from admin_frontend.inputs import QueueFilter, read
 from newswinnow.accounts.users import Role
-from newswinnow.reviews.rounds import hand_out
+from newswinnow.reviews.queues.rounds import hand_out
 
 page = Blueprint("rounds", __name__)
 

@@ -3,7 +3,7 @@
 from newswinnow.accounts import users
 from newswinnow.accounts.users import User
 from newswinnow.alerts import searches
-from newswinnow.reviews import queue
+from newswinnow.reviews.queues import queue
 from newswinnow.storage.database import Database
 
 

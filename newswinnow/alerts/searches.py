@@ -15,7 +15,7 @@ from newswinnow.errors import Conflict, InUse, InvalidInput
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.search.hints import unknown_names
-from newswinnow.sources.dependants import empty_terms
+from newswinnow.sources.dependents import empty_terms
 from newswinnow.storage.database import Connection, Database
 
 MAX_OUTLETS = 1000

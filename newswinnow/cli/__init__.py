@@ -15,13 +15,13 @@ from newswinnow.cli import (
     calibrate,
     demo,
     describe,
-    desk,
     evaluate,
     extract,
     factchecks,
     lifetime,
     maintenance,
     matching,
+    reviews,
     scan,
     score,
     search,
@@ -68,7 +68,7 @@ app.command()(maintenance.move)
 app.command()(describe.describe)
 app.add_typer(sources.app, name="sources")
 app.add_typer(factchecks.app, name="factchecks")
-app.add_typer(desk.app, name="reviews")
+app.add_typer(reviews.app, name="reviews")
 app.add_typer(snapshots.app, name="snapshots")
 app.add_typer(users.app, name="users")
 app.add_typer(status.jobs, name="jobs")

@@ -42,11 +42,11 @@ def add(
 @source_options(*FIELDS)
 def edit(source: Which, **settings: Any) -> None:
     """Change a source. An empty value clears a setting."""
-    from newswinnow.sources import dependants, manage
+    from newswinnow.sources import dependents, manage
 
     database = open_database()
     before = manage.named(database, source)
-    warnings = dependants.emptied_by(database, {before.id: read_settings(settings)})
+    warnings = dependents.emptied_by(database, {before.id: read_settings(settings)})
     after = manage.edit(database, before.id, **settings)
     result = "Nothing to change in" if after.settings() == before.settings() else "Changed"
     out.print(f"{result} {after.url} (source {after.id})")
@@ -98,11 +98,11 @@ def show(source: Which) -> None:
 @app.command()
 def remove(sources: Several) -> None:
     """Stop watching sources. Their articles stay."""
-    from newswinnow.sources import dependants, manage
+    from newswinnow.sources import dependents, manage
 
     database = open_database()
     found = [manage.named(database, source) for source in sources]
-    warnings = dependants.emptied_by(database, {source.id: None for source in found})
+    warnings = dependents.emptied_by(database, {source.id: None for source in found})
     manage.remove(database, [source.id for source in found])
     for source in found:
         out.print(f"Removed {source.url} (source {source.id})")

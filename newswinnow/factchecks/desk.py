@@ -14,7 +14,7 @@ from newswinnow.factchecks.fields import read_factcheck
 from newswinnow.factchecks.store import factchecks, saving
 from newswinnow.inputs import is_id
 from newswinnow.moments import ago, now
-from newswinnow.sources.store import dependants
+from newswinnow.sources.store import dependents
 from newswinnow.storage.database import Connection, Database
 
 _CHUNK = 2000  # in one transaction
@@ -95,7 +95,7 @@ def require_article(connection: Connection, article_id: int) -> StoredArticle:
 
 def _refuse_if_named(database: Database, ids: set[int]) -> None:
     with database.read() as connection:
-        saved = dependants.saved_queries(connection)
+        saved = dependents.saved_queries(connection)
     if names := [name for name, query in saved if not ids.isdisjoint(map(int, _NAMED.findall(query)))]:
         raise InUse(f"These saved searches name the fact-check, and would miss it: {', '.join(names)}.")
 

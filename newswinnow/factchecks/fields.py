@@ -10,8 +10,8 @@ from typing import Any
 from harvester.errors import HarvesterError
 from harvester.urls import source_url, web_url
 from newswinnow.errors import InvalidInput
+from newswinnow.factchecks.duplicates import MAX_APPEARANCES
 from newswinnow.factchecks.factcheck import FactCheck
-from newswinnow.factchecks.repeats import MAX_APPEARANCES
 from newswinnow.inputs import MAX_NAME, one_line
 
 MAX_TEXT = 2000  # characters of a claim, a rating or a title

@@ -14,7 +14,7 @@ from newswinnow.factchecks.store import factchecks
 from newswinnow.inputs import page_size, read_cursor, write_cursor
 from newswinnow.labels import SourceRole
 from newswinnow.reports.store import spread
-from newswinnow.reviews.scope import SET_ASIDE
+from newswinnow.reviews.queues.scope import SET_ASIDE
 from newswinnow.search.finder import Finder
 from newswinnow.search.query import And, OneOf, Query
 from newswinnow.stories.origin import Origin, first_at_each_outlet, origin_of

@@ -12,7 +12,7 @@ from newswinnow.articles.differences import Change, compare
 from newswinnow.articles.store.articles import StoredArticle, load
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.reviews.history import Action
-from newswinnow.reviews.queue import Reason, reasons_for
+from newswinnow.reviews.queues.queue import Reason, reasons_for
 from newswinnow.reviews.standing_review import edit_since_review
 from newswinnow.reviews.store import action_log, openings, queues, trigger_rows
 from newswinnow.reviews.store.openings import Opening

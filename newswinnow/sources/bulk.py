@@ -11,7 +11,7 @@ from newswinnow.accounts.store import last_edits
 from newswinnow.errors import InvalidInput, StaleWrite
 from newswinnow.moments import now
 from newswinnow.sources import manage
-from newswinnow.sources.dependants import refuse_if_emptied
+from newswinnow.sources.dependents import refuse_if_emptied
 from newswinnow.sources.spec import FIELDS
 from newswinnow.sources.store import lists, sources
 from newswinnow.sources.store.sources import StoredSource

@@ -6,8 +6,8 @@ from newswinnow import inputs
 from newswinnow.accounts.edits import OPERATOR, Author, accept, changed_since
 from newswinnow.errors import Conflict, InUse, StaleWrite
 from newswinnow.search.lookup import is_among
-from newswinnow.sources.dependants import source_terms
-from newswinnow.sources.store import dependants, lists
+from newswinnow.sources.dependents import source_terms
+from newswinnow.sources.store import dependents, lists
 from newswinnow.sources.store.lists import CrawlList
 from newswinnow.storage.database import Connection, Database
 
@@ -39,7 +39,7 @@ def rename(database: Database, list_id: int, name: str, author: Author = OPERATO
         old = lists.require(connection, list_id, lock=True).name
         if accept(connection, f"list {list_id}", {"name": old}, {"name": inputs.name(name)}, author):
             name = _free_name(connection, name, list_id)
-            for search, query in dependants.saved_queries(connection):
+            for search, query in dependents.saved_queries(connection):
                 if _asks_for(query, old) and not _asks_for(query, name):
                     raise Conflict(
                         f"The saved search {search} asks for the list {old}: put the new name in it first."
@@ -59,7 +59,7 @@ def delete(database: Database, list_id: int, author: Author = OPERATOR, force: b
             held = f"{found.sources:,} source{'s' * (found.sources != 1)}"
             raise StaleWrite(f"Someone has changed this list: it is now {found.name}, with {held}.", newer)
         asking = [
-            name for name, query in dependants.saved_queries(connection) if _asks_for(query, found.name)
+            name for name, query in dependents.saved_queries(connection) if _asks_for(query, found.name)
         ]
         if asking and not force:
             raise InUse(f"These saved searches name the list, and would miss it: {', '.join(asking)}.")

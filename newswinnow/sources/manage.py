@@ -9,7 +9,7 @@ from newswinnow.articles.store import articles
 from newswinnow.errors import Conflict, InvalidInput, NotFound
 from newswinnow.moments import now
 from newswinnow.sources import changes
-from newswinnow.sources.dependants import refuse_if_emptied
+from newswinnow.sources.dependents import refuse_if_emptied
 from newswinnow.sources.spec import FIELDS, SourceSpec, as_json, read_settings, validate
 from newswinnow.sources.store import links, lists, runs, sources
 from newswinnow.sources.store.sources import StoredSource

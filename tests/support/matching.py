@@ -13,7 +13,7 @@ from newswinnow.jobs.drain import drain
 from newswinnow.jobs.roles import Queue
 from newswinnow.pipeline.events import JobKind
 from newswinnow.pipeline.queues import new_worker
-from newswinnow.reviews import queue
+from newswinnow.reviews.queues import queue
 from tests.support.claims import stand_in_matcher
 from tests.support.commands import eventually
 from tests.support.installation import add_article, work_off

@@ -6,7 +6,7 @@ from detector.claims import ALIKE, NEAR_CLAIM, Claim, NewsText, key_words, simil
 from detector.text.words import words
 from newswinnow.factchecks.matching.engine import MatchingEngine
 from newswinnow.factchecks.matching.store import article_vectors
-from newswinnow.factchecks.matching.wording import having
+from newswinnow.factchecks.matching.word_queries import having
 from newswinnow.jobs.store.calls import Message
 from newswinnow.search.index import Index, Order
 

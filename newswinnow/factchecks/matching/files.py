@@ -8,9 +8,9 @@ from typing import Any
 from detector.claims import NewsText
 from harvester.urls import web_url
 from newswinnow.articles.scoring import TEXT_COLUMNS, echoed
-from newswinnow.factchecks.matching.described import described
 from newswinnow.factchecks.matching.engine import MatchingEngine
 from newswinnow.factchecks.matching.match import Match
+from newswinnow.factchecks.matching.unstored_texts import described
 from newswinnow.storage.keys import address_key
 from userfiles import TableRow, read_table
 

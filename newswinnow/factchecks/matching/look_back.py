@@ -14,7 +14,7 @@ from newswinnow.factchecks.matching.engine import MatchingEngine, claim_of
 from newswinnow.factchecks.matching.match import LOOK_BACK
 from newswinnow.factchecks.matching.store import addresses, article_vectors, matches, serials
 from newswinnow.factchecks.matching.store.claim_vectors import EncodedClaim
-from newswinnow.factchecks.matching.wording import having
+from newswinnow.factchecks.matching.word_queries import having
 from newswinnow.jobs.store import backlog
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind

@@ -12,10 +12,10 @@ from harvester.article import Article, PageKind
 from newswinnow.articles.store import articles
 from newswinnow.articles.tips import read_tip
 from newswinnow.errors import InvalidInput
-from newswinnow.factchecks.matching.described import described
 from newswinnow.factchecks.matching.match import Match
 from newswinnow.factchecks.matching.store import claim_vectors, related
 from newswinnow.factchecks.matching.store.related import Mention
+from newswinnow.factchecks.matching.unstored_texts import described
 from newswinnow.factchecks.store import factchecks
 from newswinnow.jobs.calls import call
 from newswinnow.jobs.roles import Queue

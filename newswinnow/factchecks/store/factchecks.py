@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
-from newswinnow.factchecks import repeats
+from newswinnow.factchecks import duplicates
 from newswinnow.factchecks.factcheck import FactCheck, Provenance, StoredFactCheck
 from newswinnow.factchecks.ratings import RatingClass
 from newswinnow.inputs import is_id
@@ -47,7 +47,7 @@ def appearing_at(connection: Connection, address_keys: Collection[str]) -> dict[
 
 def with_identity(connection: Connection, factcheck: FactCheck) -> StoredFactCheck | None:
     """Return the stored fact-check that has the same page and claim."""
-    key = repeats.claim_key(repeats.page_key(factcheck), factcheck.claim)
+    key = duplicates.claim_key(duplicates.page_key(factcheck), factcheck.claim)
     return next(records(connection, EVERY.where(factchecks.c.key == key)), None)
 
 

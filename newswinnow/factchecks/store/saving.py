@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
-from newswinnow.factchecks import repeats
+from newswinnow.factchecks import duplicates
 from newswinnow.factchecks.factcheck import FactCheck, Provenance, StoredFactCheck
 from newswinnow.factchecks.ratings import RatingClass, sort_rating
 from newswinnow.factchecks.store import wordings
@@ -51,7 +51,7 @@ def save(
     repeated = _repeated(connection, by_key, pages, named_before)
     changed, unchanged = {}, []
     for key, stored in repeated.items():
-        both = repeats.merged(stored, by_key.pop(key))
+        both = duplicates.merged(stored, by_key.pop(key))
         if both.values() != stored.values():
             changed[stored.id] = both
         else:
@@ -68,7 +68,7 @@ def rewrite(
         return
     mappings = wordings.mappings(connection)
     rows = [
-        {**_row(factcheck, repeats.page_key(factcheck), mappings), "factcheck_id": factcheck_id}
+        {**_row(factcheck, duplicates.page_key(factcheck), mappings), "factcheck_id": factcheck_id}
         for factcheck_id, factcheck in sorted(changed.items())
     ]
     connection.execute(_REWRITE, rows)
@@ -108,9 +108,9 @@ def _keyed(arrivals: Iterable[FactCheck]) -> tuple[dict[str, FactCheck], dict[st
     by_key: dict[str, FactCheck] = {}
     pages: dict[str, str | None] = {}
     for arrival in arrivals:
-        page = repeats.page_key(arrival)
-        key = repeats.claim_key(page, arrival.claim)
-        by_key[key], pages[key] = repeats.merged(by_key[key], arrival) if key in by_key else arrival, page
+        page = duplicates.page_key(arrival)
+        key = duplicates.claim_key(page, arrival.claim)
+        by_key[key], pages[key] = duplicates.merged(by_key[key], arrival) if key in by_key else arrival, page
     return by_key, pages
 
 
@@ -141,7 +141,7 @@ def _repeated(
         if row.key not in arrivals and row.id not in named_before:
             unnamed[row.address_key].append(record(row))
     for key, page in new.items():
-        if page in unnamed and (reworded := repeats.corrected(arrivals[key].claim, unnamed[page])):
+        if page in unnamed and (reworded := duplicates.corrected(arrivals[key].claim, unnamed[page])):
             unnamed[page].remove(reworded)
             repeated[key] = reworded
     return repeated
@@ -173,7 +173,7 @@ def _returning_ids(insert: Upsert) -> Any:
 def _row(factcheck: FactCheck, page: str | None, mappings: Mapping[str, str]) -> dict[str, Any]:
     wording = wordings.wording_key(factcheck.rating)
     return factcheck.values() | {
-        "key": repeats.claim_key(page, factcheck.claim),
+        "key": duplicates.claim_key(page, factcheck.claim),
         "address_key": page,
         "wording_key": wording,
         "rating_class": mappings.get(wording) or sort_rating(factcheck.rating),

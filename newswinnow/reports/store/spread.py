@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, exists, func, select
 
-from newswinnow.reviews.scope import SET_ASIDE
+from newswinnow.reviews.queues.scope import SET_ASIDE
 from newswinnow.storage.records import row_by_id
 from newswinnow.storage.tables import articles, matches, sources, story_outlets
 from newswinnow.stories.store.stories import COPIES

@@ -9,8 +9,8 @@ from sqlalchemy import ColumnElement, Connection, case, exists, func, or_, selec
 from newswinnow.accounts.users import Person, Role
 from newswinnow.labels import SourceRole
 from newswinnow.moments import now
-from newswinnow.reviews.scope import SET_ASIDE, QueueScope, QueueState
-from newswinnow.reviews.turns import TOP, Place, QueueEntry
+from newswinnow.reviews.queues.scope import SET_ASIDE, QueueScope, QueueState
+from newswinnow.reviews.queues.turns import TOP, Place, QueueEntry
 from newswinnow.storage.records import Selection
 from newswinnow.storage.tables import actions, articles, sources, stories, users
 from newswinnow.storage.tables.story_tables import PASSED_OVER, WAITING

@@ -10,7 +10,7 @@ from typing import IO, Any
 from newswinnow.accounts.edits import OPERATOR, Author, changed_since
 from newswinnow.errors import InvalidInput, StaleWrite
 from newswinnow.inputs import printable
-from newswinnow.sources import dependants, manage
+from newswinnow.sources import dependents, manage
 from newswinnow.sources.files.columns import ColumnUse
 from newswinnow.sources.files.entries import Entry, SourceList, read_list
 from newswinnow.sources.spec import FIELDS, SourceSpec, read_settings
@@ -104,7 +104,7 @@ def import_sources(
     found = _read(file, name)
     plan = _Plan(manage.every(database), read_settings({"list_name": list_name} if list_name else {}), update)
     rows = [plan.take(entry) for entry in found.entries]
-    warnings = dependants.emptied_by(database, plan.differences, plan.additions) if update or preview else []
+    warnings = dependents.emptied_by(database, plan.differences, plan.additions) if update or preview else []
     report = ImportReport(found.columns, rows, warnings)
     if preview:
         return report

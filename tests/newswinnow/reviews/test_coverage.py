@@ -8,8 +8,9 @@ from sqlalchemy import select
 from newswinnow.accounts.edits import Author
 from newswinnow.errors import Conflict, StaleWrite
 from newswinnow.moments import now
-from newswinnow.reviews import actions, corpus, dossier, queue, undo
+from newswinnow.reviews import actions, corpus, dossier, undo
 from newswinnow.reviews.actions import Decision
+from newswinnow.reviews.queues import queue
 from newswinnow.storage import tables
 from tests.support.desk import add_reprint, add_story, add_user, edit, prose, rescore, settle
 from tests.support.installation import add_article, load_article

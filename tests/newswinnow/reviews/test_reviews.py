@@ -6,7 +6,8 @@ from detector import Passage, Status, Verdict
 from newswinnow.accounts.edits import Author
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.pipeline.events import JobKind
-from newswinnow.reviews import actions, dossier, queue, undo, upkeep
+from newswinnow.reviews import actions, dossier, undo, upkeep
+from newswinnow.reviews.queues import queue
 from newswinnow.search.rebuilding import reindex
 from newswinnow.sources import manage
 from tests.support.desk import add_reprint, add_story, add_user, edit, prose, rescore, settle

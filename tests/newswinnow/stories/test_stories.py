@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import delete, func, select
 
-from newswinnow.reviews import dossier, queue, upkeep
+from newswinnow.reviews import dossier, upkeep
+from newswinnow.reviews.queues import queue
 from newswinnow.storage import tables
 from newswinnow.stories import likeness
 from tests.support.desk import add_reprint, add_story, backdate, edit, prose, reprinted, settle, write

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from newswinnow.installation import Installation
 from newswinnow.labels import Label
-from newswinnow.reviews.scope import QueueScope, QueueState
+from newswinnow.reviews.queues.scope import QueueScope, QueueState
 from newswinnow.reviews.store import queues
 from newswinnow.search.index import Hit, Order
 from newswinnow.search.query import And, Not, OneOf, Or, Query

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
-from newswinnow.reviews.scope import QueueScope
-from newswinnow.reviews.search_window import window_of
+from newswinnow.reviews.queues.scope import QueueScope
+from newswinnow.reviews.queues.search_window import window_of
+from newswinnow.reviews.queues.walk import QueueCursor, QueueStep, walk
 from newswinnow.reviews.store import openings
-from newswinnow.reviews.walk import QueueCursor, QueueStep, walk
 from newswinnow.storage.database import Database
 from newswinnow.stories.store import stories
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple, Self
 
 from newswinnow.inputs import cursor_pattern, read_cursor, write_cursor
-from newswinnow.reviews.scope import QueueScope
-from newswinnow.reviews.search_window import Window
+from newswinnow.reviews.queues.scope import QueueScope
+from newswinnow.reviews.queues.search_window import Window
+from newswinnow.reviews.queues.turns import ONE_ROW_IN, TOP, Place, QueueEntry, Turns, in_turn
 from newswinnow.reviews.store import queues
-from newswinnow.reviews.turns import ONE_ROW_IN, TOP, Place, QueueEntry, Turns, in_turn
 from newswinnow.search.index import Hit
 from newswinnow.storage.database import Connection
 

@@ -8,13 +8,14 @@ from sqlalchemy import update
 from newswinnow.accounts import users
 from newswinnow.accounts.edits import Author
 from newswinnow.moments import now
-from newswinnow.reviews import actions, queue, search_window, undo, upkeep
+from newswinnow.reviews import actions, undo, upkeep
 from newswinnow.reviews.actions import Decision
-from newswinnow.reviews.rounds import hand_out
-from newswinnow.reviews.scope import QueueScope
+from newswinnow.reviews.queues import queue, search_window
+from newswinnow.reviews.queues.rounds import hand_out
+from newswinnow.reviews.queues.scope import QueueScope
 from newswinnow.reviews.triggers import Trigger, TriggerKind
 from newswinnow.storage import tables
-from tests.newswinnow.reviews.test_queue import listed, walk
+from tests.newswinnow.reviews.queues.test_queue import listed, walk
 from tests.support.desk import add_reprint, add_story, add_user, prose, settle, write
 from tests.support.installation import add_article, add_source, load_article
 from tests.support.searching import found

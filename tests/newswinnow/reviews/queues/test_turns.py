@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newswinnow.reviews.turns import Place, QueueEntry, in_turn
-from newswinnow.reviews.walk import QueueCursor
+from newswinnow.reviews.queues.turns import Place, QueueEntry, in_turn
+from newswinnow.reviews.queues.walk import QueueCursor
 
 QUEUES = st.lists(st.integers(1, 8) | st.just(1), max_size=40).map(
     lambda outlets: [

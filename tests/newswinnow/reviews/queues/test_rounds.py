@@ -5,9 +5,10 @@ import time_machine
 
 from newswinnow.moments import now
 from newswinnow.reports import quality
-from newswinnow.reviews import actions, dossier, queue
-from newswinnow.reviews.rounds import hand_out, note_opening
-from newswinnow.reviews.scope import QueueScope
+from newswinnow.reviews import actions, dossier
+from newswinnow.reviews.queues import queue
+from newswinnow.reviews.queues.rounds import hand_out, note_opening
+from newswinnow.reviews.queues.scope import QueueScope
 from tests.support.desk import add_story, add_user, prose, settle
 from tests.support.installation import add_article
 

@@ -12,7 +12,7 @@ from newswinnow.search.lookup import NameLookup, is_among
 from newswinnow.search.narrowing import term
 from newswinnow.search.parser import parse
 from newswinnow.sources.spec import SourceSpec
-from newswinnow.sources.store import dependants as store
+from newswinnow.sources.store import dependents as store
 from newswinnow.sources.store import sources
 from newswinnow.storage.database import Database
 

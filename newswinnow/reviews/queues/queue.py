@@ -11,11 +11,11 @@ from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.installation import Installation
 from newswinnow.labels import SourceRole
-from newswinnow.reviews.scope import SET_ASIDE, QueueScope, QueueState
-from newswinnow.reviews.search_window import window_of
+from newswinnow.reviews.queues.scope import SET_ASIDE, QueueScope, QueueState
+from newswinnow.reviews.queues.search_window import window_of
+from newswinnow.reviews.queues.walk import QueueCursor, QueueStep, walk
 from newswinnow.reviews.store import action_log, openings, queues, trigger_rows
 from newswinnow.reviews.triggers import Trigger, reasons_among
-from newswinnow.reviews.walk import QueueCursor, QueueStep, walk
 from newswinnow.storage.database import Connection, Database
 from newswinnow.stories.origin import Origin, origin_of
 from newswinnow.stories.store import stories

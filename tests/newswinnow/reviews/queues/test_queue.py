@@ -4,8 +4,9 @@ import pytest
 
 from newswinnow.errors import InvalidInput
 from newswinnow.reports import quality
-from newswinnow.reviews import actions, queue
-from newswinnow.reviews.scope import QueueScope
+from newswinnow.reviews import actions
+from newswinnow.reviews.queues import queue
+from newswinnow.reviews.queues.scope import QueueScope
 from tests.support.desk import add_reprint, add_story, add_user, backdate, edit, rescore, settle
 
 

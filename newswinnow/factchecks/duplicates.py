@@ -1,4 +1,4 @@
-"""Which stored fact-check an arriving one repeats, and what the two make together."""
+"""Which stored fact-check an arriving one duplicates, and what the two make together."""
 
 from collections.abc import Iterable
 from difflib import SequenceMatcher
