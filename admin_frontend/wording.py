@@ -57,10 +57,10 @@ class MemberNames(NamedTuple):
 
 
 MEMBERS = {
-    "committee": MemberNames("Wording, for its subject", "The committee of domain models"),
+    "committee": MemberNames("Wording, for its subject", "the committee of domain models"),
     "misrobaerta": MemberNames("Tone and style", "MisRoBÆRTa"),
-    "probe": MemberNames("Phrasing", "A probe of the encoder’s layers"),
-    "lexical": MemberNames("Choice of words", "The lexical head"),
+    "probe": MemberNames("Phrasing", "a probe of the encoder’s layers"),
+    "lexical": MemberNames("Choice of words", "the lexical head"),
 }
 
 

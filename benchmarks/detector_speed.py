@@ -11,9 +11,9 @@ import os
 import random
 import resource
 import statistics
-import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -21,7 +21,6 @@ import torch
 import transformers
 
 from detector import Detector
-from detector.encoders import Encoder
 from detector.encoders.checkpoints import locate
 from detector.scoring.folder import load_model
 from detector.scoring.model import Model
@@ -29,52 +28,47 @@ from detector.shipped import SHIPPED
 from detector.text.cleaning import clean
 from detector.training.recipe.articles import records
 
-SLOW_PEER_TEXTS = 20
+GPU_WARM_UP = 256  # enough to meet each shape of batch, and to start the cleaners
 
 
 class MeanPooled(torch.nn.Module):
-    """An encoder by plain transformers, `whole` or cut to the layers that the detector reads."""
+    """An encoder by plain transformers, cut to the layers that the detector reads."""
 
-    def __init__(self, spec, whole=False):
+    def __init__(self, spec):
         super().__init__()
-        depth = {} if whole else {"num_hidden_layers": max(spec.layers)}
         config = transformers.AutoConfig.from_pretrained(locate(spec))
-        config.update(depth)
+        config.update({"num_hidden_layers": max(spec.layers)})
         model = transformers.AutoModel.from_pretrained(locate(spec), config=config, dtype=torch.float32)
-        self.model = model.get_encoder() if config.is_encoder_decoder and not whole else model
+        self.model = model.get_encoder() if config.is_encoder_decoder else model
         self.eval()
 
     def forward(self, ids):
         return self.model(input_ids=ids).last_hidden_state.mean(1)
 
 
-def seconds_each(run, texts, clock=time.process_time):
-    run([text[::-1] for text in texts[:2]])
+def seconds_each(run, texts, clock=time.process_time, warm_up=2):
+    # The same words backwards are the same language, and no reprint.
+    run([" ".join(text.split()[::-1]) for text in texts[:warm_up]])
     start = clock()
     run(texts)
     return (clock() - start) / len(texts)
 
 
-def runtimes(spec, folder):
-    """Yield each peer's name, its function of one text's token ids, and how many texts it is timed on."""
-    sys.modules["openvino_telemetry"] = None  # OpenVINO then falls back to a stub that reports nothing.
+def onnx_runtime_int8(spec, folder):
+    """Return the encoder in the fastest runtime, as a function of one text's token ids."""
     import onnxruntime
-    import openvino
     from onnxruntime.quantization import quantize_dynamic
 
-    yield "transformers float32, whole checkpoints", MeanPooled(spec, whole=True), SLOW_PEER_TEXTS
-    yield "transformers float32", (model := MeanPooled(spec)), SLOW_PEER_TEXTS
     exported, quantised = folder / "float32.onnx", folder / "int8.onnx"
-    example = (torch.randint(5, 1000, (1, 64)),)
-    torch.onnx.export(model, example, exported, input_names=["ids"], dynamic_axes={"ids": [1]}, dynamo=False)
+    example, axes = (torch.randint(5, 1000, (1, 64)),), {"ids": [1]}
+    torch.onnx.export(
+        MeanPooled(spec), example, exported, input_names=["ids"], dynamic_axes=axes, dynamo=False
+    )
     quantize_dynamic(exported, quantised)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(quantised, options)
-    yield "ONNX Runtime int8", lambda ids: session.run(None, {"ids": ids.numpy()}), None
-    settings = {"INFERENCE_NUM_THREADS": 1, "INFERENCE_PRECISION_HINT": "bf16", "ENABLE_CPU_PINNING": False}
-    compiled = openvino.Core().compile_model(exported, "CPU", settings)
-    yield "OpenVINO bfloat16", lambda ids: compiled(ids.numpy()), None
+    return lambda ids: session.run(None, {"ids": ids.numpy()})
 
 
 def on_cpu(folder, texts):
@@ -85,49 +79,44 @@ def on_cpu(folder, texts):
     print(f"detector: {1 / ours:.2f} texts a CPU-second; {reached:.0%} reach the second stage")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GiB")
     print(f"a reprint: {1000 * seconds_each(detector.score, texts):.0f} ms")
-    thorough = Detector.load(folder, device="cpu", every_stage=True)
-    short = [" ".join(text.split()[:100]) for text in texts[:20]]
-    each = seconds_each(lambda texts: [thorough.score([text]) for text in texts], short)
-    print(f"100 words through every stage: {1000 * each:.0f} ms")
     with patch.object(Model, "gate", lambda model, threshold: float("inf")):  # No text passes this gate.
         first = seconds_each(Detector.load(folder, device="cpu").score, texts)
     print(f"first stage alone: {1 / first:.2f} texts a CPU-second", flush=True)
 
-    peers, cleaned = {}, [clean(text) for text in texts]
+    peer, cleaned = {}, [clean(text) for text in texts]
     for role, spec in load_model(folder).encoders.items():
         tokenizer = transformers.AutoTokenizer.from_pretrained(locate(spec))
         settings = {"truncation": True, "max_length": spec.max_tokens, "return_tensors": "pt"}
         with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
-            for name, forward, count in runtimes(spec, Path(scratch)):
+            forward = onnx_runtime_int8(spec, Path(scratch))
 
-                def run(texts, forward=forward, tokenizer=tokenizer, settings=settings):
-                    return [forward(tokenizer(text, **settings).input_ids) for text in texts]
+        def run(texts, forward=forward, tokenizer=tokenizer, settings=settings):
+            return [forward(tokenizer(text, **settings).input_ids) for text in texts]
 
-                peers.setdefault(name, {})[role] = seconds_each(run, cleaned[:count])
-    print("\n| peer | texts a CPU-second | the detector's lead | DistilBERT alone | the first stage's lead |")
-    print("|---|---|---|---|---|")
-    for name, seconds in peers.items():
-        total, alone = sum(seconds.values()), seconds["committee"]
-        print(f"| {name} | {1 / total:.2f} | {total / ours:.1f}x | {1 / alone:.2f} | {alone / first:.2f}x |")
+        peer[role] = seconds_each(run, cleaned)
+    total, alone = sum(peer.values()), peer["committee"]
+    print(
+        f"ONNX Runtime int8: {1 / total:.2f} texts a CPU-second; the detector's lead is {total / ours:.2f}x"
+    )
+    print(f"on DistilBERT alone: {1 / alone:.2f}; the first stage's lead is {alone / first:.2f}x")
 
 
 def on_gpu(folder, texts, device):
+    """Time whole verdicts against the peer's embeddings, by the wall clock."""
     from sentence_transformers import SentenceTransformer
     from sentence_transformers.sentence_transformer import modules
 
-    cleaned, ours, theirs = [clean(text) for text in texts], 0, 0
+    cleaned, theirs = [clean(text) for text in texts], 0
     for spec in load_model(folder).encoders.values():
-        encoder = Encoder(spec, device=device)
-        ours += seconds_each(encoder.encode, cleaned, time.perf_counter)
-        transformer = modules.Transformer(str(encoder.folder), max_seq_length=spec.max_tokens)
+        transformer = modules.Transformer(str(locate(spec)), max_seq_length=spec.max_tokens)
         pooling = modules.Pooling(transformer.get_embedding_dimension())
         peer = SentenceTransformer(modules=[transformer, pooling], device=device).half()
-        theirs += seconds_each(peer.encode, cleaned, time.perf_counter)
-    print(
-        f"encoders: {1 / ours:.0f} texts a second; sentence-transformers, whole checkpoints: {1 / theirs:.0f}"
-    )
-    detector = Detector.load(folder, device=device, every_stage=True)
-    print(f"verdicts through every stage: {1 / seconds_each(detector.score, texts, time.perf_counter):.0f}")
+        theirs += seconds_each(partial(peer.encode, batch_size=128), cleaned, time.perf_counter, GPU_WARM_UP)
+    print(f"sentence-transformers, half precision, whole checkpoints: {1 / theirs:.0f} texts a second")
+    for name, every_stage in {"cascade": False, "every stage": True}.items():
+        detector = Detector.load(folder, device=device, every_stage=every_stage, cleaners=os.cpu_count() // 2)
+        ours = seconds_each(detector.score, texts, time.perf_counter, GPU_WARM_UP)
+        print(f"{name}: {1 / ours:.0f} verdicts a second, {theirs / ours:.1f}x")
 
 
 def main():

@@ -1,6 +1,6 @@
-"""Whether flags hold under harmless edits and in float32, whether reasons matter, and flags by leaning.
+"""Whether flags hold under harmless edits and in float32, whether reasons matter, and flags on other corpora.
 
-    python -m benchmarks.detector_trust CORPORA [--model DIR] [--pages FILE...]
+    python -m benchmarks.detector_trust CORPORA [--model DIR] [--pages FILE...] [--only CHECK...]
 
 The texts are from horne2017, which the shipped model is not trained on. --pages are JSON Lines files of
 ordinary pages with a `body`.
@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from scipy.special import logit
+from sklearn.metrics import roc_auc_score
 
 from detector import Detector, Passage
 from detector.text.passages import split_passages
@@ -108,24 +109,41 @@ def leanings(detector, corpora, size):
         print(f"{leaning}: {flags(detector.score(texts)).sum()} of {len(texts)} flagged", flush=True)
 
 
+def today(detector, corpora):
+    rows = list(records(corpora, "today"))
+    pairs = zip(rows, detector.score([row["text"] for row in rows]), strict=True)
+    scored = [(row["label"] != "credible", each.score, each.flagged) for row, each in pairs if each.score]
+    low, scores, flagged = map(np.array, zip(*scored, strict=True))
+    print(
+        f"today: AUC {roc_auc_score(low, scores):.3f}; flags {flagged[low].sum()} of {low.sum()} from "
+        f"low-rated sites, and {flagged[~low].sum()} of {(~low).sum()} from the others"
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--model", type=Path)
     parser.add_argument("--texts", type=int, default=500, help="for each check, and for each leaning")
     parser.add_argument("--pages", type=Path, nargs="+")
+    parser.add_argument("--only", nargs="+", metavar="CHECK", help="edits, reasons, today and so on")
     arguments = parser.parse_args()
     detector = Detector.load(arguments.model)
-    if arguments.pages:
-        pages(detector, arguments.pages)
     texts = [record["text"] for record in records(arguments.corpora, "horne2017")]
     random.Random(0).shuffle(texts)
     texts = texts[: arguments.texts]
-    edits(detector, texts)
-    reasons(detector, texts)
-    batches(detector, arguments.model, texts[:100])
-    precision(detector, arguments.model, texts)
-    leanings(detector, arguments.corpora, arguments.texts)
+    checks = {
+        pages: [arguments.pages or []],
+        edits: [texts],
+        reasons: [texts],
+        batches: [arguments.model, texts[:100]],
+        precision: [arguments.model, texts],
+        leanings: [arguments.corpora, arguments.texts],
+        today: [arguments.corpora],
+    }
+    for check, given in checks.items():
+        if check.__name__ in (arguments.only or [check.__name__]):
+            check(detector, *given)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 The operations of oneDNN are private to torch, so pyproject.toml caps torch at the release that was tested.
 """
 
+import os
 from functools import partial
 from typing import Any
 
@@ -17,6 +18,10 @@ from detector.encoders.devices import choose_precision
 _ATTENTION = "cache_sized"
 _SCORES_IN_CACHE = 3 * 512 * 512
 _MOST_STEPS = 126  # 127 could round up to 128.
+
+# oneDNN keeps a plan for each length of text that it meets, at a megabyte each, and makes one in no time.
+for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_cache, "64")
 
 
 def accelerate(model: PreTrainedModel, int8: bool = False) -> None:

@@ -14,6 +14,8 @@ from detector.scoring.verdict import FEWEST_TO_CALIBRATE
 DEFAULT_FALSE_ALARM_RATE = 0.02
 # The share of the held-out flags that the first stage may clear, and so lose.
 _LOST_FLAGS = 0.003
+# Clearing more of the credible texts would lose hardly more flags, but would rank the unflagged ones worse.
+_MOST_CLEARED = 0.5
 _MOST_ROWS_KEPT = 6_000
 _LEAST_ROWS_OF_A_DOMAIN = 50
 
@@ -78,13 +80,13 @@ def threshold_for(credible_scores: np.ndarray, false_alarm_rate: float) -> float
     return float(np.quantile(credible_scores, 1 - false_alarm_rate, method="higher"))
 
 
-def gate_for(
-    first: np.ndarray, final: np.ndarray, credible: np.ndarray, threshold: float, most_cleared: float
-) -> float:
-    """Return the first stage's score below which the second stage hardly ever raises a flag.
+def threshold_for_few(credible_scores: np.ndarray, false_alarm_rate: float) -> float:
+    """Return a threshold from a small sample. The next text may top them all, so the highest counts twice."""
+    return threshold_for(np.append(credible_scores, credible_scores.max()), false_alarm_rate)
 
-    It clears at most the share `most_cleared` of the credible texts, since the first stage ranks them worse.
-    """
+
+def gate_for(first: np.ndarray, final: np.ndarray, credible: np.ndarray, threshold: float) -> float:
+    """Return the first stage's score below which the second stage hardly ever raises a flag."""
     flagged = first[final >= min(threshold, final.max())]
-    limits = np.quantile(flagged, _LOST_FLAGS, method="lower"), np.quantile(first[credible], most_cleared)
+    limits = np.quantile(flagged, _LOST_FLAGS, method="lower"), np.quantile(first[credible], _MOST_CLEARED)
     return float(min(*limits, threshold))

@@ -19,7 +19,7 @@ from cachetools import LRUCache, TTLCache
 from scipy.special import expit
 
 from detector.errors import DetectorError
-from detector.scoring.calibration import DEFAULT_FALSE_ALARM_RATE, threshold_for
+from detector.scoring.calibration import DEFAULT_FALSE_ALARM_RATE, threshold_for_few
 from detector.scoring.cascade import Cascade
 from detector.scoring.explanation import explain, placed
 from detector.scoring.folder import load_model
@@ -157,9 +157,8 @@ class Detector:
 
     def use_calibrations(self, calibrations: Iterable[Calibration]) -> None:
         """Set thresholds from the calibrations that fit, in place of any that were given before."""
-        # The next text may score above them all, so the highest counts twice, which matters among few.
         thresholds = self._measured | {
-            each.language: threshold_for(np.append(each.log_odds, max(each.log_odds)), self._rate)
+            each.language: threshold_for_few(np.array(each.log_odds), self._rate)
             for each in filter(self.fits, calibrations)
         }
         if thresholds != self._thresholds:

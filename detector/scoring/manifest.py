@@ -35,7 +35,6 @@ def stored(model: Model) -> tuple[Manifest, Arrays]:
         **{field: value for member in members.values() for field, value in member.settings.items()},
         "stages": {name: asdict(blend) for name, blend in model.stages.items()},
         "first_blend": model.first_blend and asdict(model.first_blend),
-        "most_cleared": model.most_cleared,
         "blend": asdict(model.blend),
         "false_alarm_rate": DEFAULT_FALSE_ALARM_RATE,
         "threshold": expit(model.threshold(DEFAULT_FALSE_ALARM_RATE)),
@@ -67,7 +66,6 @@ def restored(manifest: Manifest, arrays: Arrays) -> Model:
         blend=Blend(**manifest["blend"]),
         stages={name: Blend(**blend) for name, blend in manifest["stages"].items()},
         first_blend=manifest["first_blend"] and Blend(**manifest["first_blend"]),
-        most_cleared=manifest["most_cleared"],
         held_out=HeldOut(under("signals", arrays), **held_out),
         scope=Scope(tuple(manifest["languages"]), int(manifest["min_words"])),
         corpora=manifest["corpora"],
@@ -93,5 +91,5 @@ def from_format_1(manifest: Manifest, arrays: Arrays) -> tuple[Manifest, Arrays]
         for name, stage in {"lexical": manifest["first_blend"], "probe": manifest["second_blend"]}.items():
             stages[name] = stage | {"weights": {name: stage["weights"][name]}}
     arrays["held_out/languages"] = np.zeros(len(arrays["held_out/credible"]), _LANGUAGE_CODE).view(np.uint8)
-    implied = {"committee_reads": COMMITTEE, "probe_reads": ROBERTA, "most_cleared": 0.5}
+    implied = {"committee_reads": COMMITTEE, "probe_reads": ROBERTA}
     return manifest | implied | {"members": list(stages), "stages": stages, "companions": {}}, arrays

@@ -6,7 +6,7 @@ from typing import TypeVar
 from detector.corpora import CREDIBLE, MISLEADING
 from detector.encoders import EncoderSpec
 from detector.members.protocol import Member
-from detector.scoring.calibration import Blend, HeldOut, gate_for, threshold_for
+from detector.scoring.calibration import Blend, HeldOut, gate_for, threshold_for, threshold_for_few
 from detector.scoring.scope import Scope
 
 AnyMember = TypeVar("AnyMember", bound=Member)
@@ -17,8 +17,7 @@ class Model:
     """Members, and the blends that turn their signals into log odds.
 
     `blend` gives the score, and `stages` each member's own. In a cascade, `first_blend` scores with the
-    members that go first, which may clear the share `most_cleared` of the credible texts.
-    `types` are the classes that a verdict may name, `corpora` counts the training
+    members that go first. `types` are the classes that a verdict may name, `corpora` counts the training
     rows by corpus and class, and `companions` are the models that read other languages. A model that was
     loaded from a folder has a `version`.
     """
@@ -32,7 +31,6 @@ class Model:
     scope: Scope
     corpora: dict[str, dict[str, int]]
     first_blend: Blend | None = None
-    most_cleared: float = 0.5
     types: tuple[str, ...] = ()
     companions: tuple["Model", ...] = ()
     version: str = ""
@@ -54,13 +52,14 @@ class Model:
     def threshold(self, false_alarm_rate: float, language: str = "") -> float:
         """Return the log odds above which a text is flagged."""
         rows = self.held_out.credible_in(language)
-        return threshold_for(self.blend(self.held_out.signals)[rows], false_alarm_rate)
+        choose = threshold_for_few if language and language in self.held_out.languages else threshold_for
+        return choose(self.blend(self.held_out.signals)[rows], false_alarm_rate)
 
     def gate(self, threshold: float) -> float:
         """Return the first stage's log odds below which a text is cleared without the second."""
         signals = self.held_out.signals
         first = (self.first_blend or self.blend)(signals)
-        return gate_for(first, self.blend(signals), self.held_out.credible, threshold, self.most_cleared)
+        return gate_for(first, self.blend(signals), self.held_out.credible, threshold)
 
     def type_of(self, classes: dict[str, float]) -> str | None:
         """Return the type that the network finds likelier than all the others together."""

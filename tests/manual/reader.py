@@ -25,6 +25,7 @@ from tests.support.factchecks import CHECKED_AT, CLAIM, claim_review
 from tests.support.installation import add_article, environment
 from tests.support.models import article
 from tests.support.sites import Site, story
+from tests.support.trusted import add_trusted_articles
 
 ENCODERS = ("distilbert-base-uncased", "paraphrase-multilingual-MiniLM-L12-v2")
 TONES = ("credible", "misleading")
@@ -65,7 +66,7 @@ def encoders(tmp_path_factory):
 
 
 @pytest.fixture
-def reader(page, sites, encoders, small_model, one_machine, tmp_path, monkeypatch):
+def reader(page, sites, encoders, small_model, one_machine, tmp_path, monkeypatch, request):
     models = {"NEWSWINNOW_MODEL": small_model, "NEWSWINNOW_ENCODERS": encoders}
     for name, value in (environment(one_machine) | models).items():
         monkeypatch.setenv(name, str(value))
@@ -78,6 +79,9 @@ def reader(page, sites, encoders, small_model, one_machine, tmp_path, monkeypatc
         running.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))  # commands set it
         if page.name in ("api.md", "reviewing.md"):
             _fill_desk(one_machine)
+        if page.name == "languages.md":
+            monkeypatch.setenv("NEWSWINNOW_MODEL", str(request.getfixturevalue("multilingual_folder")))
+            add_trusted_articles(one_machine, "de", 50)
         if page.name == "api.md":
             reader.front_end = running.enter_context(serving(one_machine))
             drain(running.enter_context(new_worker(one_machine, Queue.DETECT)), eager=True)

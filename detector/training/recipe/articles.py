@@ -2,10 +2,12 @@
 
 import gzip
 import json
+import random
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -116,6 +118,14 @@ def read_articles(corpora: Path, factchecks: Path | None = None) -> list[Trainin
     ]
     rows += _more_rows(corpora, rows, {record["id"] for record in benchmark})
     return _without_copies(rows + (_factchecked_rows(factchecks, rows) if factchecks else []))
+
+
+def from_many_sites(rows: Sequence[TrainingArticle], most: int) -> list[TrainingArticle]:
+    """Return a random sample that takes a row from each site in turn."""
+    by_site = defaultdict(list)
+    for row in random.Random(0).sample(rows, len(rows)):
+        by_site[row.site].append(row)
+    return list(filter(None, chain(*zip_longest(*by_site.values()))))[:most]
 
 
 def count_by_corpus(articles: Iterable[TrainingArticle]) -> dict[str, dict[str, int]]:

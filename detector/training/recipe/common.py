@@ -13,6 +13,7 @@ from detector.members.linear import Linear
 from detector.members.probe import Probe
 from detector.members.protocol import WORDS, Member, Signals, signals_of, take
 from detector.members.terms import WordHeads
+from detector.scoring.model import Model
 from detector.training.dataset import Embedded
 from detector.training.folds import out_of_fold
 from detector.training.recipe.articles import DOMAINS, TrainingArticle
@@ -39,6 +40,10 @@ class Recipe(ABC):
         self.in_benchmark = np.array([row.in_benchmark for row in self.rows])
         self.trains = np.array([row.trains for row in self.rows])
         self.shares = np.ones(len(self.rows))
+
+    @abstractmethod
+    def model(self, chosen: np.ndarray) -> Model:
+        """Return a model that is trained on the chosen rows, and calibrated on them out of fold."""
 
     @abstractmethod
     def members(self, rows: np.ndarray) -> tuple[Member, ...]:

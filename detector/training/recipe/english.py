@@ -1,5 +1,6 @@
 """Train and calibrate an English model: the committee, then MisRoBÆRTa as taught by a probe."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from detector.members.misrobaerta import Architecture, MisRoBaerta
 from detector.members.protocol import BART, COMMITTEE, ROBERTA, Member
 from detector.scoring.calibration import Blend, HeldOut
 from detector.scoring.model import Model
-from detector.training.recipe.articles import count_by_corpus
+from detector.training.recipe.articles import TrainingArticle, count_by_corpus, from_many_sites
 from detector.training.recipe.common import Recipe
 from detector.training.teaching import Teacher, teach
 
@@ -40,24 +41,30 @@ ENCODERS = {
         int8=True,
     ),
 }
-LARGE_ENCODERS = ENCODERS | {
-    ROBERTA: EncoderSpec(
-        "FacebookAI/roberta-large",
-        revision="722cf37b1afa9454edce342e7895e588b6ff1d59",
-        layers=(10, 12, 14, 16),
-        pooling="mean+neurons",
-    )
-}
+ROBERTA_LARGE = EncoderSpec(
+    "FacebookAI/roberta-large",
+    revision="722cf37b1afa9454edce342e7895e588b6ff1d59",
+    layers=(10, 12, 14),
+    pooling="mean+neurons",
+)
 # Most rows beyond the benchmark repeat a publisher or a genre, and so teach less.
 _SHARE_OF_MORE_ROWS = 0.5
+# RoBERTa-large takes three times as long over a text, and a site's later rows teach little.
+_ROWS_FOR_LARGE = 2_400
+
+
+def rows_for_large(rows: Sequence[TrainingArticle]) -> list[TrainingArticle]:
+    """Return the rows with a sample of the benchmark first. Only the committee learns from the others."""
+    sample = from_many_sites([row for row in rows if row.in_benchmark and row.trains], _ROWS_FOR_LARGE)
+    taken = set(sample)
+    return sample + [replace(row, in_benchmark=False) for row in rows if row not in taken]
 
 
 @dataclass
 class EnglishRecipe(Recipe):
-    """`most_cleared` is the share of credible texts that the first stage may clear."""
+    """The benchmark's rows calibrate the model, and all rows teach it."""
 
-    name: str = "default"
-    most_cleared: float = 0.75
+    name: str = "shipped"
     units: int = 16
     teaching_steps: int = 2_000
 
@@ -68,7 +75,6 @@ class EnglishRecipe(Recipe):
         self.types = tuple(sorted({row.kind for row in self.rows} - {CREDIBLE, MISLEADING}))
 
     def model(self, chosen: np.ndarray) -> Model:
-        """Return a model trained on the chosen rows, and calibrated on the benchmark's out of fold."""
         tested, training = chosen[self.in_benchmark[chosen]], chosen[self.trains[chosen]]
         signals, misleading = self.held_out_signals(training, tested), self.misleading[tested]
         members = self.members(training)
@@ -80,7 +86,6 @@ class EnglishRecipe(Recipe):
             members=members,
             stages=stages,
             first_blend=stages[Committee.name],
-            most_cleared=self.most_cleared,
             blend=Blend.fit(signals, list(stages), misleading),
             types=self.types,
             held_out=HeldOut(signals, ~misleading, embeddings, self.domains(tested), languages).compact(),
@@ -95,6 +100,8 @@ class EnglishRecipe(Recipe):
 
     def network(self, rows: np.ndarray) -> MisRoBaerta:
         """Return MisRoBÆRTa, as taught by a probe and a classifier of types that learn from the labels."""
+        # A slow encoder may have read only the first rows, which are the benchmark's.
+        rows = rows[rows < len(self.data.features[ROBERTA])]
         bart, roberta = (self.data.features[role][rows] for role in (BART, ROBERTA))
         both, typed = np.hstack([bart, roberta]), np.isin(self.kinds[rows], self.types)
         teacher = Teacher(self.probe(rows, both), Linear.fit(both[typed], self.kinds[rows][typed]))

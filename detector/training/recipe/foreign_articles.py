@@ -1,17 +1,14 @@
 """The articles that the multilingual model learns from, and those that only set a language's threshold."""
 
-import random
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
 from pathlib import Path
 
 import numpy as np
 
 from detector.corpora import CREDIBLE, MISLEADING
 from detector.training.folds import FOLDS, deal
-from detector.training.recipe.articles import MIN_WORDS, TrainingArticle, records, site_of
+from detector.training.recipe.articles import MIN_WORDS, TrainingArticle, from_many_sites, records, site_of
 
 _ENGLISH_ROWS = 2_400
 # For each corpus: its credible labels, its misleading ones, and the most rows to take of each class.
@@ -28,6 +25,8 @@ _CORPORA = {
 LANGUAGES = "de", "es", "fr", "pt", "ro", "vi"
 # These do not name the publishers of both classes, so only a model that has seen none of them can be tested.
 _NOT_FOR_TRAINING = {"datafake_fr", "ukraine_war_ro"}
+# These have one to three credible publishers. Without one, a model would take its dialect for misleading.
+_WHOLE_IN_FOLD = {"fakebr": 0, "fakenews_pt_eu": 1}
 # Copies of posts, whose real publisher is unknown.
 _NOT_PUBLISHERS = {"", "facebook.com", "twitter.com", "perma.cc"}
 
@@ -35,7 +34,7 @@ _NOT_PUBLISHERS = {"", "facebook.com", "twitter.com", "perma.cc"}
 def read_foreign_articles(corpora: Path, english: Sequence[TrainingArticle]) -> list[TrainingArticle]:
     """Return a sample of the English benchmark, then of each other corpus. A site keeps to one fold."""
     benchmark = [row for row in english if row.in_benchmark and row.trains]
-    rows = _from_many_sites(benchmark, _ENGLISH_ROWS)
+    rows = from_many_sites(benchmark, _ENGLISH_ROWS)
     folds = {row.site: row.fold for row in rows}
     foreign = [row for corpus in _CORPORA for row in _sample(corpora, corpus)]
     for language in LANGUAGES:
@@ -43,7 +42,8 @@ def read_foreign_articles(corpora: Path, english: Sequence[TrainingArticle]) -> 
         misleading = np.array([row.kind != CREDIBLE for row in own], dtype=int)
         dealt = deal(misleading, np.array([row.site for row in own]), FOLDS, seed=0).tolist()
         for row, fold in zip(own, dealt, strict=True):
-            rows.append(replace(row, fold=folds.setdefault(row.site, fold) if row.site else fold))
+            fold = _WHOLE_IN_FOLD.get(row.corpus, folds.setdefault(row.site, fold) if row.site else fold)
+            rows.append(replace(row, fold=fold))
     return rows
 
 
@@ -59,12 +59,4 @@ def _sample(corpora: Path, corpus: str) -> Iterator[TrainingArticle]:
             and len(record["text"].split()) >= MIN_WORDS
             and ((site := site_of(record["publisher"] or "")) not in _NOT_PUBLISHERS or not trains)
         ]
-        yield from _from_many_sites(rows, most)
-
-
-def _from_many_sites(rows: Sequence[TrainingArticle], most: int) -> list[TrainingArticle]:
-    """Return a random sample that takes a row from each site in turn."""
-    by_site = defaultdict(list)
-    for row in random.Random(0).sample(rows, len(rows)):
-        by_site[row.site].append(row)
-    return list(filter(None, chain(*zip_longest(*by_site.values()))))[:most]
+        yield from from_many_sites(rows, most)

@@ -32,14 +32,13 @@ _ENGLISH_ROWS_FOR_ONE_KEPT = 8
 class MultilingualRecipe(Recipe):
     """The benchmark's English rows teach the domains. Each other language in `rows` is measured and read."""
 
+    def tested(self, chosen: np.ndarray) -> np.ndarray:
+        """Return the rows to hold out. Some are English, as an added domain needs samples of the others."""
+        english = chosen[self.in_benchmark[chosen]]
+        return np.append(english[::_ENGLISH_ROWS_FOR_ONE_KEPT], chosen[~self.in_benchmark[chosen]])
+
     def model(self, chosen: np.ndarray) -> Model:
-        """Return a model trained on the chosen rows, with each language calibrated out of fold."""
-        english, foreign = chosen[self.in_benchmark[chosen]], chosen[~self.in_benchmark[chosen]]
-        # Some English rows are held out too: a domain that is added later needs samples of the others.
-        tested, training = (
-            np.append(english[::_ENGLISH_ROWS_FOR_ONE_KEPT], foreign),
-            chosen[self.trains[chosen]],
-        )
+        tested, training = self.tested(chosen), chosen[self.trains[chosen]]
         signals, misleading = self.held_out_signals(training, tested), self.misleading[tested]
         members = committee, _ = self.members(training)
         embeddings = committee.embeddings(self.data.features)[tested]
@@ -53,9 +52,7 @@ class MultilingualRecipe(Recipe):
             stages={member.name: Blend.fit(signals, [member.name], misleading) for member in members},
             blend=Blend.fit(signals, [member.name for member in members], misleading),
             held_out=HeldOut(signals, ~misleading, embeddings, domains, languages).compact(),
-            scope=replace(
-                self.data.scope, languages=tuple(sorted({self.rows[row].language for row in foreign}))
-            ),
+            scope=replace(self.data.scope, languages=tuple(sorted(set(languages.tolist()) - {"en"}))),
             corpora=count_by_corpus(self.rows[row] for row in training),
         )
 

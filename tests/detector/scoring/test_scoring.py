@@ -126,4 +126,4 @@ def test_the_threshold_keeps_its_promise_and_no_cleared_text_is_flagged(scores, 
     first, final = np.array(scores).T
     threshold = threshold_for(final, rate)
     assert (final > threshold).mean() <= rate
-    assert gate_for(first, final, np.ones(len(first), bool), threshold, 1) <= threshold
+    assert gate_for(first, final, np.ones(len(first), bool), threshold) <= threshold

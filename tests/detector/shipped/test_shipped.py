@@ -10,28 +10,37 @@ import torch
 from detector import Detector
 from detector.scoring.folder import load_model
 from detector.shipped import SHIPPED
+from detector.training.recipe import english, multilingual
 from detector.training.recipe.articles import _MORE, read_articles
-from detector.training.recipe.english import ENCODERS
 from tests.support.models import TONES, TOPICS, article
 
+GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text())
+RECIPES = {
+    SHIPPED: english.ENCODERS,
+    SHIPPED / "multilingual": multilingual.ENCODERS,
+}
 
-def test_the_shipped_model_is_small_and_is_the_recipes():
-    model = load_model(SHIPPED)
-    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 30_000_000
-    assert model.version in (SHIPPED / "README.md").read_text()
-    assert {
-        role: replace(s, model_type=None, fingerprint=None) for role, s in model.encoders.items()
-    } == ENCODERS
+
+def test_the_shipped_weights_are_small():
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*.safetensors")) < 50_000_000
+
+
+@pytest.mark.parametrize("folder", RECIPES, ids=lambda folder: folder.name)
+def test_a_shipped_model_is_the_recipes_and_each_member_carries_a_share_of_its_score(folder):
+    model = load_model(folder)
+    assert model.version in (folder / "README.md").read_text()
+    specs = {role: replace(spec, model_type=None, fingerprint=None) for role, spec in model.encoders.items()}
+    assert specs == RECIPES[folder]
+    assert [list(stage.weights) for stage in model.stages.values()] == [[each.name] for each in model.members]
+    sways = [weight * model.held_out.signals[name].std() for name, weight in model.blend.weights.items()]
+    assert min(sways) > 0.15 * sum(sways)
 
 
 def test_the_shipped_model_gives_the_golden_scores():
-    golden = json.loads(Path(__file__).with_name("golden.json").read_text())
-    verdicts = Detector.load(device="cpu").score([each["text"] for each in golden])
+    verdicts = Detector.load(device="cpu").score([each["text"] for each in GOLDEN])
     # The tolerance is for processors that compute in bfloat16 and 8 bits.
-    assert [verdict.score for verdict in verdicts] == pytest.approx(
-        [each["score"] for each in golden], abs=0.04
-    )
-    assert [verdict.flagged for verdict in verdicts] == [each["flagged"] for each in golden]
+    assert [each.score for each in verdicts] == pytest.approx([each["score"] for each in GOLDEN], abs=0.04)
+    assert [each.flagged for each in verdicts] == [each["flagged"] for each in GOLDEN]
 
 
 def test_the_recipe_keeps_publishers_and_copies_within_one_fold(tmp_path):

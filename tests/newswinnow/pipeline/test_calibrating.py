@@ -7,9 +7,9 @@ from newswinnow.cli import app
 from newswinnow.errors import InvalidInput
 from newswinnow.pipeline.engines import Engines
 from newswinnow.reviews import actions
-from tests.support.desk import add_user, prose
+from tests.support.desk import add_user
 from tests.support.installation import add_article, environment, load_article, work_off
-from tests.support.models import foreign_article
+from tests.support.trusted import add_trusted_articles
 
 
 @pytest.fixture
@@ -26,10 +26,7 @@ def run(installation, multilingual_folder, monkeypatch):
 def test_trusted_articles_switch_a_language_on_until_it_is_reset(
     installation, run, multilingual_folder, cascade_folder, tmp_path
 ):
-    # The made-up sentences are few, so some words of their own keep the articles from being reprints.
-    texts = [f"{foreign_article('it', 'credible', n) * 2} {prose(n)}" for n in range(52)]
-    ids = [add_article(installation, body=text, language="it") for text in texts]
-    work_off(installation)
+    ids = add_trusted_articles(installation, "it", 52)
     actions.record(installation.database, ids[0], add_user(installation), "misleading")
     installation.settings = installation.settings.model_copy(update={"model": multilingual_folder})
     worker = Engines(installation)
@@ -45,7 +42,9 @@ def test_trusted_articles_switch_a_language_on_until_it_is_reset(
 
     assert "it" in worker.detector.languages
     assert load_article(installation, ids[1]).status == "scored"
-    (file := tmp_path / "texts.jsonl").write_text(json.dumps({"text": texts[1]}))
+    (file := tmp_path / "texts.jsonl").write_text(
+        json.dumps({"text": load_article(installation, ids[1]).body})
+    )
     assert json.loads(run("score", file).stdout)["status"] == "scored"
     assert " in use  language:it" in run("calibrate", "--list").stdout
     assert "another model" in run("calibrate", "--list", NEWSWINNOW_MODEL=str(cascade_folder)).stdout
