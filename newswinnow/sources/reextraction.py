@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
+from harvester.article import Article
 from harvester.errors import HarvesterError
 from harvester.results import ServedResponse
 from newswinnow.articles import saved_pages
 from newswinnow.articles.document import Document, Route
 from newswinnow.articles.ingest import Intake, ingest
-from newswinnow.articles.store import snapshots
+from newswinnow.articles.store import articles, snapshots
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.jobs.job import Priority
 from newswinnow.sources.store import links, outlets
@@ -17,12 +19,12 @@ from newswinnow.storage.database import Database
 _MUCH_LONGER = 2
 
 
-def reextract_articles(database: Database, articles: Iterable[StoredArticle]) -> Iterator[Intake | None]:
+def reextract_articles(database: Database, found: Iterable[StoredArticle]) -> Iterator[Intake | None]:
     """Yield what each article's snapshot adds to the record, or None where it has no snapshot."""
-    for stored in articles:
+    for stored in found:
         with database.read() as connection:
             pages = snapshots.responses(connection, stored.id, stored.version)
-        document = _document(database, stored.source_id, pages, stored.id) if pages else None
+        document = _document(database, stored.source_id, pages, stored) if pages else None
         # A much longer text did not come from these pages, but from a feed or a renderer.
         if document and _MUCH_LONGER * len(document.article.body) >= len(stored.body):
             with database.write() as connection:
@@ -46,15 +48,32 @@ def reextract_listings(database: Database) -> Iterator[Intake]:
         yield intake
 
 
+def route_of_rereading(database: Database, article_id: int, read: Article) -> Route:
+    """Return `REEXTRACTED` if an article's text has changed, but its snapshot now gives the new text too."""
+    with database.read() as connection:
+        stored = next(iter(articles.load(connection, [article_id])), None)
+        if stored is None or _text(stored) == _text(read):
+            return Route.FETCHED
+        pages = snapshots.responses(connection, stored.id, stored.version)
+    again = _document(database, stored.source_id, pages, stored) if pages else None
+    return Route.REEXTRACTED if again and _text(again.article) == _text(read) else Route.FETCHED
+
+
+def _text(article: Article | StoredArticle) -> tuple[str | None, str]:
+    return article.title, article.body
+
+
 def _document(
-    database: Database, source_id: int, pages: Sequence[ServedResponse], known_id: int | None = None
+    database: Database, source_id: int, pages: Sequence[ServedResponse], stored: StoredArticle | None = None
 ) -> Document | None:
     """Return the article that the pages hold, if they hold one."""
     with database.read() as connection:
         selector = outlets.body_selector(connection, source_id)
     with suppress(HarvesterError):
         if saved_pages.has_text(article := saved_pages.article_of(pages, selector)):
-            url = pages[0].url
+            url, known_id = pages[0].url, stored.id if stored else None
+            if stored and not article.title:  # its feed gave it one
+                article = replace(article, title=stored.title)
             return Document(
                 article, source_id, url, url, known_id, Priority.BACKGROUND, tuple(pages), Route.REEXTRACTED
             )

@@ -10,7 +10,7 @@ from sqlalchemy import insert, update
 
 from detector import Status, Verdict
 from harvester import Article, PageKind
-from newswinnow.articles.document import Document
+from newswinnow.articles.document import Document, Route
 from newswinnow.articles.store import articles, versions
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind
@@ -58,13 +58,12 @@ def rescore(installation, article_id, score):
         articles.save_verdicts(connection, [(article, verdict)])
 
 
-def edit(installation, article_id, **changes):
+def edit(installation, article_id, route=Route.FETCHED, **changes):
     stored = load_article(installation, article_id)
     same = Article(stored.url, PageKind.ARTICLE, stored.title, body=stored.body)
     with installation.database.write() as connection:
-        versions.revise(
-            connection, stored, Document(replace(same, **changes), stored.source_id, stored.url, stored.url)
-        )
+        document = Document(replace(same, **changes), stored.source_id, stored.url, stored.url, route=route)
+        versions.revise(connection, stored, document)
 
 
 def backdate(installation, article_id, age):

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 from harvester.errors import Closed, Withdrawn
 from harvester.options import RunControl
 from harvester.results import FetchedPage, Outcome, Problem
+from newswinnow.articles.document import Route
 from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
 from newswinnow.moments import now
 from newswinnow.sources.crawling import pace
 from newswinnow.sources.crawling.settling import Settling
+from newswinnow.sources.reextraction import route_of_rereading
 from newswinnow.sources.store import links
 from newswinnow.sources.store.links import DueLink
 from newswinnow.sources.store.sources import StoredSource
@@ -72,8 +74,11 @@ class Fetching:
 
     def _settle(self, link: DueLink, page: FetchedPage | None, *, goes_on: bool) -> DueLink | None:
         """Record a fetch, and return the next link from the same transaction."""
+        route = Route.FETCHED
+        if link.article_id and page and page.article:
+            route = route_of_rereading(self._database, link.article_id, page.article)
         with self._database.write() as connection:
-            self.outcomes[self._settling.settle(connection, link, page)] += 1
+            self.outcomes[self._settling.settle(connection, link, page, route)] += 1
             return self._take(connection) if goes_on else None
 
     def _take(self, connection: Connection) -> DueLink | None:

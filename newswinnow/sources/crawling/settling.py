@@ -6,7 +6,7 @@ from typing import Any
 from harvester.article import Article
 from harvester.results import FeedItem, FetchedPage, Outcome, Problem
 from harvester.urls import host_of, same_site
-from newswinnow.articles.document import Document
+from newswinnow.articles.document import Document, Route
 from newswinnow.articles.identity import could_be_edit
 from newswinnow.articles.ingest import Ingested, Intake, ingest
 from newswinnow.articles.store import articles, snapshots, versions
@@ -26,13 +26,13 @@ class Settling:
         self._settings, self._source = settings, source
         self.found = 0  # new links, on the pages that turned out to be listings
 
-    def settle(self, connection: Connection, link: DueLink, page: FetchedPage | None) -> str:
+    def settle(self, connection: Connection, link: DueLink, page: FetchedPage | None, route: Route) -> str:
         """Record a fetch, and return its outcome. Without a page, every attempt has crashed."""
         if link.article_id and page and removal.is_gone(link.url, page):
             removal.settle_gone(connection, link, link.article_id)
             return REREAD
         if page and page.article:
-            return self._store(connection, link, page, page.article)
+            return self._store(connection, link, page, page.article, route)
         if link.article_id:  # a second reading that fails leaves the article as it is
             links.settle(connection, link)
             return REREAD
@@ -56,7 +56,9 @@ class Settling:
             found = cache_busters.by_key(replace(each, archive=link.backfill) for each in page.links)
             self.found += links.record(connection, self._source.id, found, since=None, followed=True).new
 
-    def _store(self, connection: Connection, link: DueLink, page: FetchedPage, article: Article) -> str:
+    def _store(
+        self, connection: Connection, link: DueLink, page: FetchedPage, article: Article, route: Route
+    ) -> str:
         self._learn_host(connection, page)
         document = Document(
             article,
@@ -66,6 +68,7 @@ class Settling:
             link.article_id,
             pace.priority_of(article, link.backfill),
             () if page.from_feed else page.responses,
+            route,
         )
         filed = (page.from_feed and _stored_original(connection, document)) or ingest(connection, document)
         if filed.intake is Intake.ELSEWHERE:

@@ -23,9 +23,12 @@ class GroupedText(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Edition:
+    """One version of an article. It is `reextracted` if our extraction changed, and the page did not."""
+
     version: int
     seen: datetime
     title: str | None
+    reextracted: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,8 +98,8 @@ def title_and_body(connection: Connection, article_id: int, version: int) -> tup
 
 
 def versions_of(connection: Connection, article_id: int) -> list[Edition]:
-    listed = select(*versions.c["version", "seen", "title"]).where(versions.c.article_id == article_id)
-    return [Edition(*row) for row in connection.execute(listed.order_by(versions.c.version))]
+    listed = select(*versions.c["version", "seen", "title", "reextracted"]).order_by(versions.c.version)
+    return [Edition(*row) for row in connection.execute(listed.where(versions.c.article_id == article_id))]
 
 
 def version_at(connection: Connection, article_id: int, moment: datetime) -> int:

@@ -18,6 +18,7 @@ from newswinnow.errors import InvalidInput
 from newswinnow.moments import now
 from newswinnow.pipeline import schedule
 from newswinnow.pipeline.events import JobKind
+from newswinnow.reviews import dossier
 from newswinnow.search.query import And
 from newswinnow.sources import manage
 from tests.support.archives import warc_responses
@@ -158,6 +159,19 @@ def test_kept_pages_are_extracted_again_without_a_request(one_machine, site):
     [after] = one_machine.finder.every(And())
     assert (after.version, after.body, site.hits(made.path)) == (2, made.body.rpartition("\n\n")[0], requests)
     assert len(warc_responses(evidence.warc_of(one_machine.database, after.id))) == 1
+
+
+def test_a_new_extraction_is_told_from_an_edit_when_a_page_is_read_again(one_machine, site, clock):
+    [made] = site.publish([1], published=LONG_AGO)
+    [article] = crawl(one_machine, site, [made])
+    judge(one_machine, article, True)
+    manage.edit(one_machine.database, article.source_id, body_selector="article p:not(:last-of-type)")
+    site.add(made.path, made.html("<!-- served at another time -->"))
+    later(one_machine, clock, hours=2)
+    site.add(made.path, replace(made, title=f"Corrected: {made.title}").html())
+    later(one_machine, clock, hours=2)
+    versions = dossier.get(one_machine.database, article.id).versions
+    assert [each.reextracted for each in versions] == [False, True, False]
 
 
 def test_a_page_that_was_taken_for_a_listing_is_extracted_again(one_machine, site, monkeypatch):

@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from newswinnow.accounts.edits import Author
+from newswinnow.articles.document import Route
 from newswinnow.errors import Conflict, StaleWrite
 from newswinnow.moments import now
 from newswinnow.reviews import actions, corpus, dossier, undo
@@ -90,6 +91,25 @@ def test_a_cleared_article_that_is_rewritten_and_flagged_returns_with_its_diff(
     assert labels(installation, article, *others) == [None, *["credible"] * reprints]
     diff = dossier.get(database, article).since_review
     assert (diff.old, diff.new) == (1, 3)
+
+
+def test_a_text_that_is_extracted_again_keeps_its_review_until_its_publisher_edits_it(installation):
+    database, article = installation.database, add_story(installation, 1)
+    reprint = add_reprint(installation, 1, "herald")
+    settle(installation)
+    actions.record(database, article, add_user(installation), "credible")
+    for each in (reprint, article):
+        edit(installation, each, Route.REEXTRACTED, body=f"{prose(1)}\n\n{prose(f'missed {each}', 400)}")
+        rescore(installation, each, 0.9)
+        settle(installation)
+    assert (labels(installation, article, reprint), queue.page(installation).rows) == (["credible"] * 2, [])
+    assert dossier.get(database, article).since_review is None
+
+    edit(installation, article, body=prose(2))
+    edit(installation, article, Route.REEXTRACTED, body=prose(2, 240))
+    settle(installation)
+    [row] = queue.page(installation).rows
+    assert (row.article.id, row.reasons[0].words) == (article, "Edited since it was marked credible")
 
 
 @pytest.mark.parametrize("hoax_first", [True, False])
