@@ -133,7 +133,7 @@ def record(
     ):
         if rows:
             connection.execute(statement, rows)
-    stale = [row.id for row in known.values() if moment - row.listed_at > _NOTED_EVERY]
+    stale = [row.id for row in known.values() if not row.listed_at or moment - row.listed_at > _NOTED_EVERY]
     for start in range(0, len(stale), _CHUNK):
         connection.execute(_NOTE_LISTED, {"ids": stale[start : start + _CHUNK], "listed_at": moment})
     return Recorded(sum(row["outcome"] == PENDING for row in added + taken_over + retried), shared)
