@@ -41,7 +41,7 @@ from newswinnow.storage import tables
 from tests.support.commands import eventually
 from tests.support.installation import add_source
 
-TIPS, CHUNK = 20, 2000
+TIPS, CHUNK = 10, 2000
 
 
 def fill(installation: Installation, folder: Path, total: int, cache: Path | None) -> None:
