@@ -1,6 +1,6 @@
 """How the pages put the platform's values into words."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -118,5 +118,6 @@ def install(app: Flask) -> None:
         "percent": "{:.0%}".format,
         "period": period,
         "roughly": roughly,
+        "seconds": lambda count: timedelta(seconds=count),
         "score": format_score,
     }

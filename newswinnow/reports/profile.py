@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from itertools import islice
 from statistics import median
 
@@ -56,7 +56,7 @@ class Copying:
     name: str
     stories: int
     uncertain: int
-    median_delay: timedelta | None
+    median_delay_seconds: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ class OutletProfile:
 class CopiedArticle:
     article: StoredArticle
     original: StoredArticle
-    delay: timedelta | None
+    delay_seconds: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +138,7 @@ def copied_articles(
         ids = [*(each.article_id for each in shown), *firsts.values()]
         loaded = {article.id: article for article in articles.load(connection, ids)}
     pairs = ((each, loaded.get(each.article_id), loaded.get(firsts.get(each.story_id, 0))) for each in shown)
-    copied = [CopiedArticle(own, first, each.delay) for each, own, first in pairs if own and first]
+    copied = [CopiedArticle(own, first, each.delay_seconds) for each, own, first in pairs if own and first]
     return CopiedArticles(outlet, origin, copied, write_cursor(end) if found[end:] else None)
 
 
@@ -153,11 +153,11 @@ def _copying(
 ) -> list[Copying]:
     delays = defaultdict(list)
     for each in reprints:
-        delays[other(each)].append(each.delay)
+        delays[other(each)].append(each.delay_seconds)
     found = []
     for key, own in delays.items():
-        known = [delay.total_seconds() for delay in own if delay is not None]
-        usual = timedelta(seconds=median(known)) if known else None
+        known = [delay for delay in own if delay is not None]
+        usual = round(median(known)) if known else None
         found.append(Copying(key, names[key], len(own), len(own) - len(known), usual))
     return sorted(found, key=lambda each: (each.uncertain - each.stories, -each.stories, each.name))[:_LISTED]
 

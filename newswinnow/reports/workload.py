@@ -23,11 +23,11 @@ class ReviewerCount:
 
 @dataclass(frozen=True, slots=True)
 class TimeToReview:
-    """How long stories waited in the queue for their review. Nine in ten took at most `nine_in_ten`."""
+    """How long stories waited in a queue for their review: the median, and the 90th percentile."""
 
     stories: int
-    median: timedelta
-    nine_in_ten: timedelta
+    median_seconds: int
+    nine_in_ten_seconds: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +58,10 @@ def measure(database: Database, days: int = 30) -> Workload:
         ReviewerCount(name, own.total(), {label.value: own[label] for label in Label})
         for name, own in sorted(labels.items(), key=lambda pair: (-pair[1].total(), pair[0]))
     ]
-    waits = sorted(timedelta(seconds=each.waited) for each in reviews if (each.waited or -1) >= 0)
+    waits = sorted(round(each.waited) for each in reviews if (each.waited or -1) >= 0)
     time = TimeToReview(len(waits), _percentile(waits, 50), _percentile(waits, 90)) if waits else None
     return Workload(people, time, ReviewBacklog(waiting, oldest, dict(zip(AGES, older, strict=True))))
 
 
-def _percentile(ordered: list[timedelta], percent: int) -> timedelta:
+def _percentile(ordered: list[int], percent: int) -> int:
     return ordered[(len(ordered) * percent - 1) // 100]

@@ -37,8 +37,8 @@ def test_spreading_in_the_page_and_the_api(one_machine, visitor, api):
         ("hoax", 3, "Truth", True),
         ("harvest", 2, "Wire", False),
     ]
-    for wrong in ("since=99999w", "since=0001", "q=(", "cursor=x"):
-        assert api.client.get(f"/api/v1/spreading?{wrong}").status_code in (200, 400)
+    for wrong in ("since=999999w", "since=monday", "q=(", "cursor=x"):
+        api("GET", f"/spreading?{wrong}", 400)
 
 
 def test_a_profile_leads_to_the_articles_behind_each_figure(one_machine, visitor, api):
@@ -49,6 +49,6 @@ def test_a_profile_leads_to_the_articles_behind_each_figure(one_machine, visitor
     assert texts(copies, "h1, [data-row]") == ["Post after Wire", "harvest", "budget"]
 
     copier = api("GET", f"/sources/{sources['Wire']}/profile")["copied_by"][0]
-    assert (copier["name"], copier["stories"], copier["median_delay"]) == ("Post", 2, "PT3H")
+    assert (copier["name"], copier["stories"], copier["median_delay_seconds"]) == ("Post", 2, 3 * 3600)
     assert len(api("GET", f"/sources/{copier['source_id']}/copies/{sources['Wire']}")["items"]) == 2
     api("GET", "/sources/999/profile", 404)

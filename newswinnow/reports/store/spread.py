@@ -38,6 +38,10 @@ class Uptake(NamedTuple):
     origin_id: int
     delay: timedelta | None
 
+    @property
+    def delay_seconds(self) -> int | None:
+        return None if self.delay is None else round(self.delay.total_seconds())
+
 
 def require_outlet(connection: Connection, source_id: int) -> ProfiledSource:
     query = select(*sources.c["id", "name", "url", "role", "removed"])

@@ -83,9 +83,9 @@ def test_a_profile_shows_who_copies_whom_and_each_figure_opens_its_articles(inst
     post = profile.of_source(finder, sources["Post"])
     counted = {name: each.articles for name, each in post.totals.items() if each.articles}
     assert counted == {"articles": 3, "flagged": 1, "debunked": 1, "misleading": 1}
-    assert [(each.name, each.stories, each.median_delay) for each in post.copies_from] == [
-        ("Wire", 2, timedelta(hours=3)),
-        ("Truth", 1, timedelta(hours=80)),
+    assert [(each.name, each.stories, each.median_delay_seconds / 3600) for each in post.copies_from] == [
+        ("Wire", 2, 3),
+        ("Truth", 1, 80),
     ]
     assert {site: each.articles for site, each in post.links.items()} == {"example.net": 3, "example.org": 3}
     for figures in (post.totals, post.links, *(month.figures for month in post.months)):
@@ -98,4 +98,4 @@ def test_a_profile_shows_who_copies_whom_and_each_figure_opens_its_articles(inst
     latest = profile.copied_articles(*pair, limit=1)
     [[first], [second]] = latest.items, profile.copied_articles(*pair, 1, latest.cursor).items
     assert (first.article.id, first.original.id) == (articles["harvest", "Post"], articles["harvest", "Wire"])
-    assert second.delay == timedelta(hours=2)
+    assert second.delay_seconds == 2 * 3600

@@ -33,8 +33,6 @@ def test_standing_reviews_are_counted_for_each_person_with_their_waits_and_the_b
         ("Test Colleague", 1, 0),
     ]
     time = found.time_to_review
-    assert (
-        time.stories,
-        *(round(each / timedelta(hours=1)) for each in (time.median, time.nine_in_ten)),
-    ) == (3, 2, 9)
+    assert time.stories == 3
+    assert [round(each / 3600) for each in (time.median_seconds, time.nine_in_ten_seconds)] == [2, 9]
     assert (found.backlog.stories, found.backlog.older_than) == (3, {"day": 2, "week": 1, "month": 0})
