@@ -1,12 +1,13 @@
 """One page in, one article out."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import dropwhile
 
 from selectolax.lexbor import LexborHTMLParser
 
-from harvester.article import Article, PageKind
+from harvester.article import Article, ClaimReview, PageKind
 from harvester.extraction.body.container import ProseWeights
 from harvester.extraction.body.content import BodyContent, within_limit
 from harvester.extraction.body.galleries import find_body_and_slides
@@ -30,7 +31,7 @@ from harvester.extraction.metadata.declared import read_declared
 from harvester.extraction.metadata.language import language_of
 from harvester.extraction.metadata.title import find_headline
 from harvester.extraction.pagination import find_next_page
-from harvester.urls import clean_url, web_url
+from harvester.urls import clean_url, url_key, web_url
 
 _LONGEST_CREDIT_LINE = 80
 _ENOUGH_FOR_LANGUAGE = 200
@@ -73,6 +74,9 @@ def extract(
     address = clean_url(url or declared.canonical)
     base = web_url(declared.base, address) or address
     next_page = find_next_page(page.tree, address, base) if kind is PageKind.ARTICLE else None
+    reviews = find_claim_reviews(page.tree, declared, base)
+    if kind is PageKind.LISTING and _is_review_page(address, reviews):  # a film, or a page that scripts fill
+        kind = PageKind.PARTIAL
     return Article(
         url=own_address(url, declared),
         kind=PageKind.PARTIAL if kind is PageKind.ARTICLE and (next_page or body != content.text) else kind,
@@ -87,7 +91,7 @@ def extract(
         image=lead_image(url, declared),
         links=content.links(base),
         next_page=next_page,
-        claim_reviews=find_claim_reviews(page.tree, declared, base),
+        claim_reviews=reviews,
     )
 
 
@@ -109,6 +113,13 @@ def _read(tree: LexborHTMLParser, url: str, body_selector: str | None) -> Parsed
     text = list(dropwhile(lambda index: _is_credit_line(layout.blocks[index]), body))
     content = BodyContent([layout.blocks[i] for i in with_standfirst(layout, headline.at, text, declared)])
     return completed(ParsedPage(url, tree, declared, layout, headline, body, content, has_notice))
+
+
+def _is_review_page(address: str, reviews: Sequence[ClaimReview]) -> bool:
+    """Return whether a page declares one review, and names itself as that review's address."""
+    if len(reviews) != 1 or not (reviews[0].url and web_url(address)):
+        return False
+    return "/" in url_key(address) and url_key(reviews[0].url) == url_key(address)
 
 
 def _selected(tree: LexborHTMLParser, selector: str) -> list[Block]:

@@ -110,7 +110,8 @@ class ArticleSpider(Spider):
         """Return whether scripts seem to fill the page: it has no text, or only a standfirst or a caption."""
         assert self._article
         is_thin = len(self._article.body) < _STANDFIRST and b"<script" in response.body
-        return not self._has_text or (self._article.kind is PageKind.ARTICLE and is_thin)
+        is_open = self._article.kind is PageKind.ARTICLE or bool(self._article.claim_reviews)  # no paywall
+        return not self._has_text or (is_open and is_thin)
 
     def _first_page(self) -> FetchedPage:
         page = FetchedPage(

@@ -20,7 +20,7 @@ def is_other_layout(stored: StoredArticle, article: Article) -> bool:
 
 def is_same_page(stored: StoredArticle, article: Article) -> bool:
     """Return whether the texts differ by no more than a counter or a clock."""
-    return _shared(stored, article) >= _NEARLY_ALL
+    return bool(article.body) and _shared(stored, article) >= _NEARLY_ALL
 
 
 def _shared(stored: StoredArticle, article: Article) -> float:

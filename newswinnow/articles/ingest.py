@@ -57,7 +57,8 @@ def _store(connection: Connection, document: Document) -> Ingested:
             return Ingested(stored.id, Intake.ELSEWHERE)
         # The address has passed to another article, which is stored as any new page is.
     key = address_key(article.url)
-    if twin := versions.with_text(connection, article):
+    # Pages without any text have no content that could agree.
+    if article.body and (twin := versions.with_text(connection, article)):
         return Ingested(twin, Intake.NOTHING)
     stored_there = versions.with_key(connection, key)
     if stored_there and served_key == key and could_be_edit(stored_there, article):
