@@ -88,7 +88,11 @@ class Settling:
 
     def _outlet_id(self, connection: Connection, page: FetchedPage) -> int:
         """Return the source to which a page is credited. An aggregator's items are their own outlets'."""
-        return outlets.outlet_id(connection, page.url) if page.other_outlet else self._source.id
+        if page.other_outlet:
+            return outlets.outlet_id(connection, page.url)
+        # A paper's own feed also lists its section of fact-checks, and may do so first.
+        is_marked = page.article and page.article.claim_reviews
+        return (is_marked and outlets.section_checker_id(connection, page.url)) or self._source.id
 
     def _learn_host(self, connection: Connection, page: FetchedPage) -> None:
         """Give a feed on a feed service the host of its first article, and so its outlet's name."""

@@ -1,5 +1,7 @@
 """Fact-checks from the pages of sources whose role is fact-checker."""
 
+from dataclasses import replace
+
 import pytest
 
 from newswinnow.errors import Conflict, InvalidInput
@@ -10,12 +12,14 @@ from newswinnow.pipeline.scan import Scan
 from newswinnow.sources import bulk, manage
 from newswinnow.sources.spec import validate
 from tests.admin_frontend.visitors import KeywordDetector
+from tests.support.archives import warc_record
+from tests.support.commands import invoke
 from tests.support.crawling import crawl, reread
 from tests.support.factchecks import CLAIM, as_script, claim_review, stored_factchecks
 from tests.support.installation import add_article, add_source, work_off
 from tests.support.matching import CLAIM as HOAX_CLAIM
 from tests.support.matching import add_hoax, found, switch_on
-from tests.support.sites import Site, story
+from tests.support.sites import Site, page, story
 
 
 def believed(installation):
@@ -38,7 +42,7 @@ def test_markup_is_believed_from_a_factchecker_and_from_nobody_else(installation
         ]
         crawl(installation, *ids)
         assert believed(installation) == [(CLAIM, "False", url)]
-        assert [page.title for page in checker_pages.unmarked(installation.database)[0]] == [plain.title]
+        assert [each.title for each in checker_pages.unmarked(installation.database)[0]] == [plain.title]
 
         checker.add(marked.path, marked.html(as_script(claim_review(rating="Misleading", **own))))
         reread(installation)
@@ -47,6 +51,40 @@ def test_markup_is_believed_from_a_factchecker_and_from_nobody_else(installation
     # A source that is given the role is believed for what it served before, but only under its own address.
     bulk.apply(installation.database, bulk.BulkAction.ROLE, ids[1:], role="fact-checker")
     assert believed(installation)[-2:] == [(CLAIM, "Misleading", url), (CLAIM, "True", forged)]
+
+
+@pytest.mark.parametrize("checker", ["/@checker", "/feed/@checker", "/@checker/rss.xml"])
+def test_a_checker_on_a_shared_host_does_not_vouch_for_its_neighbours(one_machine, tmp_path, checker):
+    add_source(one_machine, f"https://blogs.example{checker}", role="fact-checker")
+    urls = [f"https://blogs.example/@{name}/ballots" for name in ("checker", "imitator")]
+    records = (
+        warc_record(url, story(number).html(as_script(claim_review(url=url))))
+        for number, url in enumerate(urls)
+    )
+    (path := tmp_path / "pages.warc.gz").write_bytes(b"".join(records))
+    invoke(one_machine, "import", path)
+    assert believed(one_machine) == [(CLAIM, "False", urls[0])]
+
+
+def test_a_papers_section_of_factchecks_is_believed_though_the_papers_feed_lists_it_first(installation):
+    check, other = replace(story(0), path="/checks/ballots"), story(1)
+    with Site() as paper:
+        for each in (check, other):
+            paper.add(each.path, each.html(as_script(claim_review(url=each.path))))
+        add_source(installation, paper.url("/checks/"), role="fact-checker", paused=True)
+        crawl(installation, add_source(installation, paper.feed([check, other])))
+        assert believed(installation) == [(CLAIM, "False", paper.url(check.path))]
+
+
+def test_a_checkers_pages_that_hold_only_their_markup_give_their_factchecks(one_machine):
+    claims = {"/ballots": CLAIM, "/water": "The water is poisoned."}
+    with Site() as checker:
+        urls = [
+            checker.add(path, page("Checker", "<video></video>", as_script(claim_review(claim, url=path))))
+            for path, claim in claims.items()
+        ]
+        crawl(one_machine, add_source(one_machine, checker.feed(urls), role="fact-checker"))
+    assert believed(one_machine) == [(claim, "False", checker.url(path)) for path, claim in claims.items()]
 
 
 def test_the_scan_that_brings_the_first_factcheck_finds_who_repeated_it(one_machine, monkeypatch):
@@ -64,7 +102,7 @@ def test_a_page_without_markup_is_completed_or_passed_over(installation):
     ordinary = add_article(installation, "https://bugle.example/")
     pages, cursor = checker_pages.unmarked(database, limit=2)
     pages += checker_pages.unmarked(database, cursor=cursor)[0]
-    assert [page.article_id for page in pages] == [third, second, first]
+    assert [each.article_id for each in pages] == [third, second, first]
 
     with pytest.raises(InvalidInput, match="rating"):
         checker_pages.complete(database, first, {"claim": CLAIM})

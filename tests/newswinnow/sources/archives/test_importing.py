@@ -58,7 +58,7 @@ def test_a_warc_keeps_its_dates_and_pages_and_polls_no_source(installation, warc
     queue_due_sources(installation)
     with installation.database.read() as connection:
         waiting = connection.execute(select(jobs.c.kind, jobs.c.priority).where(jobs.c.due_at.is_not(None)))
-        assert set(waiting) == {(JobKind.SCORE, Priority.BACKGROUND)}
+        assert set(waiting) == {(kind, Priority.BACKGROUND) for kind in (JobKind.SCORE, JobKind.MATCH)}
     assert manage.every(installation.database) == []
     assert add_source(installation, SITE) == found[0].source_id
 
@@ -150,6 +150,16 @@ def test_a_bad_row_is_reported_and_loses_no_good_one(one_machine, tmp_path, writ
         for each in stored(one_machine)
     ]
     assert found == ROWS
+
+
+def test_outlets_that_a_table_names_under_one_host_stay_apart(one_machine, tmp_path):
+    names = ["The Gazette", "The Herald", "the herald"]
+    write_csv(
+        path := tmp_path / "table.csv", [[*row[:-1], name] for row, name in zip(ROWS, names, strict=True)]
+    )
+    invoke(one_machine, "import", path)
+    assert [each.source for each in stored(one_machine)] == ["The Gazette", "The Herald", "The Herald"]
+    assert one_machine.finder.count(one_machine.finder.parse('source:"The Herald"')) == 2
 
 
 def test_a_table_never_replaces_a_crawled_text(one_machine, tmp_path):
