@@ -47,7 +47,8 @@ def expire_articles(installation: Installation) -> None:
 
 def recheck_evidence(installation: Installation) -> None:
     with installation.database.write() as connection:
-        links.reread(connection, keeping.take_rechecks(connection, trusted_now(connection)))
+        kept = keeping.take_rechecks(connection, trusted_now(connection))
+        sources.request_fetches(connection, links.reread(connection, kept))
 
 
 def expire_snapshots(installation: Installation) -> int:
@@ -113,4 +114,7 @@ def stand_in_for_scheduler(installation: Installation) -> None:
     ClockWatch(installation.database)()
     while expire_snapshots(installation):
         pass
+    with installation.database.write() as connection:  # each is fetched when its source is next scanned
+        while kept := keeping.take_rechecks(connection, trusted_now(connection)):
+            links.reread(connection, kept)
     forget_finished_work(installation)

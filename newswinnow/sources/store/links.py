@@ -13,7 +13,7 @@ from newswinnow.moments import now
 from newswinnow.sources.crawling.pace import is_old
 from newswinnow.storage.database import update_in_order, upsert
 from newswinnow.storage.keys import address_key
-from newswinnow.storage.tables import links, sources
+from newswinnow.storage.tables import articles, links, sources
 from newswinnow.storage.tables.source_tables import FORGETTABLE
 
 # The platform's own outcomes, beside the harvester's.
@@ -229,9 +229,7 @@ def hasten(connection: Connection, source_ids: Collection[int]) -> None:
 
 def start_rereads(connection: Connection) -> set[int]:
     """Make due the articles that are to be read again, and name their sources."""
-    moment = now()
-    due = {"due_at": moment, "reread_at": None, "priority": Priority.BACKGROUND}
-    ripe = update(links).where(links.c.reread_at <= moment).values(due)
+    ripe = update(links).where(links.c.reread_at <= now()).values(_due_again())
     return set(connection.scalars(ripe.returning(links.c.source_id)))
 
 
@@ -254,7 +252,9 @@ def outcomes(connection: Connection, source_id: int, since: datetime | None = No
         select(links.c.outcome, func.count()).where(links.c.source_id == source_id).group_by(links.c.outcome)
     )
     if since:
-        query = query.where((links.c.found_at >= since) | (links.c.fetched_at >= since))
+        was_stored = exists().where(articles.c.id == links.c.article_id, articles.c.seen < since)
+        is_reread = was_stored & (links.c.outcome != DUPLICATE)
+        query = query.where((links.c.found_at >= since) | (links.c.fetched_at >= since), ~is_reread)
     return dict(connection.execute(query).all())
 
 
@@ -303,10 +303,17 @@ def stop_rereading(connection: Connection, article_ids: Collection[int]) -> None
     connection.execute(theirs.values(due_at=None, reread_at=None, item=None))
 
 
-def reread(connection: Connection, article_ids: Collection[int]) -> None:
-    """Have the address that gave each of the articles read again now."""
-    theirs = links.c.article_id.in_(article_ids) & (links.c.outcome != DUPLICATE) & links.c.due_at.is_(None)
-    connection.execute(update(links).where(theirs).values(reread_at=now()))
+def reread(connection: Connection, article_ids: Collection[int]) -> set[int]:
+    """Make due the address that gave each of the articles, or else is its own, and name their sources."""
+    # The link of an article that came first as a tip or from an archive counts as a duplicate.
+    is_its_own = exists().where(articles.c.id == links.c.article_id, articles.c.key == links.c.key)
+    theirs = links.c.article_id.in_(article_ids) & ((links.c.outcome != DUPLICATE) | is_its_own)
+    due = update(links).where(theirs, links.c.due_at.is_(None)).values(_due_again())
+    return set(connection.scalars(due.returning(links.c.source_id)))
+
+
+def _due_again() -> dict[str, Any]:
+    return {"due_at": now(), "reread_at": None, "priority": Priority.BACKGROUND}
 
 
 def note_article(connection: Connection, url: str, article_id: int, outcome: str) -> None:

@@ -17,11 +17,15 @@ from newswinnow.articles.store import articles
 from newswinnow.errors import InvalidInput
 from newswinnow.moments import now
 from newswinnow.pipeline import schedule
+from newswinnow.pipeline.engines import Engines
 from newswinnow.pipeline.events import JobKind
+from newswinnow.pipeline.scan import Scan
 from newswinnow.reviews import dossier
 from newswinnow.search.query import And
 from newswinnow.sources import manage
-from tests.support.archives import warc_responses
+from newswinnow.sources.spec import validate
+from tests.admin_frontend.visitors import KeywordDetector
+from tests.support.archives import warc_record, warc_responses
 from tests.support.commands import invoke
 from tests.support.installation import add_source, load_article, trust_clock, work_off
 from tests.support.sites import Site
@@ -129,6 +133,25 @@ def test_a_page_that_is_taken_down_is_marked_after_a_second_look_until_it_return
     assert (removed.body, removed.removed.date()) == (made.body, now().date())
     site.add(made.path, made.html())
     assert [each.removed for each in later(one_machine, clock, hours=2)] == [None]
+
+
+def test_scan_reads_a_kept_article_again_also_one_that_came_first_from_an_archive(
+    one_machine, site, clock, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(Engines, "detector", KeywordDetector())
+    made = site.publish(range(2), published=LONG_AGO)
+    (path := tmp_path / "old.warc.gz").write_bytes(warc_record(site.url(made[0].path), made[0].html()))
+    invoke(one_machine, "import", path)
+    for article in crawl(one_machine, site, made):
+        judge(one_machine, article, True)
+    for each in made:
+        site.add(each.path, "Gone", status=410)
+    for _ in range(2):
+        clock.shift(timedelta(hours=1, minutes=1))
+        trust_clock(one_machine)
+        list(scan := Scan(one_machine, [validate(url=site.feed(made))]))
+        assert "article" not in scan.summary().outcomes
+    assert one_machine.finder.count(one_machine.finder.parse("removed:true")) == 2
 
 
 @pytest.mark.parametrize("status", [403, 500])
