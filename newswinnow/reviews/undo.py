@@ -34,10 +34,12 @@ def take_back_review(database: Database, article_id: int, author: Author) -> Act
     with actions.acting(database, [article_id], author) as (batch, story_ids):
         actions.require_seen(batch.connection, story_ids.values(), author)
         history = action_log.of_story(batch.connection, story_ids[article_id])
-        own = [action for action in history if action.user.id == author.user_id]
+        own = [each for each in history if (each.kind, each.user.id) == (ActionKind.REVIEW, author.user_id)]
         review = latest(own, ActionKind.REVIEW) or latest(history, ActionKind.REVIEW)
         if not review:
             raise Conflict("This story has no review to undo.")
+        if own and review.id > own[0].id:  # as when the request is sent twice
+            raise Conflict(f"Your review has been taken back already. {who_did_what(review)}")
         return _take_back(batch, [review])[0]
 
 

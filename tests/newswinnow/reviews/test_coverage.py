@@ -44,6 +44,8 @@ def test_a_write_on_a_changed_story_says_who_did_what_and_an_undo_takes_only_its
     assert labels(installation, article) == ["misleading"]
     with pytest.raises(Conflict, match="taken back already"):
         undo.take_back(database, first.id, Author(two))
+    with pytest.raises(Conflict, match=r"taken back already\. Two marked it misleading"):
+        undo.take_back_review(database, article, Author(one))
 
 
 def test_the_review_of_a_short_copy_splits_the_story_on_record_and_its_undo_restores_all(installation):
