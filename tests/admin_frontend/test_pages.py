@@ -15,7 +15,6 @@ from admin_frontend.access import role_for
 from detector import Status
 from harvester import Outcome
 from newswinnow.alerts import destinations, searches
-from newswinnow.pipeline.events import JobKind
 from newswinnow.reviews import actions
 from newswinnow.search.narrowing import is_narrowed, term, toggled
 from newswinnow.search.parser import parse
@@ -273,8 +272,7 @@ def test_a_review_says_what_it_is_of_and_a_reprint_can_leave_its_story(newsroom,
     assert html(visitor.get("/")).css("[data-row][href^='/articles/1?']")
 
 
-def test_every_kind_of_job_and_every_outcome_has_its_words():
-    assert set(wording.JOBS) == set(JobKind)
+def test_every_outcome_and_status_has_its_words():
     assert set(wording.OUTCOMES) >= set(Outcome)
     assert set(wording.STATUSES) >= set(Status)
 

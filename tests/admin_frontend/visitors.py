@@ -80,6 +80,9 @@ class KeywordDetector:
 
     version = "keyword-model"
 
+    def use_calibrations(self, calibrations):
+        """It has no threshold to move."""
+
     def score(self, given):
         flags = ["reservoir" in text for text in given]
         return [Verdict(Status.SCORED, self.version, 0.9 if flag else 0.1, flag) for flag in flags]

@@ -7,6 +7,7 @@ from detector import Detector
 from detector.corpora import read_corpus
 from detector.encoders import EncoderSpec
 from detector.training import train_committee
+from newswinnow.accounts.edits import Author
 from newswinnow.cli import app
 from newswinnow.errors import InvalidInput
 from newswinnow.reviews import actions, learning, undo
@@ -25,7 +26,7 @@ def test_the_export_is_a_corpus_of_the_versions_that_were_read(installation, tmp
     edit(installation, ids[0], body=prose("edited before the reviewer's click"))
     for article, label in zip(ids, labels, strict=True):
         actions.record(database, article, user, label, version=1)
-    undo.take_back_review(database, ids[-1], user)
+    undo.take_back_review(database, ids[-1], Author(user))
 
     exported = CliRunner().invoke(app, ["reviews", "export"], env=environment(installation))
     (tmp_path / "desk.jsonl").write_bytes(exported.stdout_bytes)
