@@ -69,7 +69,7 @@ def empty_terms(database: Database, query: str) -> list[str]:
 
 def source_terms(query: str) -> list[tuple[str, str]]:
     """Return each field and value by which a query asks for sources. The values are in lower case."""
-    terms = []
+    terms: list[tuple[str, str]] = []
 
     def note(field: str, value: str) -> tuple[int, ...]:
         if isinstance(FIELDS.get(field), SourceField):
