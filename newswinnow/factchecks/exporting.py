@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Any
 
+from harvester.urls import web_url
 from newswinnow.factchecks.factcheck import FIELDS, Provenance, StoredFactCheck
 from newswinnow.factchecks.ratings import RatingClass
 from newswinnow.spreadsheet import csv_lines, excel_csv_lines
@@ -54,7 +55,7 @@ def claim_review(factcheck: StoredFactCheck, desk_url: str) -> dict[str, Any]:
         itemReviewed=_thing(
             "Claim",
             author=_thing("Person", name=factcheck.claimant),
-            appearance=[_thing("CreativeWork", url=each) for each in factcheck.appearances],
+            appearance=[_thing("CreativeWork", url=each) for each in filter(web_url, factcheck.appearances)],
         ),
     )
     return {"@context": "https://schema.org"} | review

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+from newswinnow.articles.tips import read_tip
+from newswinnow.factchecks import desk, exporting
 from newswinnow.factchecks.factcheck import FactCheck, Provenance
 from newswinnow.factchecks.store import factchecks, saving
 from newswinnow.storage.keys import address_key
+from tests.support.installation import add_article
 
 BALLOTS = FactCheck(
     claim="Postal ballots were burnt in a barn outside the capital.",
@@ -61,3 +64,9 @@ def test_only_debunked_and_watched_claims_are_worth_queueing(installation):
     save(installation, FactCheck(claim="Right", rating="True", url="https://checker.test/b"))
     _, stored = save(installation, FactCheck(claim="Watched"), provenance=Provenance.DESK)
     assert {factcheck.claim for factcheck in stored if factcheck.worth_queueing} == {BALLOTS.claim, "Watched"}
+
+
+def test_a_pasted_tip_is_no_appearance_in_the_desks_claimreview(one_machine):
+    tip = add_article(one_machine, url=read_tip("Otters run the harbour.").url)
+    own = desk.add(one_machine.database, {"claim": "Otters run the harbour.", "rating": "False"}, tip)
+    assert "itemReviewed" not in exporting.claim_review(own, "https://desk.example")
