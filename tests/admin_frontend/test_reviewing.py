@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from newswinnow.alerts import searches
+from newswinnow.articles.document import Route
 from newswinnow.reviews import actions
 from tests.admin_frontend.newsroom import fill
 from tests.admin_frontend.test_pages import link
@@ -158,3 +159,12 @@ def test_a_program_takes_stories_says_what_it_saw_and_undoes_by_name(desk, api):
     assert len(api("POST", f"/reviews/{done['items'][0]['id']}/undo")["items"]) == 2
     assert api("GET", "/queue?q=spice")["total"] == 1
     assert api("POST", f"/articles/{article}/separate")["kind"] == "separate"
+
+
+def test_a_text_that_was_extracted_again_is_not_shown_as_edited(desk, visitor):
+    visitor.post("/articles/1/review", label="credible")
+    edit(desk, 1, Route.REEXTRACTED, body=prose("all of it"))
+    settle(desk)
+    page = visitor.get("/articles/1")
+    assert "extracted again" in texts(page, "#versions li")[0]
+    assert ("and not edited" in page.text, texts(page, "#since-review")) == (True, [])
