@@ -15,6 +15,7 @@ from newswinnow.pipeline.events import Event
 from newswinnow.reviews.triggers import Trigger, TriggerKind
 from newswinnow.reviews.upkeep import set_triggers
 from newswinnow.search.store import articles_at
+from newswinnow.sources.store import links
 from newswinnow.sources.store.outlets import outlet_id
 from newswinnow.storage.database import Connection, Database
 from newswinnow.storage.keys import address_key
@@ -45,7 +46,10 @@ def save_page(database: Database, url: str, page: FetchedPage, user_name: str) -
         document = Document(
             page.article, outlet_id(connection, page.url), url, page.url, responses=page.responses
         )
-        return _queue(connection, ingest(connection, document).article_id, user_name)
+        stored = ingest(connection, document)
+        if stored.new:
+            links.note_article(connection, document.source_id, page.url, stored.article_id, page.article.kind)
+        return _queue(connection, stored.article_id, user_name)
 
 
 def _queue(connection: Connection, article_id: int, user_name: str) -> int:

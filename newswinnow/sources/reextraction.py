@@ -43,7 +43,7 @@ def reextract_listings(database: Database) -> Iterator[Intake]:
         if document := _document(database, source_id, [page]):
             with database.write() as connection:
                 article_id, intake = ingest(connection, document)
-                links.note_article(connection, page.url, article_id, document.article.kind)
+                links.note_article(connection, source_id, page.url, article_id, document.article.kind)
                 snapshots.remove(connection, [snapshot_id])
         yield intake
 

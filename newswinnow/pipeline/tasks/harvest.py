@@ -29,7 +29,7 @@ class Harvesting(PipelineTask, AsyncTask):
     async def run_async(self, subjects: Sequence[int]) -> Mapping[int, Ending]:
         (source_id,) = subjects
         source = await asyncio.to_thread(self._load, source_id)
-        if source is None or source.paused:
+        if source is None:
             return {source_id: Ending(JobState.SKIPPED, "The source is paused or removed.")}
         try:
             return {source_id: await SourceRun(self.installation, self.engines.harvester, source).go()}
@@ -43,7 +43,7 @@ class Harvesting(PipelineTask, AsyncTask):
 
     def _load(self, source_id: int) -> StoredSource | None:
         with self.database.read() as connection:
-            return sources.get(connection, source_id)
+            return sources.to_crawl(connection, source_id)
 
     def _note_fault(self, source_id: int, error: Exception) -> None:
         cause = f"Its last run ended in a fault of newswinnow's own ({type(error).__name__})."

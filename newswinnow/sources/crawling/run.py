@@ -51,7 +51,7 @@ class SourceRun:
 
     def _is_wanted(self) -> bool:
         with self._database.read() as connection:
-            return sources.is_still_watched(connection, self._source)
+            return sources.is_still_to_crawl(connection, self._source)
 
     def _end(self, polled: Polled, trouble: Problem | None) -> Ending:
         found, outcomes = polled.found + self._fetching.found, dict(self._fetching.outcomes)

@@ -308,7 +308,8 @@ def reread(connection: Connection, article_ids: Collection[int]) -> set[int]:
     # The link of an article that came first as a tip or from an archive counts as a duplicate.
     is_its_own = exists().where(articles.c.id == links.c.article_id, articles.c.key == links.c.key)
     theirs = links.c.article_id.in_(article_ids) & ((links.c.outcome != DUPLICATE) | is_its_own)
-    due = update(links).where(theirs, links.c.due_at.is_(None)).values(_due_again())
+    is_ripe = links.c.due_at.is_(None) | (links.c.due_at <= now())
+    due = update(links).where(theirs, is_ripe).values(_due_again())
     return set(connection.scalars(due.returning(links.c.source_id)))
 
 
@@ -316,8 +317,11 @@ def _due_again() -> dict[str, Any]:
     return {"due_at": now(), "reread_at": None, "priority": Priority.BACKGROUND}
 
 
-def note_article(connection: Connection, url: str, article_id: int, outcome: str) -> None:
-    """Record that an address which was taken for a listing holds an article after all."""
-    mistaken = (links.c.key == address_key(url)) & (links.c.outcome == Outcome.LISTING)
+def note_article(connection: Connection, source_id: int, url: str, article_id: int, outcome: str) -> None:
+    """Record an address that gave an article outside any crawl, so that it can be read again."""
+    key, moment = address_key(url), now()
+    first = {"key": key, "found_at": moment, "listed_at": moment, "backfill": False}
+    connection.execute(upsert(connection, links), _columns(source_id, Link(url), outcome, False) | first)
     read = {"outcome": outcome, "detail": None, "article_id": article_id, "reads": 1}
-    connection.execute(update(links).where(mistaken).values(**read, due_at=None, retry_at=None))
+    fruitless = update(links).where(links.c.key == key, links.c.article_id.is_(None))
+    connection.execute(fruitless.values(**read, due_at=None, retry_at=None))

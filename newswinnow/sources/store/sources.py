@@ -23,6 +23,9 @@ from newswinnow.storage.tables import articles, lists, matches, sources
 _SAFETY_NET = timedelta(hours=1)  # a poll whose job died is asked for again after this
 
 _WATCHED = ~sources.c.paused & ~sources.c.removed
+# An outlet that was never watched is not polled, but the pages of its tips are read again.
+_NEVER_WATCHED = sources.c.removed & sources.c.polled_at.is_(None) & ~sources.c.poll_wanted
+_TO_BE_ASKED = (sources.c.id == bindparam("id")) & (_WATCHED | _NEVER_WATCHED)
 TROUBLED = sources.c.health.in_(TROUBLES) & _WATCHED  # for the stores that join this table
 
 
@@ -76,15 +79,12 @@ class KeyHolder(NamedTuple):
 
 
 _COLUMNS = {**dict(sources.c.items()), "list_name": lists.c.name.label("list_name")}
-_CURRENT = (
-    select(*(_COLUMNS[field.name] for field in fields(StoredSource)))
-    .outerjoin_from(sources, lists)
-    .where(~sources.c.removed)
-    .order_by(sources.c.id)
-)
+_EVERY = select(*(_COLUMNS[field.name] for field in fields(StoredSource))).outerjoin_from(sources, lists)
+_CURRENT = _EVERY.where(~sources.c.removed).order_by(sources.c.id)
+_TO_CRAWL = _EVERY.where(_TO_BE_ASKED)
 _CHOSEN = sources.c.id.in_(bindparam("ids", expanding=True))
 _SOME = _CURRENT.where(_CHOSEN)
-_IS_WATCHED_AT = select(_WATCHED & (sources.c.url == bindparam("url"))).where(sources.c.id == bindparam("id"))
+_IS_TO_CRAWL = select(sources.c.id).where(_TO_BE_ASKED, sources.c.url == bindparam("url"))
 _POLL_STATE = select(*sources.c[PollState._fields]).where(sources.c.id == bindparam("id"))
 _CHANGE = update(sources).where(_CHOSEN)
 _END_POLL = (
@@ -137,9 +137,15 @@ def by_key(connection: Connection, keys: Collection[str]) -> dict[str, KeyHolder
     return {key: KeyHolder(source_id, removed) for key, source_id, removed in rows}
 
 
-def is_still_watched(connection: Connection, source: StoredSource) -> bool:
+def to_crawl(connection: Connection, source_id: int) -> StoredSource | None:
+    """Return the source, unless it has been paused or removed."""
+    row = connection.execute(_TO_CRAWL, {"id": source_id}).mappings().first()
+    return StoredSource(**row) if row else None
+
+
+def is_still_to_crawl(connection: Connection, source: StoredSource) -> bool:
     """Return whether the source has been neither paused, nor removed, nor given another address."""
-    return connection.execute(_IS_WATCHED_AT, {"id": source.id, "url": source.url}).scalar_one()
+    return connection.scalar(_IS_TO_CRAWL, {"id": source.id, "url": source.url}) is not None
 
 
 def poll_state(connection: Connection, source_id: int) -> PollState:

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detector import Status, Verdict
-from harvester import PageKind
+from harvester import Harvester, PageKind
 from newswinnow.articles import evidence
 from newswinnow.articles.rechecks import next_recheck
 from newswinnow.articles.store import articles
@@ -21,6 +21,7 @@ from newswinnow.pipeline.engines import Engines
 from newswinnow.pipeline.events import JobKind
 from newswinnow.pipeline.scan import Scan
 from newswinnow.reviews import dossier
+from newswinnow.reviews.tips import save_page
 from newswinnow.search.query import And
 from newswinnow.sources import manage
 from newswinnow.sources.spec import validate
@@ -152,6 +153,16 @@ def test_scan_reads_a_kept_article_again_also_one_that_came_first_from_an_archiv
         list(scan := Scan(one_machine, [validate(url=site.feed(made))]))
         assert "article" not in scan.summary().outcomes
     assert one_machine.finder.count(one_machine.finder.parse("removed:true")) == 2
+
+
+def test_a_tip_is_read_again_though_its_site_is_not_watched(installation, site, clock):
+    [made] = site.publish([1], published=LONG_AGO)
+    with Harvester(installation.settings.harvester_options()) as harvester:
+        save_page(installation.database, site.url(made.path), harvester.fetch(site.url(made.path)), "Analyst")
+    site.add(made.path, "Gone", status=404)
+    later(installation, clock, hours=2)
+    [tip] = later(installation, clock, minutes=1)
+    assert (bool(tip.removed), manage.every(installation.database), site.hits("/")) == (True, [], 0)
 
 
 @pytest.mark.parametrize("status", [403, 500])
