@@ -6,7 +6,9 @@ docs/matching.md describes the folders. Embeddings are cached, so a second run t
 """
 
 import argparse
+from bisect import bisect
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -124,18 +126,29 @@ def checkthat(matcher, folder, factchecks):
     print(f"CheckThat! 2022: MAP@5 {np.mean(precisions):.3f}; found {matched:.3f} at the shipped threshold")
 
 
+def stance_shares(labels, heads, side):
+    """Return the share of a side's articles that gets each stance. An article's pairs share one vote."""
+    own = [pair for pair in labels if labels[pair] == side]
+    sizes, shares = Counter(pair.text for pair in own), Counter()
+    for pair in own:
+        shares[stance_of(pair, heads).value] += 1 / sizes[pair.text] / len(sizes)
+    return {stance: round(share, 3) for stance, share in shares.most_common()}
+
+
 def fnc1(matcher, folder):
-    """An article's pairs share one vote, so that a story with many headlines counts once."""
     articles = [
         each.keeping(each.side) for each in data.read_stances(folder, "test") if each.side != "discuss"
     ]
-    labels = labelled_pairs(matcher.models, articles)
-    for side in "agree", "disagree":
-        own = [pair for pair in labels if labels[pair] == side]
-        sizes, shares = Counter(pair.text for pair in own), Counter()
-        for pair in own:
-            shares[stance_of(pair, matcher.heads).value] += 1 / sizes[pair.text] / len(sizes)
-        print(f"FNC-1, {len(sizes)} articles that {side}:", {s: round(v, 3) for s, v in shares.most_common()})
+    labels, shipped = labelled_pairs(matcher.models, articles), matcher.heads
+
+    def stricter(step):
+        return replace(shipped, disputes=replace(shipped.disputes, bias=shipped.disputes.bias + step / 32))
+
+    too_strict = bisect(
+        range(32), False, key=lambda n: stance_shares(labels, stricter(n), "agree")["repeats"] < 0.85
+    )
+    for name, heads in ("as shipped", shipped), ("at 85% of agreeing", stricter(too_strict - 1)):
+        print(f"FNC-1, {name}:", {side: stance_shares(labels, heads, side) for side in ("agree", "disagree")})
 
 
 def main():

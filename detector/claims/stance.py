@@ -46,7 +46,9 @@ def stance_evidence(pair: Pair, probe: list[float]) -> Evidence:
     sides_with_claim = own[[*DOUBTS, NEGATION]].any() and not cited
     return {
         "doubt": 0.0 if sides_with_claim else _density(doubts),
-        "claim_alone_denies": float(own[DOUBTS].any() and not cues[:, DOUBTS].any()),
+        "claim_alone_denies": float(
+            own[DOUBTS].any() and text.language in WITH_CUES and not cues[:, DOUBTS].any()
+        ),
         "contradiction": float(likeness[passage] ** 2 * _contradicts(pair, passage, own)),
         "hearsay": _density(hearsay),
         "hearsay_in_passage": math.log1p(hearsay[sorted({*text.lead[:1], passage})].sum()),
@@ -76,9 +78,8 @@ def _cues_of(pair: Pair, probe: list[float]) -> tuple[np.ndarray, np.ndarray]:
 def _contradicts(pair: Pair, place: int, own: np.ndarray) -> bool:
     """Return whether just one of the claim and this sentence is negated."""
     text, claim = pair.text, pair.claim
-    if not {text.language, claim.language} <= WITH_CUES or bool(text.cues[place, NEGATION]) == bool(
-        own[NEGATION]
-    ):
+    alike = bool(text.cues[place, NEGATION]) == bool(own[NEGATION])
+    if alike or not {text.language, claim.language} <= WITH_CUES:
         return False
     if own[NEGATION] or not pair.same_language:
         return True
