@@ -56,12 +56,12 @@ def axis_top(comparison: QueryComparison, measure: str) -> float:
 
 
 def line_path(values: Sequence[float | None], top: float) -> str:
-    """Return an SVG path in a box of 100 by 100. A missing value breaks it, and a lone one is a dot."""
+    """Return an SVG path in a box of 100 by 100. A missing value breaks it, and a lone one is a dash."""
     steps = []
     for at, (before, value) in enumerate(pairwise([None, *values])):
         if value is not None:
             point = f"{100 * (at + 0.5) / len(values):.2f} {100 - 100 * value / top:.2f}"
-            steps.append(f"M{point}h0" if before is None else f"L{point}")
+            steps.append(f"M{point}m-.6 0h1.2m-.6 0" if before is None else f"L{point}")
     return "".join(steps)
 
 
