@@ -31,7 +31,6 @@ def recipe_for(name: str, corpora: Path, factchecks: Path | None = None) -> Reci
         return multilingual.MultilingualRecipe(rows, _embedded(rows, multilingual.ENCODERS))
     if name == "default":
         return english.EnglishRecipe(rows, _embedded(rows, english.ENCODERS))
-    rows = english.rows_for_large(rows)
     every = _embedded(rows, {role: english.ENCODERS[role] for role in (COMMITTEE, BART)})
     slow = _embedded([row for row in rows if row.in_benchmark], {ROBERTA: english.ROBERTA_LARGE})
     data = Embedded(slow.features | every.features, slow.encoders | every.encoders, every.scope)

@@ -1,6 +1,5 @@
 """Train and calibrate an English model: the committee, then MisRoBÆRTa as taught by a probe."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,10 +10,10 @@ from detector.encoders import DISTILBERT, EncoderSpec
 from detector.members.committee import Committee
 from detector.members.linear import Linear
 from detector.members.misrobaerta import Architecture, MisRoBaerta
-from detector.members.protocol import BART, COMMITTEE, ROBERTA, Member
+from detector.members.protocol import BART, COMMITTEE, ROBERTA
 from detector.scoring.calibration import Blend, HeldOut
 from detector.scoring.model import Model
-from detector.training.recipe.articles import TrainingArticle, count_by_corpus, from_many_sites
+from detector.training.recipe.articles import count_by_corpus
 from detector.training.recipe.common import Recipe
 from detector.training.teaching import Teacher, teach
 
@@ -49,15 +48,6 @@ ROBERTA_LARGE = EncoderSpec(
 )
 # Most rows beyond the benchmark repeat a publisher or a genre, and so teach less.
 _SHARE_OF_MORE_ROWS = 0.5
-# RoBERTa-large takes three times as long over a text, and a site's later rows teach little.
-_ROWS_FOR_LARGE = 2_400
-
-
-def rows_for_large(rows: Sequence[TrainingArticle]) -> list[TrainingArticle]:
-    """Return the rows with a sample of the benchmark first. Only the committee learns from the others."""
-    sample = from_many_sites([row for row in rows if row.in_benchmark and row.trains], _ROWS_FOR_LARGE)
-    taken = set(sample)
-    return sample + [replace(row, in_benchmark=False) for row in rows if row not in taken]
 
 
 @dataclass
@@ -72,12 +62,11 @@ class EnglishRecipe(Recipe):
         super().__post_init__()
         self.shares = np.where(self.in_benchmark, 1, _SHARE_OF_MORE_ROWS)
         self.kinds = np.array([row.kind for row in self.rows])
-        self.types = tuple(sorted({row.kind for row in self.rows} - {CREDIBLE, MISLEADING}))
 
     def model(self, chosen: np.ndarray) -> Model:
         tested, training = chosen[self.in_benchmark[chosen]], chosen[self.trains[chosen]]
         signals, misleading = self.held_out_signals(training, tested), self.misleading[tested]
-        members = self.members(training)
+        members = _, network = self.members(training)
         stages = {member.name: Blend.fit(signals, [member.name], misleading) for member in members}
         embeddings, languages = self.data.features[COMMITTEE][tested], np.full(len(tested), "")
         return Model(
@@ -87,13 +76,13 @@ class EnglishRecipe(Recipe):
             stages=stages,
             first_blend=stages[Committee.name],
             blend=Blend.fit(signals, list(stages), misleading),
-            types=self.types,
+            types=network.labels[1:],
             held_out=HeldOut(signals, ~misleading, embeddings, self.domains(tested), languages).compact(),
             scope=self.data.scope,
             corpora=count_by_corpus(self.rows[row] for row in training),
         )
 
-    def members(self, rows: np.ndarray) -> tuple[Member, ...]:
+    def members(self, rows: np.ndarray) -> tuple[Committee, MisRoBaerta]:
         own = rows[self.in_benchmark[rows]]
         source = Linear.fit(self.data.features[COMMITTEE][own], self.domains(own))
         return self.committee(rows, source, COMMITTEE), self.network(rows)
@@ -103,8 +92,8 @@ class EnglishRecipe(Recipe):
         # A slow encoder may have read only the first rows, which are the benchmark's.
         rows = rows[rows < len(self.data.features[ROBERTA])]
         bart, roberta = (self.data.features[role][rows] for role in (BART, ROBERTA))
-        both, typed = np.hstack([bart, roberta]), np.isin(self.kinds[rows], self.types)
+        both, typed = np.hstack([bart, roberta]), ~np.isin(self.kinds[rows], [CREDIBLE, MISLEADING])
         teacher = Teacher(self.probe(rows, both), Linear.fit(both[typed], self.kinds[rows][typed]))
         network = teach(teacher, bart, roberta, Architecture(self.units), self.teaching_steps)
-        network.labels = CREDIBLE, *self.types
+        network.labels = CREDIBLE, *np.unique(self.kinds[rows][typed]).tolist()
         return network
