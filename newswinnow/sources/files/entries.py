@@ -52,7 +52,8 @@ class SourceList:
 def read_list(name: str, content: bytes) -> SourceList:
     if content.startswith(GZIP_MAGIC):
         raise InvalidInput(f"{name} is compressed: unpack it first.")
-    found, file = SourceList(), BufferedReader(BytesIO(content))
+    found = SourceList()
+    file: BufferedReader = BufferedReader(BytesIO(content))
     if b"<opml" in content[:2000].lower():
         found.extend(Entry(number, *feed) for number, feed in enumerate(read_opml(content), 1))
     elif workbook.is_workbook(name, file):
