@@ -108,7 +108,7 @@ def read_credible(corpora: Path) -> list[NewsText]:
     """Return recent credible articles in English, none of which is in `openweb`. Half lose their titles."""
     benchmark = list(records(corpora, "openweb"))
     taken = {row["id"] for row in benchmark} | {row["text"][:200] for row in benchmark}
-    texts = []
+    texts: list[NewsText] = []
     for corpus, count in _RECENT.items():
         rows = [row for row in records(corpora, corpus) if len(row["text"].split()) >= MIN_WORDS]
         rows = [row for row in rows if taken.isdisjoint([f"{corpus}/{row['id']}", row["text"][:200]])]

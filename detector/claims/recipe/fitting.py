@@ -64,7 +64,7 @@ def candidates(
 
 def label(linked: Sequence[LinkedText], found: list[list[Pair]]) -> dict[Pair, bool]:
     """Return whether each pair is one that people linked, leaving out those that they may have overlooked."""
-    labels = {}
+    labels: dict[Pair, bool] = {}
     for text, own in zip(linked, found, strict=True):
         right = [pair for pair in own if pair.claim.claim.id in text.claims]
         wrong = [pair for pair in own if all(pair.vector @ each.vector < _SAME_CLAIM for each in right)]
