@@ -21,6 +21,7 @@ from detector.training.recipe.common import Recipe
 from detector.training.recipe.foreign_articles import read_foreign_articles
 
 NAMES = "default", "multilingual", "large"
+_HELD_OUT_IN_LARGE = 3_000  # rows, which keeps the three models under 50 MB together
 
 
 def recipe_for(name: str, corpora: Path, factchecks: Path | None = None) -> Recipe:
@@ -63,7 +64,8 @@ def main() -> None:
         prepare_folder(arguments.out)
         if arguments.large:
             companions = load_model(arguments.out).companions
-            large = replace(build("large"), companions=companions)
+            large = build("large")
+            large = replace(large, held_out=large.held_out.compact(_HELD_OUT_IN_LARGE), companions=companions)
             save_model(large, arguments.out / LARGE.name, companions_beside=True)
         else:
             save_model(replace(build("default"), companions=(build("multilingual"),)), arguments.out)

@@ -30,6 +30,7 @@ RUN --mount=target=/src \
     pip install --constraint /src/requirements.txt '/src[cluster]'
 # With `auto`, a worker that was given no GPU would score on the CPU without a word.
 ENV NEWSWINNOW_DEVICE=cuda \
+    NEWSWINNOW_MODEL=large \
     NVIDIA_DRIVER_CAPABILITIES=compute,utility
 USER 10001:10001
 CMD ["worker", "--queue", "detect"]

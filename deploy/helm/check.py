@@ -22,6 +22,7 @@ def check_pod(pod: dict[str, Any]) -> None:
     has_gpu = container["resources"]["limits"].get("nvidia.com/gpu") == 1
     tolerates_gpu = any(each["key"] == "nvidia.com/gpu" for each in pod.get("tolerations", []))
     assert has_gpu == tolerates_gpu == ("-gpu" in container["image"])
+    assert not has_gpu or {"name": "NEWSWINNOW_MODEL", "value": "large"} in container["env"]
 
 
 def check_splash(labels: dict[str, str], policy: dict[str, Any]) -> None:

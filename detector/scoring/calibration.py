@@ -64,9 +64,9 @@ class HeldOut:
         own = self.credible & (self.languages == language)
         return own if language and own.sum() >= FEWEST_TO_CALIBRATE else self.credible
 
-    def compact(self) -> "HeldOut":
+    def compact(self, most: int = _MOST_ROWS_KEPT) -> "HeldOut":
         """Return a sample that does not grow with the corpora, with each domain in proportion."""
-        random, share = np.random.default_rng(0), _MOST_ROWS_KEPT / len(self.domains)
+        random, share = np.random.default_rng(0), most / len(self.domains)
         groups = [random.permutation(np.flatnonzero(self.domains == n)) for n in np.unique(self.domains)]
         rows = np.concatenate([g[: max(round(share * len(g)), _LEAST_ROWS_OF_A_DOMAIN)] for g in groups])
         rows.sort()

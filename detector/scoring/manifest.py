@@ -40,7 +40,7 @@ def stored(model: Model) -> tuple[Manifest, Arrays]:
         "threshold": expit(model.threshold(DEFAULT_FALSE_ALARM_RATE)),
         "corpora": model.corpora,
     }
-    held_out = dict(
+    held_out: dict[str, Any] = dict(
         vars(model.held_out), languages=model.held_out.languages.astype(_LANGUAGE_CODE).view(np.uint8)
     )
     arrays = prefixed("signals", held_out.pop("signals")) | prefixed("held_out", held_out)

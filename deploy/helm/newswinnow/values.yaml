@@ -41,7 +41,7 @@ harvest:
 detect:
   replicas: 1
   args: [worker, --queue, detect]
-  gpu: true # each worker takes one nvidia.com/gpu; with false, it runs the CPU image on any node
+  gpu: true # each worker takes one nvidia.com/gpu, for the model large; with false, it runs the CPU image on any node
   resources:
     requests: { cpu: "1", memory: 2Gi }
     limits: { memory: 8Gi }

@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,15 +10,17 @@ import torch
 
 from detector import Detector
 from detector.scoring.folder import load_model
-from detector.shipped import SHIPPED
+from detector.shipped import LARGE, SHIPPED
 from detector.training.recipe import english, multilingual
 from detector.training.recipe.articles import _MORE, read_articles
+from newswinnow.settings import Settings
 from tests.support.models import TONES, TOPICS, article
 
 GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text())
 RECIPES = {
     SHIPPED: english.ENCODERS,
     SHIPPED / "multilingual": multilingual.ENCODERS,
+    LARGE: english.ENCODERS | {"roberta": english.ROBERTA_LARGE},
 }
 
 
@@ -34,6 +37,16 @@ def test_a_shipped_model_is_the_recipes_and_each_member_carries_a_share_of_its_s
     assert [list(stage.weights) for stage in model.stages.values()] == [[each.name] for each in model.members]
     sways = [weight * model.held_out.signals[name].std() for name, weight in model.blend.weights.items()]
     assert min(sways) > 0.15 * sum(sways)
+
+
+def test_large_is_chosen_by_name_unless_the_user_has_a_model_so_named(small_model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NEWSWINNOW_MODEL", "large")
+    large = Detector("large")
+    assert (Settings().model, large.version.partition("-")[0]) == (LARGE, "large")
+    assert large.languages == ["de", "en", "es", "fr", "pt", "ro", "vi"]
+    shutil.copytree(small_model, "large")
+    assert (Settings().model, Detector("large").languages) == (tmp_path / "large", ["en"])
 
 
 def test_the_shipped_model_gives_the_golden_scores():

@@ -41,6 +41,10 @@ capabilities: { drop: [ALL] }
     secretKeyRef: { name: {{ $secret | quote }}, key: NEWSWINNOW_{{ $name }}, optional: {{ $optional }} }
 {{- end }}
 {{- $derived := dict }}
+{{- /* For every pod, so that `rescore` and `calibrate` mean the workers' model wherever they are run. */}}
+{{- if .Values.detect.gpu }}
+{{- $_ := set $derived "model" "large" }}
+{{- end }}
 {{- if .Values.splash.enabled }}
 {{- $_ := set $derived "splash_url" (printf "http://%s-splash:8050" .Release.Name) }}
 {{- end }}
