@@ -1,6 +1,7 @@
 """What the pages and the API of fact-checks both take and give."""
 
 from io import BufferedReader
+from typing import Any
 
 from flask import Response, request
 from pydantic import Field
@@ -30,7 +31,7 @@ class FactCheckQuery(Input):
     withdrawn: Switch = Field("false", description="The withdrawn ones, in place of those in use.")
 
     def filter(self) -> browsing.FactCheckFilter:
-        switches = {"watched": self.watched == "true", "withdrawn": self.withdrawn == "true"}
+        switches: dict[str, Any] = {"watched": self.watched == "true", "withdrawn": self.withdrawn == "true"}
         return browsing.FactCheckFilter(
             **self.model_dump(include=set(FactCheckQuery.model_fields)) | switches
         )
@@ -52,5 +53,5 @@ def export(wanted: FactCheckExport, *, for_excel: bool = False) -> Response:
 
 
 def import_upload(upload: FileStorage) -> importing.FactCheckTally:
-    file = BufferedReader(upload.stream)  # type: ignore[type-var]
+    file: BufferedReader = BufferedReader(upload.stream)  # type: ignore[arg-type]
     return importing.import_upload(database, files.upload_name(upload), file)

@@ -1,5 +1,7 @@
 """One source: adding it after a preview, its report, and its settings."""
 
+from typing import Any
+
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -34,7 +36,7 @@ def add() -> ResponseReturnValue:
         with form_errors():
             spec = validate(**_typed())
             if request.form.get("step") == "preview":
-                filled = {name: value for name, value in _typed().items() if value}
+                filled: dict[str, Any] = {name: value for name, value in _typed().items() if value}
                 return redirect(url_for(".add", preview=previews.request(database, spec).id, **filled), 303)
             [added] = manage.add(database, [spec])
             message = "Added. Its first crawl starts now." if added.new else "This source was here already."

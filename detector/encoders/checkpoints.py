@@ -93,7 +93,8 @@ def _download(spec: EncoderSpec) -> Path:
         )
         sizes = {file.rfilename: file.size or 0 for file in info.siblings or [] if "/" not in file.rfilename}
         settings, safetensors, pickled = (
-            list(filter_repo_objects(sizes, allow_patterns=wanted)) for wanted in (_SETTINGS, *_WEIGHTS)
+            list(filter_repo_objects(sizes, allow_patterns=wanted))
+            for wanted in (_SETTINGS, *([each] for each in _WEIGHTS))
         )
         # The weights come last, so a copy that has them is whole. The hub's client locks each file.
         names = settings + (safetensors or pickled)

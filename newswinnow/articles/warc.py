@@ -69,9 +69,9 @@ def read_warc(path: Path) -> Iterator[WarcEntry]:
 
 
 def _entry(record: WarcRecord) -> WarcEntry:
-    offset, url = record.stream_pos, record.headers.get("WARC-Target-URI", "").strip("<>")
+    offset, url = record.stream_pos, (record.headers.get("WARC-Target-URI") or "").strip("<>")
     length = record.content_length
-    has_digest = record.headers.get("WARC-Block-Digest", "").startswith(("sha1:", "sha256:"))
+    has_digest = (record.headers.get("WARC-Block-Digest") or "").startswith(("sha1:", "sha256:"))
     if has_digest and length <= _LONGEST_BLOCK and not record.verify_block_digest():
         return WarcEntry(offset, problem=f"The record of {url} is damaged: it does not match its digest.")
     block = record.reader.read(_LONGEST_BLOCK)

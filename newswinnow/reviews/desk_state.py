@@ -34,7 +34,8 @@ def save(
     """Write whatever has changed for the stories in `reviews`, which has the review that holds for each."""
     stored = trigger_rows.by_story(connection, reviews)
     wanted: list[Trigger] = []
-    states, outdated, evidence = {}, defaultdict(list), []
+    outdated: dict[str | None, list[int]] = defaultdict(list)
+    states, evidence = {}, []
     for story_id, review in reviews.items():
         own, history, old = copies[story_id], histories[story_id], before[story_id]
         triggers = _triggers(connection, review, own, history, stored[story_id])

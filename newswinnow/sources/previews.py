@@ -1,6 +1,6 @@
 """A look at a source before it is added. A harvest worker takes it, since the web process does not crawl."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -51,7 +51,7 @@ def get(database: Database, preview_id: int) -> Preview:
     article = (read := findings.get("article")) and Article(
         **read | {"kind": PageKind(read["kind"]), "authors": tuple(read["authors"])}
     )
-    return Preview(preview_id, source["url"], done=True, **findings | {"article": article})
+    return replace(Preview(preview_id, source["url"], done=True, **findings), article=article)
 
 
 def carry_out(database: Database, harvester: "Harvester", preview_id: int) -> None:

@@ -52,7 +52,8 @@ class Grouping:
         if not batch:
             return {}
         owners = texts.key_owners(connection, [key for article in batch for key in self._keys[article.id]])
-        candidates, claimed = {}, {}
+        candidates: dict[int, list[int]] = {}
+        claimed: dict[int, int] = {}
         for article in batch:
             keys = self._keys[article.id]
             if article.story_id is None:

@@ -36,7 +36,7 @@ def read_markup(database: Database, source_id: int) -> None:
             if not source or not unread:
                 return
             found = []
-            for page in articles.load(connection, unread):
+            for page in articles.load(connection, list(unread)):
                 for review in unread[page.id]:
                     with suppress(InvalidInput):
                         found.append(read_factcheck(_credited(formats.of_page(review, page), source)))

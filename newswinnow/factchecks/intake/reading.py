@@ -54,7 +54,7 @@ class FactCheckFile:
             return (each for number, item in items for each in self._json(f"item {number}", item))
         if opening.startswith("<"):
             with decodable(name):
-                return self._page(text.buffer.read(MAX_PAGE_BYTES + 1))
+                return self._page(bytes(text.buffer.read(MAX_PAGE_BYTES + 1)))
         return self._table(text_rows(name, read_lines(name, text), _REQUIRED))
 
     def _table(self, rows: Iterator[TableRow]) -> Iterator[Arrival]:

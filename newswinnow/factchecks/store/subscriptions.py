@@ -1,6 +1,6 @@
 """The table of addresses that are kept in step. Only `secret_url` gives out an address with its key."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, delete, select, update
@@ -80,4 +80,4 @@ def _with_new_key(insert: Upsert) -> Upsert:
 
 
 def _shown(row: Record) -> Subscription:
-    return Subscription(**row._asdict() | {"url": redact(row.url)})
+    return replace(Subscription(**row._asdict()), url=redact(row.url))

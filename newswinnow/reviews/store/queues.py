@@ -83,7 +83,7 @@ def count(connection: Connection, scope: QueueScope, among: Collection[int] | No
 
 def count_by_role(connection: Connection) -> dict[str, int]:
     """Return how many stories wait in each role's queue. The main queue is that of `ordinary`."""
-    counted = select(*(func.count().filter(role.value == _QUEUE) for role in SET_ASIDE), func.count())
+    counted = select(*(func.count().filter(_QUEUE.in_([role.value])) for role in SET_ASIDE), func.count())
     *aside, total = connection.execute(counted.select_from(stories).where(text(WAITING))).one()
     return {SourceRole.ORDINARY: total - sum(aside), **dict(zip(SET_ASIDE, aside, strict=True))}
 

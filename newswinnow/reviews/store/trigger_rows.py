@@ -44,6 +44,5 @@ def save(connection: Connection, stored: Collection[Trigger], wanted: Collection
 
 
 def _trigger(row: Record) -> Trigger:
-    return Trigger(
-        **{name: getattr(row, name) for name in Trigger.__slots__} | {"kind": TriggerKind(row.kind)}
-    )
+    stored = {name: getattr(row, name) for name in Trigger.__slots__ if name != "kind"}
+    return Trigger(TriggerKind(row.kind), **stored)

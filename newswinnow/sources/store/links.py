@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, fields
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, delete, exists, func, select, text, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, select, text, update
 
 from harvester.results import FeedItem, Link, Outcome
 from newswinnow.jobs.job import Priority
@@ -13,6 +13,7 @@ from newswinnow.moments import now
 from newswinnow.sources.crawling.pace import is_old
 from newswinnow.storage.database import update_in_order, upsert
 from newswinnow.storage.keys import address_key
+from newswinnow.storage.records import Record
 from newswinnow.storage.tables import articles, links, sources
 from newswinnow.storage.tables.source_tables import FORGETTABLE
 
@@ -152,7 +153,7 @@ def _columns(source_id: int, link: Link, outcome: str, followed: bool) -> dict[s
     }
 
 
-def _former(row: Row[Any]) -> dict[str, Any]:
+def _former(row: Record) -> dict[str, Any]:
     return {"link": row.id, "former_outcome": row.outcome}
 
 
@@ -161,7 +162,7 @@ def _appeared(link: Link, since: datetime | None) -> bool:
     return since is not None and link.date is not None and link.date > since - timedelta(days=1)
 
 
-def _deserves_try(row: Row[Any], retry: bool) -> bool:
+def _deserves_try(row: Record, retry: bool) -> bool:
     if row.retry_at:
         return bool(retry or row.is_orphan or row.retry_at <= now())
     return bool(row.is_orphan and row.due_at and not row.reads)
@@ -194,7 +195,7 @@ def start_backfill(connection: Connection, source_id: int, allowed: int) -> int:
 def take(connection: Connection, source_id: int) -> DueLink | None:
     """Return the source's most urgent link. The attempt counts now, in case the fetch never returns."""
     row = connection.execute(_TAKE, {"source": source_id, "now": now()}).mappings().first()
-    return row and DueLink(**{**row, "item": row["item"] and FeedItem(**row["item"])})
+    return DueLink(**{**row, "item": row["item"] and FeedItem(**row["item"])}) if row else None
 
 
 def put_back(connection: Connection, link: DueLink) -> None:

@@ -123,7 +123,7 @@ def troubled(connection: Connection) -> list[StoredSource]:
 
 
 def count_by_state(connection: Connection) -> Counter[str]:
-    kinds = sources.c["health", "paused"]
+    kinds = sources.c.health, sources.c.paused
     counts: Counter[str] = Counter()
     for health, paused, count in connection.execute(
         select(*kinds, func.count()).where(~sources.c.removed).group_by(*kinds)

@@ -44,7 +44,7 @@ class Reprint:
     flagged: bool
 
 
-_TEXTS = select(*articles.c["id", "source_id", "story_id", "published"], versions.c.body).join(
+_TEXTS: Selection = select(*articles.c["id", "source_id", "story_id", "published"], versions.c.body).join(
     versions, is_current(versions)
 )
 _REPRINTS: Selection = (
