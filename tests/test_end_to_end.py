@@ -25,17 +25,17 @@ RANT = [
     "The sheeple will believe whatever these criminals tell them, but you and I know better. Do your "
     "own research, and share this shocking story with everyone before the tyrants censor it forever!",
 ]
-GERMAN = ["Der Stadtrat hat am Montag über die neue Brücke beraten und die Kosten erneut geprüft. " * 12]
+DUTCH = ["De gemeenteraad heeft maandag over de nieuwe brug vergaderd en de kosten opnieuw bekeken. " * 12]
 
 
 @pytest.fixture
 def site():
-    """Six ordinary stories, a rant and a story in German: half in a feed, half in a sitemap."""
+    """Six ordinary stories, a rant and a story in Dutch: half in a feed, half in a sitemap."""
     with Site() as running:
         stories = [story(number, published=datetime(2019, 5, 4, tzinfo=UTC)) for number in range(6)]
         stories += [
             replace(story(6), title="What they hide", paragraphs=RANT),
-            replace(story(7), paragraphs=GERMAN),
+            replace(story(7), paragraphs=DUTCH),
         ]
         for each in stories:
             running.add(each.path, each.html())

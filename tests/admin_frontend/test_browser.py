@@ -1,5 +1,7 @@
 """In real Chromium, with axe-core's check on every page that is visited."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from playwright.sync_api import expect
 
 from newswinnow.accounts import setup
@@ -47,7 +49,9 @@ def test_a_new_users_first_ten_minutes(one_machine, page, monkeypatch):
         expect(page.get_by_text("Its first crawl starts now")).to_be_visible()
         click(page, "Crawl now", "button")
         expect(page.get_by_text("Asked for a crawl of 1 source")).to_be_visible()
-        work_off(one_machine, JobKind.HARVEST, JobKind.SCORE, JobKind.STORY, JobKind.INDEX)
+        with ThreadPoolExecutor() as elsewhere:  # this thread's event loop is the browser's
+            kinds = JobKind.HARVEST, JobKind.SCORE, JobKind.STORY, JobKind.INDEX
+            elsewhere.submit(work_off, one_machine, *kinds).result()
         expect(page.get_by_role("row", name="Stored as an article 12")).to_be_visible()  # with no reload
         page.get_by_role("link", name="Edit").focus()  # the report holds still while it has the focus
         arrive(page, "Runs")

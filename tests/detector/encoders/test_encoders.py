@@ -13,7 +13,7 @@ import transformers
 from detector import DetectorError
 from detector.encoders import EmbeddingCache, Encoder, EncoderSpec, checkpoints
 from detector.encoders.devices import choose_precision
-from detector.encoders.runtime import _Int8Linear
+from detector.encoders.runtime import _Int8Linear, _Quantiser
 from detector.members.networks import seeded
 from tests.support.encoders import tiny_encoder
 from tests.support.models import article
@@ -53,7 +53,7 @@ def test_8_bits_stay_close_to_the_plain_layer_whatever_a_neighbour_holds(precisi
         plain, tokens = torch.nn.Linear(64, 32).to(precision), torch.randn(1, 9, 64).to(precision)
     tokens[0, 0] *= 1000
     tokens[0, 1] = 0
-    layer = _Int8Linear(plain)
+    layer = _Int8Linear(plain, _Quantiser())
     torch.testing.assert_close(layer(tokens)[:, 1:], plain(tokens)[:, 1:], atol=0.03, rtol=0)
     assert torch.equal(layer(tokens)[:, 1:], layer(tokens[:, 1:]))
 

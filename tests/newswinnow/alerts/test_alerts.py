@@ -286,7 +286,7 @@ def test_a_batch_costs_the_same_however_much_was_stored_and_sent_before(one_mach
         steps = []
 
         def cost(seed):
-            """In hundreds of SQLite's instructions."""
+            """In SQLite's instructions."""
             batch = [add_story(one_machine, seed), add_reprint(one_machine, seed, "herald")]
             settle(one_machine)
             steps.clear()
@@ -297,7 +297,7 @@ def test_a_batch_costs_the_same_however_much_was_stored_and_sent_before(one_mach
             return len(steps)
 
         def count_steps(connection, *_):
-            connection.connection.set_progress_handler(lambda: steps.append(1), 100)
+            connection.connection.set_progress_handler(lambda: steps.append(1), 1)
 
         for engine in (one_machine.database._readers, one_machine.database._writers):
             event.listen(engine, "before_execute", count_steps)
