@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from detector.claims import ALIKE, NEAR_CLAIM, Claim, Matcher, Stance, VectorIndex
-from detector.claims.matcher import SURE, THRESHOLD
+from detector.claims.matcher import SURE_ABROAD, THRESHOLD
 from detector.claims.recipe import data
 from detector.claims.recipe.data import CachedModels, LinkedText, index_of, text_of
 from detector.claims.recipe.stances import labelled_pairs
@@ -86,7 +86,7 @@ def translations(matcher, index, folder, threshold):
     linked = [LinkedText(text_of(row), {claim.id}) for row, claim in zip(rows, claims, strict=True)]
     results = matcher.match([each.text for each in linked], index)
     index.remove(claim.id for claim in claims)
-    for bar in threshold, THRESHOLD, SURE:
+    for bar in threshold, THRESHOLD, SURE_ABROAD:
         print(f"translations, above {bar:.3f}: found {np.mean(found(linked, results, bar)):.3f}")
     by_language = defaultdict(list)
     for row, hit in zip(rows, found(linked, results, threshold), strict=True):

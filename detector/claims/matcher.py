@@ -16,8 +16,9 @@ from detector.claims.values import Claim, ClaimMatch, MatchedText, NewsText, Sta
 from detector.claims.vectors import pack
 
 THRESHOLD = 0.5
-# A weaker match is worth showing, but not worth saying that the text repeats the claim.
-SURE = 0.6
+# A weaker match is worth showing, but not worth saying that the text repeats the claim. The bar is higher in
+# the claim's own language, where other news of the same event shares its words.
+SURE, SURE_ABROAD = 0.7, 0.6
 _TEXTS_AT_ONCE = 64
 _MOST_EXAMINED = 10
 
@@ -62,7 +63,7 @@ class Matcher:
     def _describe(self, pair: Pair) -> ClaimMatch:
         start, end = pair.text.spans[pair.passage]
         score, stance = self._score(pair), stance_of(pair, self.heads)
-        if stance == Stance.REPEATS and score < SURE:
+        if stance == Stance.REPEATS and score < (SURE if pair.same_language else SURE_ABROAD):
             stance = Stance.UNCLEAR
         return ClaimMatch(pair.claim.claim.id, score, stance, start, end, pair.listed)
 

@@ -17,6 +17,8 @@ _BY_WORDS, _BY_MEANING = 20, 5
 # Words cannot point to a passage in another language, so the opening is embedded to find it, and the
 # sentences that share the most names with the claim.
 _READ_ON, _WITH_NAMES = 8, 2
+# Sentences that only share a subject seldom pass this cosine, and translations mostly do.
+_RESTATING = 0.65
 
 
 @dataclass(eq=False)
@@ -111,5 +113,5 @@ def examine(models: PairModels, pairs: Sequence[Pair]) -> None:
     embed(models, [(pair.text, [pair.passage]) for pair in pairs])
     relevances = models.relevance([(pair.claim.query, pair.context()) for pair in pairs])
     for pair, relevance in zip(pairs, relevances, strict=True):
-        cosine = float(pair.text.vectors[pair.passage] @ pair.vector)
-        pair.evidence |= {"relevance": float(relevance), "best": max(cosine, pair.evidence["lead_best"])}
+        best = max(float(pair.text.vectors[pair.passage] @ pair.vector), pair.evidence["lead_best"])
+        pair.evidence |= {"relevance": float(relevance), "best": best, "restated": max(best - _RESTATING, 0)}

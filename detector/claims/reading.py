@@ -19,7 +19,8 @@ from detector.text.words import words as split_words
 MAX_CHARACTERS = 100_000
 _LONGEST_SENTENCE = 400
 _LONGEST_CLAIM = 2_000
-_PIECE = re.compile(rf"\S.{{0,{_LONGEST_SENTENCE - 1}}}(?<=\S)(?!\S)|\S{{{_LONGEST_SENTENCE}}}", re.DOTALL)
+_PIECE = re.compile(rf"\S.{{0,{_LONGEST_SENTENCE - 1}}}(?<=\S)(?!\S)|\S{{{_LONGEST_SENTENCE}}}")
+_LINE_BREAK = re.compile(r"\n(?=[^\S\n]*(\w))")
 # Shorter lines are bylines, dates and buttons.
 _FEWEST_WORDS = 4
 _SENTENCES_IN_LEAD = 3
@@ -33,9 +34,7 @@ class ReadText:
         body, title = text.body[:MAX_CHARACTERS], words.plain(text.title[:_LONGEST_SENTENCE])
         self.url = text.url
         self.language = words.language(f"{title} {words.plain(body[:2_000])}", text.language)
-        pieces = [
-            piece for span in sentence_spans(body, self.language) for piece in _PIECE.finditer(body, *span)
-        ]
+        pieces = _pieces(body, self.language)
         self.spans = [(0, 0), *(piece.span() for piece in pieces)]
         self.sentences = [title, *(words.plain(piece[0]) for piece in pieces)]
         self.vectors: dict[int, np.ndarray] = {}
@@ -102,3 +101,13 @@ def key_words(claim: Claim) -> list[str]:
 def statement(claim: Claim) -> str:
     """Return the claim as it is encoded and compared."""
     return words.plain(claim.text[:_LONGEST_CLAIM])
+
+
+def _pieces(body: str, language: str) -> list[re.Match[str]]:
+    """Return a text's sentences, with the long ones cut.
+
+    Standfirsts, subheadings and captions have no full stop, so a line's end also ends a sentence, unless the
+    next line goes on in lower case.
+    """
+    lines = _LINE_BREAK.sub(lambda found: " " if found[1].islower() else "\n", body)
+    return [piece for span in sentence_spans(body, language) for piece in _PIECE.finditer(lines, *span)]

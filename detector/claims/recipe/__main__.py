@@ -32,9 +32,8 @@ def fit_heads(models: PairModels, factchecks: Path, corpora: Path) -> Heads:
     words = fitting.fit_head(
         labels, fitting.SAME_LANGUAGE, fitting.examine(models, screen_words, home), _MATCHED
     )
-    meaning = fitting.fit_head(
-        labels, fitting.ANY_LANGUAGE, fitting.examine(models, screen_meaning, abroad), _MATCHED_ABROAD
-    )
+    near_abroad = fitting.examine(models, screen_meaning, abroad)
+    meaning = fitting.fit_head(labels, fitting.ANY_LANGUAGE, near_abroad, _MATCHED_ABROAD, fitting.TRANSLATED)
     return Heads(screen_words, screen_meaning, words, meaning, *fit_stance(models, factchecks))
 
 

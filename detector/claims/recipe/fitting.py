@@ -14,16 +14,19 @@ from detector.claims.meaning import PairModels
 from detector.claims.pairs import Pair
 from detector.claims.recipe.data import LinkedText
 
-_SHARED = ["names_missing", "claim_weight", "text_terms", "lead_best", "lead_whole"]
+_SHARED = ["names_missing", "claim_weight", "lead_best", "lead_whole"]
 ANY_LANGUAGE = [*_SHARED, "names_found"]
 SAME_LANGUAGE = [
     *_SHARED,
+    "text_terms",
     "weight_in_three_sentences",
     "share_besides_names",
     "title_share",
     "headline_share",
 ]
 EXAMINED = ["best", "relevance"]
+# The labelled pairs are all in English, so they cannot show what a translated sentence is worth.
+TRANSLATED = {"restated": 5.0}
 # The share of credible articles that have a pair examined. It sets the cost of matching.
 _EXAMINED_SHARE = 0.5
 _EXAMINED_PAIRS = 3
@@ -78,11 +81,16 @@ def fit_screen(labels: dict[Pair, bool], names: Sequence[str], credible: list[li
 
 
 def fit_head(
-    labels: dict[Pair, bool], names: Sequence[str], credible: list[list[Pair]], share: float
+    labels: dict[Pair, bool],
+    names: Sequence[str],
+    credible: list[list[Pair]],
+    share: float,
+    given: dict[str, float] | None = None,
 ) -> Regression:
-    """Fit on the pairs that were examined, and let this share of the credible articles match."""
+    """Fit on the examined pairs, add the `given` weights, and let this share of credible articles match."""
     examined = [pair for pair in labels if "relevance" in pair.evidence]
     head = fit([pair.evidence for pair in examined], [labels[pair] for pair in examined], [*names, *EXAMINED])
+    head = replace(head, weights=head.weights | (given or {}))
     return passing(head, best_odds(head, credible), share)
 
 

@@ -6,12 +6,14 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from detector.claims import Claim, ClaimIndex, NewsText, Stance
+from detector.claims import Claim, ClaimIndex, Matcher, NewsText, Stance
+from detector.claims.heads import Regression
 from tests.support.claims import stand_in_matcher
 
 BALLOTS = Claim("ballots", "Thousands of postal ballots were found dumped in a river in Ohio.")
 WOMBATS = Claim("wombats", "Wombats herded other animals into their burrows during the bushfires.")
 HOAX = "Thousands of postal ballots have been found dumped in an Ohio river."
+SPANISH = "Miles de votos por correo fueron encontrados tirados en un río de Ohio."
 FILLER = "The council will meet again on Tuesday to discuss the budget. "
 MATCHER = stand_in_matcher()
 
@@ -35,6 +37,30 @@ def test_a_match_names_its_passage_even_deep_in_the_body():
     body = f"😀 {FILLER * 40}\n\n{HOAX}  {FILLER}"
     [match] = matches(body, index_of(BALLOTS, WOMBATS))
     assert (match.claim, match.stance, body[match.start : match.end]) == ("ballots", Stance.REPEATS, HOAX)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_line_without_a_full_stop_is_a_passage_and_a_wrapped_sentence_stays_whole(line_end):
+    for passage in HOAX.rstrip("."), HOAX.replace(" found ", f" found{line_end}"):
+        body = line_end.join(["By our county reporter", passage, FILLER])
+        [match] = matches(body, index_of(BALLOTS))
+        assert body[match.start : match.end] == passage
+
+
+@pytest.mark.parametrize(
+    ("text", "odds", "stance"),
+    [
+        (HOAX, 0.6, Stance.UNCLEAR),
+        (HOAX, 1, Stance.REPEATS),
+        (SPANISH, 0.2, Stance.UNCLEAR),
+        (SPANISH, 0.6, Stance.REPEATS),
+    ],
+)
+def test_a_repeat_needs_a_higher_score_in_the_claims_own_language(text, odds, stance):
+    fixed = Regression({}, odds)
+    matcher = Matcher(MATCHER.models, replace(MATCHER.heads, words=fixed, meaning=fixed))
+    [matched] = matcher.match([NewsText(text)], index_of(BALLOTS), at_least=1)
+    assert [match.stance for match in matched.matches] == [stance]
 
 
 def test_an_article_on_the_same_subject_is_no_match():
