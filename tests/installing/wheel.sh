@@ -12,7 +12,16 @@ unset PYTHONDONTWRITEBYTECODE # modules are compiled as they are used, which mos
 .venv/bin/pip wheel --quiet --no-deps --wheel-dir "$scratch" .
 .venv/bin/python -m venv "$TEST_ENVIRONMENT"
 "$TEST_ENVIRONMENT/bin/pip" install --quiet --no-compile --constraint requirements.txt "$scratch"/*.whl
-"$TEST_ENVIRONMENT/bin/python" -P -c 'from detector import Detector; Detector.load()' # the first download
+"$TEST_ENVIRONMENT/bin/python" -P - <<'EOF' # the first download of each encoder
+from detector import Detector
+from detector.claims import Claim, ClaimIndex, Matcher, NewsText
+
+spanish = "La biblioteca del pueblo abrirá también los domingos a partir del mes que viene."
+Detector.load().score([" ".join([spanish] * 8)])
+matcher, index, claims = Matcher.load(), ClaimIndex(), [Claim(1, spanish)]
+index.add(claims, matcher.encode_claims(claims))
+matcher.match([NewsText(spanish)], index)
+EOF
 
 PATH=$PATH:/usr/sbin unshare --map-root-user --net \
     sh -c 'ip link set lo up && .venv/bin/pytest tests/installing/installed.py'
