@@ -136,7 +136,7 @@ def test_demo(tmp_path, monkeypatch):
         eventually(lambda: hits('"heating fault"'))
         eventually(lambda: hits("removed:true"))
         eventually(lambda: len(hits("title:bulletin")) > 1)
-        assert "Repeats a debunked claim" in visit("/")
+        assert "Resembles a claim that Orrin Fact Desk rated False" in visit("/")
         assert hits("debunked:true title:hoax") == []
         demo.send_signal(signal.SIGINT)
         assert demo.wait() == 0
