@@ -1,6 +1,7 @@
 """The kinds of search field: how each reads a term of a query, and how it counts its facet."""
 
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -22,7 +23,7 @@ _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 
 @dataclass(frozen=True)
-class SearchField:
+class SearchField(ABC):
     """The help shows `name:example` with its `meaning`. `facet` is its heading among the filters.
 
     `values` reads each article's values from SQL; without it, the value is the article's attribute `name`.
@@ -42,9 +43,9 @@ class SearchField:
         """The column or keyword that the index counts for the facet."""
         return self.name
 
+    @abstractmethod
     def clause(self, term: Term, lookup: Lookup) -> Query | None:
         """Return the query for a term, or None if the term is only punctuation. Raises `QueryError`."""
-        raise NotImplementedError
 
     def counts(self, tally: Mapping[Any, int], names: Names, total: int) -> dict[str, int]:
         """Return the hits for each value as a query spells it, in the facet's order."""
