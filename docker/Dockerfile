@@ -6,6 +6,7 @@
 FROM python:3.11-slim-bookworm AS base
 # Every library keeps its cache under HOME, the encoders included.
 ENV HOME=/cache \
+    MALLOC_ARENA_MAX=1 \
     NEWSWINNOW_HOME=/data \
     PIP_DISABLE_PIP_VERSION_CHECK=1 \
     PIP_NO_CACHE_DIR=1 \

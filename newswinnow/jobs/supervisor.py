@@ -1,6 +1,7 @@
 """`serve`: the four processes of one machine, restarted when they die or swell, and stopped together."""
 
 import logging
+import os
 import subprocess
 import sys
 import threading
@@ -15,6 +16,8 @@ logger = logging.getLogger(__name__)
 STOP_SECONDS = 8
 _STEADY_SECONDS = 30  # a process that lived this long is restarted at once
 _LONGEST_PAUSE = 30
+# With a heap for each thread, glibc keeps about 400 MB that a detect worker has freed.
+_ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
 
 
 class _Child:
@@ -28,7 +31,9 @@ class _Child:
         # Its own process group keeps Ctrl-C from it. Its input closes when the supervisor ends, even by
         # `kill -9`, and `--supervised` makes that its signal to stop.
         command = [sys.executable, "-P", "-m", "newswinnow", "--supervised", *self.arguments]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, process_group=0, env=_ONE_HEAP | os.environ
+        )
         self.started = time.monotonic()
         self.restart_at = None
 

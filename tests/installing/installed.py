@@ -87,7 +87,7 @@ def test_serve(site, tmp_path):
 
     def visit(path, form=None):
         with browser.open(f"http://127.0.0.1:{port}{path}", form and urlencode(form).encode()) as answer:
-            return answer.read().decode()
+            return answer.read().decode(errors="replace")  # a snapshot is a gzipped file
 
     def submit(path, **fields):
         inputs = (each.attributes for each in LexborHTMLParser(visit(path)).css("main form input[value]"))
