@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 pytest_plugins = [
     "tests.support.installation",
@@ -12,6 +13,9 @@ pytest_plugins = [
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+# Hypothesis also draws on the constants of whichever of our modules are loaded, so an example would depend on
+# the tests that ran before it.
+providers._get_local_constants = providers.Constants
 
 
 def pytest_collection_modifyitems(config, items):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from apiflask import APIBlueprint
 from apiflask.fields import UploadFile
 from flask import Response
-from pydantic import Field, StrictBool, create_model
+from pydantic import ConfigDict, Field, StrictBool, create_model
 
 from admin_frontend import files
 from admin_frontend.access import requires
@@ -31,6 +31,7 @@ from admin_frontend.inputs import Input, SourceView, Switch, Text
 from harvester.article import Article
 from newswinnow.accounts.edits import Author
 from newswinnow.accounts.users import Role
+from newswinnow.inputs import MAX_NAME
 from newswinnow.labels import SourceRole
 from newswinnow.reports import dashboard
 from newswinnow.sources import bulk, manage, overview, previews
@@ -85,6 +86,13 @@ class SourceSearch(SourceView, Paging):
 
 
 class Bulk(Write):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "if": {"properties": {"action": {"const": "role"}}},
+            "then": {"required": ["role"], "properties": {"role": {"type": "string"}}},
+        }
+    )
+
     action: bulk.BulkAction
     ids: list[Number] = Field(max_length=MAX_ROWS)
     list_id: Number | None = Field(None, description="Where `move` puts them; null is no list.")
@@ -93,7 +101,9 @@ class Bulk(Write):
 
 class Upload(Input):
     file: UploadFile
-    list_name: Label | None = Field(None, alias="list", description="For the rows that name no list.")
+    list_name: Text = Field(
+        "", alias="list", max_length=MAX_NAME, description="For the rows that name no list."
+    )
     update: Switch = Field("false", description="Give known sources the cells that their rows fill in.")
     preview: Switch = Field("false", description="Report, but change nothing.")
 
@@ -188,7 +198,7 @@ def import_sources(given: Upload) -> Any:
         database,
         given.file.stream,
         files.upload_name(given.file),
-        given.list_name,
+        given.list_name or None,
         update=given.update == "true",
         preview=given.preview == "true",
         author=Author(user.id),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from newswinnow.articles.store import snapshots
+from newswinnow.articles.store import articles, snapshots
 from newswinnow.articles.store.snapshots import Snapshot
 from newswinnow.articles.warc import as_record
 from newswinnow.errors import NotFound
@@ -12,7 +12,9 @@ from newswinnow.storage.database import Database
 
 def snapshots_of(database: Database, article_id: int) -> list[Snapshot]:
     with database.read() as connection:
-        return snapshots.of_article(connection, article_id) if is_id(article_id) else []
+        if not (is_id(article_id) and articles.load(connection, [article_id])):
+            raise NotFound(f"There is no article {article_id}.")
+        return snapshots.of_article(connection, article_id)
 
 
 def warcs(database: Database, article_ids: Iterable[int]) -> Iterator[bytes]:

@@ -33,3 +33,7 @@ def test_a_snapshot_shows_its_hash_and_leaves_only_as_a_warc(app, one_machine, v
         assert [body for _, _, body in warc_responses(download.data)] == [PAGE]
     assert visitor.get(f"/articles/{other}/snapshots.warc.gz").status_code == 404
     assert "/sign-in" in Visitor(app).get(path).location
+
+
+def test_an_article_that_does_not_exist_has_no_list_of_snapshots(api):
+    assert api.client.get("/api/v1/articles/7/snapshots").status_code == 404
