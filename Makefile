@@ -30,7 +30,7 @@ test: install
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 test-cluster: install
-	OMP_NUM_THREADS=1 $(BIN)/pytest -m cluster --numprocesses 2 --dist loadfile $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m cluster --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-wheel: install
 	tests/installing/wheel.sh
