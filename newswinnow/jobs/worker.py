@@ -44,6 +44,7 @@ class Worker(AbstractContextManager["Worker"]):
         self.stopping = stopping or threading.Event()
         self._held: dict[Job, float] = {}  # since when
         self._changed = threading.Condition()
+        self._claiming = threading.Lock()  # so that each claim knows of those before it
         self._loop = EventLoop()
         self.heartbeat = Heartbeat(self.database, queue, self.stopping, self._renew)
 
@@ -62,9 +63,10 @@ class Worker(AbstractContextManager["Worker"]):
         if self.stopping.is_set():
             return []
         wanted = [each for ids in batches for each in ids]
-        claimed = {job.id: job for job in leases.claim_or_yield(self.database, wanted)}
-        with self._changed:
-            self._held |= dict.fromkeys(claimed.values(), time.monotonic())
+        with self._claiming:
+            claimed = {job.id: job for job in leases.claim_or_yield(self.database, wanted, list(self._held))}
+            with self._changed:
+                self._held |= dict.fromkeys(claimed.values(), time.monotonic())
         return [batch for ids in batches if (batch := [claimed[each] for each in ids if each in claimed])]
 
     def start(self, task: Task, batch: Sequence[Job], then: Callable[[], None]) -> None:

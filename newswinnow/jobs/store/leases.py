@@ -18,14 +18,13 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import IntegrityError
 
-from newswinnow.jobs.job import Ending, Job, JobState, Priority
+from newswinnow.jobs.job import SUSPECT_ATTEMPTS, Ending, Job, JobState, Priority, may_start
 from newswinnow.moments import now
 from newswinnow.storage.database import Database, Upsert, update_in_order, upsert
 from newswinnow.storage.tables import jobs
 from newswinnow.storage.tables.columns import Moment
 
 LEASE = timedelta(seconds=30)
-SUSPECT_ATTEMPTS = 2  # then a job leaves its batch, lest one that kills its worker take the others along
 
 
 # Spelled out, or SQLite would not use the partial index of lanes.
@@ -80,6 +79,9 @@ _DUE = (
     .order_by(jobs.c.priority, jobs.c.due_at)
     .limit(bindparam("most"))
 )
+_SUSPECTS = select(jobs.c.id, jobs.c.attempts).where(
+    _AMONG, jobs.c.due_at <= _NOW, jobs.c.attempts >= SUSPECT_ATTEMPTS
+)
 _CLAIM = (
     update_in_order(jobs.c.subject, _AMONG, jobs.c.due_at <= _NOW, wait=False)
     .values(state=JobState.RUNNING, attempts=jobs.c.attempts + 1, again=False, sent_at=None)
@@ -126,11 +128,17 @@ def claim(connection: Connection, ids: Collection[int]) -> list[Job]:
     return [Job(*row) for row in rows]
 
 
-def claim_or_yield(database: Database, ids: Collection[int]) -> list[Job]:
-    """Lease the jobs in a transaction of their own, or none if another worker has just taken their lane."""
+def claim_or_yield(database: Database, ids: Collection[int], beside: Collection[Job]) -> list[Job]:
+    """Lease the jobs that may run beside a worker's others, or none if another has just taken their lane."""
+    attempts, kept_apart = {job.attempts for job in beside}, set()
     try:
         with database.write() as connection:
-            return claim(connection, ids)
+            for suspect in connection.execute(_SUSPECTS, {"ids": ids, "now": now()}):
+                if may_start(suspect.attempts + 1, attempts):
+                    attempts.add(suspect.attempts + 1)
+                else:
+                    kept_apart.add(suspect.id)
+            return claim(connection, [each for each in ids if each not in kept_apart])
     except IntegrityError:
         return []
 

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import select, update
 
 from newswinnow.errors import Unavailable
-from newswinnow.jobs.job import MAX_ATTEMPTS, Ending, JobState, Priority
+from newswinnow.jobs.job import MAX_ATTEMPTS, SUSPECT_ATTEMPTS, Ending, JobState, Priority
 from newswinnow.jobs.roles import Queue
 from newswinnow.jobs.store import backlog, dispatches, leases
 from newswinnow.moments import now
@@ -50,6 +50,13 @@ class Failing:
 
     def run(self, subjects):
         raise self.error
+
+
+class Succeeding:
+    kind = JobKind.SCORE
+
+    def run(self, subjects):
+        return {}
 
 
 def test_each_job_goes_to_one_of_many_claimants(table):
@@ -125,10 +132,33 @@ def test_an_outage_costs_no_attempt(installation, table):
 
 def test_jobs_that_were_lost_twice_run_alone(table):
     table(leases.enqueue, JobKind.SCORE, [1, 2, 3])
-    for _ in range(leases.SUSPECT_ATTEMPTS):
+    for _ in range(SUSPECT_ATTEMPTS):
         assert len(table.claim()) == 3
         table.let_time_pass()
     assert len(table.claim()) == 1
+
+
+@pytest.mark.parametrize("kinds", [(JobKind.SCORE, JobKind.MATCH), (JobKind.MATCH, JobKind.SCORE)])
+def test_a_job_that_kills_its_worker_takes_no_other_along(installation, table, kinds):
+    """Every message is an old one that names all the jobs, and the killer never leaves the others time."""
+    for kind in kinds:
+        table(leases.enqueue, kind, [1, 2])
+    rows = table.rows()
+    (killer,) = [row.id for row in rows if (row.kind, row.subject) == (JobKind.SCORE, 1)]
+    while any(row.due_at for row in table.rows()):
+        table.let_time_pass()
+        with new_worker(installation, Queue.DETECT) as worker:
+            held = [
+                job
+                for kind in kinds
+                for batch in worker.claim([[row.id for row in rows if row.kind == kind]])
+                for job in batch
+            ]
+            if any(job.id == killer and job.attempts <= MAX_ATTEMPTS for job in held):
+                worker._held.clear()  # as in its death, it hands nothing back
+            else:
+                worker.run(Succeeding(), held)
+    assert [dead.id for dead in table(backlog.dead_jobs)] == [killer]
 
 
 def test_a_worker_that_stops_hands_back_what_it_holds(installation, table, monkeypatch):
