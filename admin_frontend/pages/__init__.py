@@ -1,40 +1,31 @@
-"""One blueprint for each page."""
+"""The pages, in a folder for each subject. Each module has one blueprint."""
 
 from flask import Flask
 
-from admin_frontend.pages import (
-    account,
+from admin_frontend.pages import monitoring, reference, search
+from admin_frontend.pages.accounts import account, entrance, users
+from admin_frontend.pages.alerts import destinations, searches
+from admin_frontend.pages.factchecks import claims, intake
+from admin_frontend.pages.reports import compare, dashboard, profile, spreading
+from admin_frontend.pages.reviews import (
     articles,
-    compare,
-    dashboard,
-    destinations,
-    entrance,
-    factcheck_intake,
-    factchecks,
-    importing,
-    lists,
     lookup,
     matches,  # noqa: F401 (it adds to the blueprint of articles)
-    monitoring,
-    profile,
     queue,
-    reference,
     rounds,
-    search,
-    searches,
     snapshots,
-    source,
-    sources,
-    spreading,
-    users,
 )
+from admin_frontend.pages.sources import importing, lists, source, table
 
 
 def install(app: Flask) -> None:
-    desk = (queue, rounds, articles, snapshots, lookup, searches, destinations)
-    overviews = (spreading, search, compare, profile, dashboard)
-    crawl_lists = (sources, source, importing, lists)
-    checks = (factchecks, factcheck_intake)
-    others = (entrance, account, users, reference, monitoring)
-    for module in (*desk, *overviews, *crawl_lists, *checks, *others):
+    for module in (
+        *(queue, rounds, articles, snapshots, lookup),
+        *(searches, destinations),
+        *(spreading, compare, profile, dashboard),
+        *(table, source, importing, lists),
+        *(claims, intake),
+        *(entrance, account, users),
+        *(search, reference, monitoring),
+    ):
         app.register_blueprint(module.page)

@@ -24,6 +24,11 @@ def texts(response, selector):
     return [" ".join(node.text().split()) for node in html(response).css(selector)]
 
 
+def link(response, text):
+    [address] = {each.attributes["href"] for each in html(response).css("a") if each.text().strip() == text}
+    return address
+
+
 class Visitor:
     """Keeps cookies, and sends forms with their CSRF token. Without a role it is not signed in."""
 

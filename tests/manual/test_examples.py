@@ -23,7 +23,7 @@ NOT_RUN = {
     r"^newswinnow (serve|web|scheduler|worker)\b": "never ends; test_end_to_end.py and tests/cluster run it",
     r"^export NEWSWINNOW_(DATABASE|BROKER|SEARCH)_URL": "names the reader's own servers",
     r"^(python -m |python )?(benchmarks[./]|detector\S+recipe)": "takes minutes, or data that is not here",
-    r"^schemathesis ": "takes minutes; tests/admin_frontend/test_api.py runs a short form",
+    r"^schemathesis ": "takes minutes; tests/admin_frontend/api/test_api.py runs a short form",
 }
 OUTSIDE = re.compile(r"https?://(?!127\.)\S+|(?<![@\w.])[\w.-]+\.(?:com|org|net|info|uk)\b")
 

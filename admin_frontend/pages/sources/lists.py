@@ -10,7 +10,7 @@ from admin_frontend.errors import form_errors, render
 from admin_frontend.forms import author, forced
 from admin_frontend.inputs import Input, read
 from admin_frontend.pages.navigation import done
-from admin_frontend.pages.sources import bulk_message
+from admin_frontend.pages.sources.table import bulk_message
 from newswinnow.sources import bulk, lists
 from newswinnow.sources.bulk import BulkAction
 from newswinnow.sources.store.lists import CrawlList

@@ -10,7 +10,7 @@ from admin_frontend import forms
 from admin_frontend.current import database, user
 from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Id, Input, Switch, read
-from admin_frontend.pages import outcomes, rounds
+from admin_frontend.pages.reviews import outcomes, rounds
 from newswinnow.accounts import users
 from newswinnow.accounts.users import Role
 from newswinnow.labels import Label

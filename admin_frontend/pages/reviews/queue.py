@@ -10,8 +10,8 @@ from admin_frontend import files, forms
 from admin_frontend.current import database, installation, user
 from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Id, IdOrNone, Input, QueueFilter, Switch, read
-from admin_frontend.pages import outcomes, rounds
 from admin_frontend.pages.navigation import done
+from admin_frontend.pages.reviews import outcomes, rounds
 from newswinnow.accounts import users
 from newswinnow.alerts import searches
 from newswinnow.errors import InvalidInput, NewswinnowError

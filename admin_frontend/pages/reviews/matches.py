@@ -7,9 +7,9 @@ from admin_frontend.current import database, user
 from admin_frontend.errors import form_errors
 from admin_frontend.forms import author
 from admin_frontend.inputs import Input, read
-from admin_frontend.pages import rounds
-from admin_frontend.pages.articles import page, show
 from admin_frontend.pages.navigation import done
+from admin_frontend.pages.reviews import rounds
+from admin_frontend.pages.reviews.articles import page, show
 from newswinnow.factchecks.matching import repetition, stored_articles
 from newswinnow.factchecks.matching.match import MatchDecision, StoredMatch
 from newswinnow.reviews import match_decisions

@@ -11,7 +11,7 @@ from admin_frontend.current import database
 from admin_frontend.errors import form_errors, render
 from admin_frontend.forms import author
 from admin_frontend.inputs import Input, Text, read
-from admin_frontend.pages.factchecks import typed
+from admin_frontend.pages.factchecks.claims import typed
 from admin_frontend.pages.navigation import done
 from admin_frontend.wording import counted
 from newswinnow.accounts.users import Role

@@ -21,16 +21,11 @@ from newswinnow.search.parser import parse
 from newswinnow.search.query import And
 from newswinnow.sources import lists, manage
 from newswinnow.storage import tables
-from tests.admin_frontend.visitors import Visitor, html, texts, user_in
+from tests.admin_frontend.visitors import Visitor, html, link, texts, user_in
 from tests.support.desk import Webhook, edit, settle, write
 from tests.support.installation import add_article, add_source
 
 MARKUP = "\"'><x-injected>"
-
-
-def link(response, text):
-    [address] = {each.attributes["href"] for each in html(response).css("a") if each.text().strip() == text}
-    return address
 
 
 def crawl(visitor):

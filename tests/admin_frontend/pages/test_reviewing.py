@@ -8,8 +8,7 @@ from newswinnow.alerts import searches
 from newswinnow.articles.document import Route
 from newswinnow.reviews import actions
 from tests.admin_frontend.newsroom import fill
-from tests.admin_frontend.test_pages import link
-from tests.admin_frontend.visitors import Visitor, html, texts, user_in
+from tests.admin_frontend.visitors import Visitor, html, link, texts, user_in
 from tests.support.desk import edit, prose, rescore, settle
 from tests.support.installation import load_article
 

@@ -1,0 +1,1 @@
+"""Fact-checks, and where they come from."""

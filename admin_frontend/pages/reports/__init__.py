@@ -1,0 +1,1 @@
+"""The overviews: the dashboard, Spreading, Compare and an outlet's profile."""

@@ -1,0 +1,1 @@
+"""The queues, and an article's page with all that can be decided on it."""
