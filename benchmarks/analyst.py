@@ -3,6 +3,7 @@
 import re
 import secrets
 from contextlib import suppress
+from typing import Any
 
 import requests
 
@@ -31,10 +32,12 @@ class Analyst:
         """Read an answer of any length."""
         return sum(chunk.count(b"\n") for chunk in self.ask(path, stream=True).iter_content(1 << 16))
 
-    def submit(self, path: str, **fields: str) -> requests.Response:
-        """Open a page, and send its form."""
+    def submit(
+        self, path: str, action: str | None = None, files: dict[str, Any] | None = None, /, **fields: str
+    ) -> requests.Response:
+        """Open a page, and send its form: to the page's own address, unless there is an `action`."""
         token = re.search(r'name="csrf_token" value="(.+?)"', self.ask(path).text)[1]
-        return self.ask(path, "POST", data={"csrf_token": token, **fields})
+        return self.ask(action or path, "POST", data={"csrf_token": token, **fields}, files=files)
 
     def _is_served(self) -> bool:
         with suppress(requests.ConnectionError):

@@ -56,6 +56,9 @@ class Server(NamedTuple):
         action(self.analyst)
         return Reading(time.perf_counter() - started, sum(megabytes(pid, "VmHWM") for pid in family))
 
+    def read(self, path: str) -> Reading:
+        return self.time(lambda analyst: analyst.lines(path))
+
 
 @contextmanager
 def running(command: str, installation: Installation) -> Iterator[Server]:
