@@ -53,14 +53,12 @@ def _look_up(installation: Installation, tip: str) -> Timings:
     def ask(analyst: Analyst) -> None:
         analyst.ask("/api/v1/lookup", "POST", json={"tip": tip})
 
+    def is_idle() -> bool:
+        return not any(each.waiting or each.running for each in progress(installation.database).backlogs)
+
     yield "look up an article, with no worker", COMMAND, command_line(installation, "lookup", tip)
     with serving(installation) as server:
-        eventually(
-            lambda: (
-                not any(each.waiting or each.running for each in progress(installation.database).backlogs)
-            ),
-            900,
-        )
+        eventually(is_idle, 900)
         yield "look up an article", API, server.time(ask)
         yield "look up an article", PAGE, server.time(lambda analyst: analyst.submit("/lookup", tip=tip))
         yield "look up an article", COMMAND, command_line(installation, "lookup", tip)
