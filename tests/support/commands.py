@@ -2,10 +2,12 @@
 
 import json
 import os
+import secrets
 import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 from typer.testing import CliRunner
 
@@ -34,8 +36,13 @@ def json_lines(text):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Return a port below those that the system hands out, so that no other socket takes it meanwhile."""
+    while True:
+        with (
+            suppress(OSError),
+            socket.create_server(("127.0.0.1", 20_000 + secrets.randbelow(12_000))) as listener,
+        ):
+            return listener.getsockname()[1]
 
 
 def eventually(condition, seconds=120):
