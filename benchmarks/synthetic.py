@@ -1,4 +1,4 @@
-"""Fill the configured installation with made-up articles, for the benchmarks that need a large one.
+"""Fill an installation on SQLite with made-up articles, for the benchmarks that need a large one.
 
     NEWSWINNOW_HOME=/tmp/large python -m benchmarks.synthetic --articles 500000 --sources 2000
 
@@ -8,7 +8,7 @@ and one in a hundred repeats a debunked claim. 3% of the stories are flagged, an
 reviewed. A tenth of the sources are unreliable. All are paused, since their addresses lead nowhere.
 
 Articles, verdicts, matches and reviews are written in bulk. Stories, triggers, counts and the index are
-derived from them by the platform's own code.
+derived from them by the platform's own code. `benchmarks.traces` then adds what else crawling them leaves.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from rich.console import Console
 from rich.progress import track
 from sqlalchemy import insert
 
+from benchmarks.traces import add_traces
 from newswinnow.accounts import users
 from newswinnow.factchecks.factcheck import FactCheck, Provenance
 from newswinnow.factchecks.store import saving
@@ -38,7 +39,7 @@ from newswinnow.storage.keys import digest
 
 ARTICLES_A_DAY, WORDS_IN_BODY, CLAIMS = 50_000, 780, 2000
 DOMAINS = ("politics", "health", "conspiracy", "general", "world")
-CHUNK = 2000
+CHUNK = 5000
 Rows = dict[str, list[dict[str, Any]]]
 
 
@@ -83,7 +84,8 @@ class Newsflow:
                 "title": " ".join(self._words[first : first + 8]),
                 "body": " ".join(self._words[first + 8 : first + 8 + WORDS_IN_BODY]),
                 "links": [f"https://site-{self._skewed(5000)}.example/{story}" for _ in range(2)],
-                "fingerprint": digest(str(number)),
+                "fingerprint": digest("text", str(number)),
+                "headline": digest("headline", str(number)),
                 "seen": seen,
             }
         )
@@ -134,8 +136,6 @@ def fill(installation: Installation, articles: int, sources: int) -> None:
         for number in ids:
             flow.add(number, rows)
         _store(installation, ids, rows)
-    with database.write() as connection:
-        connection.execute(tables.jobs.delete())
 
 
 def _role(source: int) -> str:
@@ -158,6 +158,7 @@ def _store(installation: Installation, ids: Sequence[int], rows: Rows) -> None:
             connection, TriggerKind.DEBUNKED, [each.article_id for each in debunked], debunked
         )
         counts.recount(connection, ids)
+        connection.execute(tables.jobs.delete())
     copy_articles(installation.database, installation.index, ids)
 
 
@@ -167,4 +168,8 @@ if __name__ == "__main__":
     parser.add_argument("--sources", type=int, default=2000)
     arguments = parser.parse_args()
     with Installation() as opened:
+        with opened.database.write() as writer:
+            writer.exec_driver_sql("PRAGMA cache_size = -1000000")  # a gigabyte, for the indexes of digests
+            writer.exec_driver_sql("PRAGMA wal_autocheckpoint = 200000")
         fill(opened, arguments.articles, arguments.sources)
+        add_traces(opened)
