@@ -43,15 +43,19 @@ CHUNK = 5000
 Rows = dict[str, list[dict[str, Any]]]
 
 
+def run_of_words(pick: random.Random) -> list[str]:
+    vocabulary = [f"w{number}" for number in range(50_000)]
+    frequencies = list(accumulate(1 / rank for rank in range(1, len(vocabulary) + 1)))
+    return pick.choices(vocabulary, cum_weights=frequencies, k=2_000_000)
+
+
 class Newsflow:
     """Makes the rows of one article after another. A story's text is a stretch of one long run of words."""
 
     def __init__(self, sources: Sequence[int], claims: Sequence[int], reviewer: int, start: datetime) -> None:
         self._sources, self._claims, self._reviewer, self._start = sources, claims, reviewer, start
         self._pick, self._stories = random.Random(0), [0]
-        vocabulary = [f"w{number}" for number in range(50_000)]
-        frequencies = list(accumulate(1 / rank for rank in range(1, len(vocabulary) + 1)))
-        self._words = self._pick.choices(vocabulary, cum_weights=frequencies, k=2_000_000)
+        self._words = run_of_words(self._pick)
 
     def add(self, number: int, rows: Rows) -> None:
         story = self._story_of(number)
