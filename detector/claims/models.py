@@ -14,9 +14,9 @@ from detector.claims import shipped
 from detector.claims.packing import token_states
 from detector.claims.vectors import WIDTH, unit
 from detector.encoders import EncoderSpec
-from detector.encoders.checkpoints import loading, locate
-from detector.encoders.devices import choose_device, choose_precision
-from detector.encoders.layers import load_checkpoint, pinned
+from detector.encoders.checkpoints import locate
+from detector.encoders.devices import choose_device
+from detector.encoders.layers import load_network, load_tokenizer, pinned
 from detector.encoders.runtime import accelerate
 
 SENTENCE_ENCODER = EncoderSpec(
@@ -42,9 +42,10 @@ class MatchingModels:
     def __init__(self, device: str = "auto", encoders: Path | None = None) -> None:
         self._device, self._encoders = choose_device(device), encoders
         folder = locate(SENTENCE_ENCODER, encoders)
-        self._encoder, tokenizer = load_checkpoint(SENTENCE_ENCODER, folder, choose_precision(self._device))
+        tokenizer = load_tokenizer(folder)
+        self._encoder = load_network(SENTENCE_ENCODER, folder, self._device)
         self.spec = pinned(SENTENCE_ENCODER, folder, self._encoder, tokenizer.model_max_length)
-        accelerate(self._encoder.to(self._device), int8=SENTENCE_ENCODER.int8)
+        accelerate(self._encoder, int8=SENTENCE_ENCODER.int8)
         self._tokenizer = tokenizer.backend_tokenizer
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -87,11 +88,10 @@ class MatchingModels:
     def _reader(self) -> Any:
         """The cross-encoder, which is not needed until a text comes near a claim."""
         folder = locate(CROSS_ENCODER, self._encoders)
-        with loading(folder):
-            reader = transformers.AutoModelForSequenceClassification.from_pretrained(
-                folder, dtype=choose_precision(self._device)
-            )
-        accelerate(reader.eval().to(self._device), int8=CROSS_ENCODER.int8)
+        reader = load_network(
+            CROSS_ENCODER, folder, self._device, kind=transformers.AutoModelForSequenceClassification
+        )
+        accelerate(reader, int8=CROSS_ENCODER.int8)
         return reader
 
     def _tokens(self, text: str, most: int = SENTENCE_ENCODER.max_tokens) -> list[int]:

@@ -18,7 +18,8 @@ from detector.errors import DetectorError, first_line
 log = logging.getLogger(__name__)
 
 _HUB_TIMEOUT = 15
-_SETTINGS = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "model.*.index.json"]
+_VOCABULARIES = ["tokenizer.json", "vocab.*", "*.model"]
+_SETTINGS = ["config.json", "*token*.json", "merges.txt", "model.*.index.json", *_VOCABULARIES]
 _WEIGHTS = ["model*.safetensors", "pytorch_model.bin"]
 # While it reads a checkpoint, transformers changes settings of torch that all threads share.
 _ONE_AT_A_TIME = threading.RLock()
@@ -70,9 +71,12 @@ def loading(folder: Path) -> Iterator[None]:
 
 
 def _is_whole(folder: Path) -> bool:
-    """Return whether a copy has all its weights. A file that is cut short raises its parser's error."""
+    """Return whether a copy has all its parts. A file that is cut short raises its parser's error."""
     for path in folder.glob(_WEIGHTS[0]):
         safe_open(path, "np")
+    # Another program may have fetched the network without its tokenizer.
+    if not (folder / "config.json").exists() or not any(any(folder.glob(each)) for each in _VOCABULARIES):
+        return False
     if not all(path.read_bytes().rstrip().endswith(b"}") for path in folder.glob("*.json")):
         return False
     if (index := folder / "model.safetensors.index.json").exists():

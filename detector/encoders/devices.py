@@ -1,12 +1,14 @@
-"""Choose a device that works, and the precision that suits it."""
+"""Choose a device that works and the precision that suits it, and tell when it fails."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 import torch
 from torch.nn import functional
 
-from detector.errors import DetectorError, first_line
+from detector.errors import DetectorError, DeviceFailure, first_line
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +40,21 @@ def choose_precision(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         return torch.float16
     native = torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
+    # oneDNN can be held below what the processor offers, by ONEDNN_MAX_CPU_ISA.
+    return torch.bfloat16 if native and torch.ops.mkldnn._is_mkldnn_bf16_supported() else torch.float32
+
+
+@contextmanager
+def failures_of(device: torch.device) -> Iterator[None]:
+    """Raise `DeviceFailure` for a GPU's errors. Its libraries report many as a plain `RuntimeError`."""
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise DeviceFailure(f"The device {device} has too little free memory.") from error
+    except RuntimeError as error:
+        if device.type == "cpu" and not isinstance(error, torch.AcceleratorError):
+            raise
+        raise DeviceFailure(f"The device {device} has failed: {first_line(error)}.") from error
 
 
 def _trial_pass(device: torch.device) -> None:

@@ -12,11 +12,10 @@ import torch
 
 from detector.encoders.batches import padded_shape, plan_batches
 from detector.encoders.checkpoints import locate
-from detector.encoders.devices import choose_device, choose_precision
-from detector.encoders.layers import load_checkpoint, neuron_readers, pinned
+from detector.encoders.devices import choose_device, failures_of
+from detector.encoders.layers import load_network, load_tokenizer, neuron_readers, pinned
 from detector.encoders.runtime import accelerate
 from detector.encoders.spec import EncoderSpec
-from detector.errors import DetectorError, DeviceFailure, first_line
 
 # Few on a GPU, so that even a short list is tokenised while the device works.
 _TEXTS_TOKENISED_AT_ONCE = {"cpu": 256, "cuda": 32}
@@ -51,16 +50,13 @@ class Encoder:
     ) -> None:
         self.device = choose_device(device)
         self.folder = locate(spec, encoders)
-        self._model, tokenizer = load_checkpoint(
-            spec, self.folder, precision or choose_precision(self.device)
-        )
+        tokenizer = load_tokenizer(self.folder)
+        self._model = load_network(spec, self.folder, self.device, precision)
         self.spec = pinned(spec, self.folder, self._model, tokenizer.model_max_length)
-        if spec.layers and self._model.config.is_encoder_decoder:
-            self._model = self._model.get_encoder()
         self.width: int = self._model.config.hidden_size * max(len(spec.layers), 1)
         readers = neuron_readers(self._model, spec)
         self.width += sum(readers.values())
-        accelerate(self._model.to(self.device), int8=spec.int8 and not precision)
+        accelerate(self._model, int8=spec.int8 and not precision)
         self._neurons: dict[str, torch.Tensor] = {}
         for name in readers:
             self._model.get_submodule(name).register_forward_pre_hook(partial(self._keep_neurons, name))
@@ -100,31 +96,32 @@ class Encoder:
         return tokens
 
     def _pool_tokens(self, texts: list[_Tokens]) -> list[Pooled]:
-        while True:
-            try:
-                batches = list(
-                    plan_batches([len(t.ids) for t in texts], self._batch_tokens, self._length_step)
-                )
-                # A GPU runs ahead of Python until a result is fetched, so all are queued first.
-                queued = [self._forward([texts[index] for index in batch]) for batch in batches]
-                sums = [batch_sums.cpu().numpy() for batch_sums in queued]
-                break
-            except torch.OutOfMemoryError as error:
-                if self._batch_tokens <= self.spec.max_tokens:
-                    raise DetectorError(f"{self.device} has too little memory for one text.") from error
-                self._batch_tokens //= 2
-            except RuntimeError as error:
-                if self.device.type == "cpu" and not isinstance(error, torch.AcceleratorError):
-                    raise
-                raise DeviceFailure(f"The device {self.device} has failed: {first_line(error)}.") from error
-        rows = dict(zip(chain(*batches), chain(*sums), strict=True))
+        with failures_of(self.device):
+            sums = self._sums(texts)
         return [
             Pooled(
-                rows[index][: text.parts + 1],
+                sums[index][: text.parts + 1],
                 np.bincount(text.part_of, minlength=text.parts + 1).astype(np.float32),
             )
             for index, text in enumerate(texts)
         ]
+
+    def _sums(self, texts: list[_Tokens]) -> dict[int, np.ndarray]:
+        """Return each text's sums by its number. Batches are halved until the device has room for them."""
+        lengths = [len(text.ids) for text in texts]
+        while True:
+            batches = list(plan_batches(lengths, self._batch_tokens, self._length_step))
+            try:
+                # A GPU runs ahead of Python until a result is fetched, so all are queued first.
+                queued = [self._forward([texts[index] for index in batch]) for batch in batches]
+                return dict(
+                    zip(chain(*batches), chain(*(each.cpu().numpy() for each in queued)), strict=True)
+                )
+            except torch.OutOfMemoryError:
+                self._neurons.clear()
+                if self._batch_tokens <= self.spec.max_tokens:
+                    raise
+                self._batch_tokens //= 2
 
     def _keep_neurons(self, name: str, module: torch.nn.Module, inputs: tuple[torch.Tensor]) -> None:
         self._neurons[name] = inputs[0]

@@ -4,7 +4,7 @@ The operations of oneDNN are private to torch, so pyproject.toml caps torch at t
 """
 
 import os
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -33,7 +33,9 @@ def accelerate(model: PreTrainedModel, int8: bool = False) -> None:
         choose_precision(model.device),
     ):
         for parent in list(model.modules()):
-            faster = partial(_Int8Linear, quantise=_Quantiser()) if int8 else _PackedLinear
+            faster = (
+                partial(_Int8Linear, quantise=_Quantiser(), most=_weight_steps()) if int8 else _PackedLinear
+            )
             for name, child in parent.named_children():
                 if type(child) is nn.Linear:
                     setattr(parent, name, faster(child))
@@ -70,11 +72,9 @@ class _Quantiser:
 class _Int8Linear(nn.Module):
     """A linear layer in 8 bits. Each token has its own scale, so a few huge ones do not blur the rest."""
 
-    def __init__(self, linear: nn.Linear, quantise: _Quantiser) -> None:
+    def __init__(self, linear: nn.Linear, quantise: _Quantiser, most: int) -> None:
         super().__init__()
         self.quantise = quantise
-        # Without VNNI, sums of 8-bit products overflow unless the weights give up a bit.
-        most = _MOST_STEPS if torch.cpu._is_vnni_supported() else _MOST_STEPS // 2
         weight, steps = _in_8_bits(linear.weight.detach().float(), most)
         self.weight = torch.ops.onednn.qlinear_prepack(weight, [512, linear.in_features])
         self.steps, self.zeros = steps.flatten(), torch.zeros(len(weight), dtype=torch.long)
@@ -98,6 +98,16 @@ class _Int8Linear(nn.Module):
             "",
         )
         return torch.addcmul(self.bias, products, steps, out=products)
+
+
+@cache
+def _weight_steps() -> int:
+    """Return the steps that a weight may have. Without VNNI, sums overflow unless it gives up a bit."""
+    width = 64
+    trial = nn.utils.skip_init(nn.Linear, width, width, bias=False)
+    nn.init.ones_(trial.weight)
+    sums = _Int8Linear(trial, _Quantiser(), _MOST_STEPS)(torch.ones(1, width, width))
+    return _MOST_STEPS if sums.round().eq(width).all() else _MOST_STEPS // 2
 
 
 def _in_8_bits(rows: Tensor, most: int = _MOST_STEPS) -> tuple[Tensor, Tensor]:

@@ -170,7 +170,7 @@ def fit_misrobaerta(
     if validation is None:
         validation = validation_rows(labels, seed)
     train = np.setdiff1d(np.arange(len(labels)), validation)
-    with seeded(seed):
+    with seeded(seed, device):
         network = MisRoBaerta(bart.shape[1], roberta.shape[1], int(labels.max()) + 1, architecture)
         network.bart_input.fit(bart[train])
         network.roberta_input.fit(roberta[train])

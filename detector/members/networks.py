@@ -28,9 +28,10 @@ class Schedule:
 
 
 @contextmanager
-def seeded(seed: int) -> Iterator[None]:
+def seeded(seed: int, device: str | torch.device = "cpu") -> Iterator[None]:
     """Make initial weights, dropout and shuffling repeatable, and leave the caller's generator as it was."""
-    with torch.random.fork_rng():
+    # Left to itself this would start every GPU, even one that has failed its trial.
+    with torch.random.fork_rng([device] if torch.device(device).type == "cuda" else []):
         torch.manual_seed(seed)
         yield
 

@@ -18,7 +18,7 @@ import torch
 from cachetools import LRUCache, TTLCache
 from scipy.special import expit
 
-from detector.errors import DetectorError
+from detector.errors import DetectorError, DeviceFailure
 from detector.scoring.calibration import DEFAULT_FALSE_ALARM_RATE, threshold_for_few
 from detector.scoring.cascade import Cascade
 from detector.scoring.explanation import explain, placed
@@ -213,6 +213,8 @@ class Detector:
         if cascade.model is not self._model and cascade.model.name not in self._unavailable:
             try:
                 cascade.encoders  # noqa: B018
+            except DeviceFailure:
+                raise
             except DetectorError as error:
                 log.error("%s Texts that need it stay unscored.", error)
                 self._unavailable[cascade.model.name] = True

@@ -55,7 +55,7 @@ def text_network(
         def forward(rows: np.ndarray) -> Tensor:
             return network([study.texts[row] for row in rows])
 
-        with seeded(split.seed):
+        with seeded(split.seed, study.device):
             network = build(pretrained, len(study.classes)).to(study.device)
             fit_network(network, forward, study.labels, split.train, split.validation, schedule)
         return probabilities(forward, split.test, schedule.batch_size)

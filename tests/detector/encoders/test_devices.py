@@ -13,6 +13,7 @@ from packaging.requirements import Requirement
 from detector import DetectorError, DeviceFailure
 from detector.encoders import Encoder, EncoderSpec, devices
 from detector.encoders.batches import padded_shape, plan_batches
+from detector.members.networks import seeded
 
 FAULTS = [
     torch.AcceleratorError("CUDA error: no kernel image is available for execution on the device\nMore."),
@@ -44,6 +45,14 @@ def test_a_gpu_that_was_asked_for_is_refused_with_the_reason(useless_gpu):
         devices.choose_device("cuda")
 
 
+def test_training_on_the_cpu_leaves_a_useless_gpu_alone(useless_gpu):
+    draws = []
+    for _ in range(2):
+        with seeded(0, devices.choose_device("auto")):
+            draws.append(torch.rand(1))
+    assert draws[0] == draws[1]
+
+
 def test_the_trial_passes_on_a_sound_device():
     assert devices._trial_pass(torch.device("cpu")) is None
 
@@ -55,6 +64,16 @@ def test_a_device_that_breaks_is_told_from_a_bad_text(tiny, monkeypatch):
     encoder = Encoder(EncoderSpec(str(tiny["distilbert"])), device="cpu")
     monkeypatch.setattr(encoder, "_forward", fail)
     with pytest.raises(DeviceFailure, match="illegal memory access"):
+        encoder.encode(["text"])
+
+
+def test_a_device_without_room_for_one_text_has_failed(tiny, monkeypatch):
+    def fail(texts):
+        raise torch.OutOfMemoryError
+
+    encoder = Encoder(EncoderSpec(str(tiny["distilbert"]), max_tokens=64), device="cpu")
+    monkeypatch.setattr(encoder, "_forward", fail)
+    with pytest.raises(DeviceFailure, match="too little free memory"):
         encoder.encode(["text"])
 
 

@@ -66,3 +66,8 @@ def test_a_file_that_is_cut_short_in_the_cache_is_fetched_again(fetched, name):
     fetched.clear()
     np.testing.assert_array_equal(Encoder(SPEC, device="cpu").encode(["a text"]), expected)
     assert fetched == [name]
+
+
+def test_a_tokenizer_that_the_cache_lacks_is_fetched(fetched):
+    (Encoder(SPEC, device="cpu").folder / "tokenizer.json").unlink()
+    assert Encoder(SPEC, device="cpu").encode(["a text"]).any()

@@ -13,7 +13,7 @@ import transformers
 from detector import DetectorError
 from detector.encoders import EmbeddingCache, Encoder, EncoderSpec, checkpoints
 from detector.encoders.devices import choose_precision
-from detector.encoders.runtime import _Int8Linear, _Quantiser
+from detector.encoders.runtime import _Int8Linear, _Quantiser, _weight_steps
 from detector.members.networks import seeded
 from tests.support.encoders import tiny_encoder
 from tests.support.models import article
@@ -53,7 +53,7 @@ def test_8_bits_stay_close_to_the_plain_layer_whatever_a_neighbour_holds(precisi
         plain, tokens = torch.nn.Linear(64, 32).to(precision), torch.randn(1, 9, 64).to(precision)
     tokens[0, 0] *= 1000
     tokens[0, 1] = 0
-    layer = _Int8Linear(plain, _Quantiser())
+    layer = _Int8Linear(plain, _Quantiser(), _weight_steps())
     torch.testing.assert_close(layer(tokens)[:, 1:], plain(tokens)[:, 1:], atol=0.03, rtol=0)
     assert torch.equal(layer(tokens)[:, 1:], layer(tokens[:, 1:]))
 
@@ -67,6 +67,23 @@ def test_neurons_are_pooled_after_the_layers(tiny):
     spec = EncoderSpec(str(tiny["roberta"]), layers=(2,), pooling="mean+neurons")
     [ours] = Encoder(spec, device="cpu", precision=torch.float32).encode(TEXTS[1:2])
     np.testing.assert_allclose(ours[32:], neurons[0][0].mean(0).detach(), atol=1e-5)
+
+
+def test_token_embeddings_stay_in_a_file_that_may_be_deleted(tiny, tmp_path):
+    shutil.copytree(tiny["roberta"], tmp_path, dirs_exist_ok=True)
+    encoder = Encoder(EncoderSpec(str(tmp_path)), device="cpu")
+    assert not list(encoder._model.get_input_embeddings().parameters())
+    expected = encoder.encode(TEXTS)
+    (tmp_path / "model.safetensors").unlink()
+    np.testing.assert_array_equal(encoder.encode(TEXTS), expected)
+
+
+def test_a_checkpoint_in_shards_is_the_same_encoder(encoder, tmp_path):
+    shutil.copytree(encoder.folder, tmp_path, ignore=shutil.ignore_patterns("model.*"), dirs_exist_ok=True)
+    transformers.AutoModel.from_pretrained(encoder.folder).save_pretrained(tmp_path, max_shard_size="200KB")
+    sharded = Encoder(replace(encoder.spec, name=str(tmp_path)), device="cpu")
+    assert list(sharded._model.get_input_embeddings().parameters())
+    np.testing.assert_array_equal(sharded.encode(TEXTS), encoder.encode(TEXTS))
 
 
 def test_parts_are_summed_apart(encoder):

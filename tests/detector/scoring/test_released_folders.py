@@ -19,7 +19,7 @@ def released(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def _float32(monkeypatch):
-    monkeypatch.setattr("detector.encoders.encoder.choose_precision", lambda device: torch.float32)
+    monkeypatch.setattr("detector.encoders.layers.choose_precision", lambda device: torch.float32)
 
 
 @pytest.mark.parametrize("name", ["cascade", "committee", "misrobaerta"])
