@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select, update
 
+from detector import DeviceFailure
 from newswinnow.errors import Unavailable
 from newswinnow.jobs.job import MAX_ATTEMPTS, SUSPECT_ATTEMPTS, Ending, JobState, Priority
 from newswinnow.jobs.roles import Queue
@@ -118,6 +119,15 @@ def test_a_failing_job_backs_off_dies_with_its_error_and_can_be_replayed(install
     assert (dead.subject, dead.detail) == (1, "KeyError: 'lost'")
     assert table(backlog.replay) == 1
     assert table.claim()[0].attempts == 1
+
+
+@pytest.mark.parametrize(("error", "stops"), [(DeviceFailure("It broke."), True), (KeyError("lost"), False)])
+def test_a_broken_device_ends_the_worker_and_its_jobs_wait(installation, table, error, stops):
+    table(leases.enqueue, JobKind.SCORE, [1])
+    with new_worker(installation, Queue.DETECT) as worker:
+        worker.run(Failing(error), table.claim())
+        assert worker.stopping.is_set() == stops
+    assert [row.state for row in table.rows()] == [JobState.WAITING]
 
 
 def test_an_outage_costs_no_attempt(installation, table):
