@@ -10,13 +10,13 @@ snapshots and jobs.
 import gzip
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import trafilatura
 from sqlalchemy import func, select
 from warcio import ArchiveIterator
 
+from benchmarks.processes import own_cpu_seconds
 from newswinnow.installation import Installation
 from newswinnow.pipeline.catch_up import make_searchable
 from newswinnow.settings import Settings
@@ -28,7 +28,7 @@ WARM_UP = 20
 
 
 def peer(warc: Path) -> float:
-    started = time.process_time()
+    started = own_cpu_seconds()
     with warc.open("rb") as file, warc.with_suffix(".jsonl").open("w") as out:
         for record in ArchiveIterator(file):
             page, url = record.content_stream().read(), record.rec_headers["WARC-Target-URI"]
@@ -36,15 +36,15 @@ def peer(warc: Path) -> float:
                 page, url, output_format="json", with_metadata=True, include_comments=False
             )
             print(line, file=out)
-    return time.process_time() - started
+    return own_cpu_seconds() - started
 
 
 def ours(installation: Installation, warc: Path) -> tuple[float, float]:
-    started = time.process_time()
+    started = own_cpu_seconds()
     list(import_archive(installation.database, warc, ImportTally(), print))
-    stored = time.process_time()
+    stored = own_cpu_seconds()
     make_searchable(installation)
-    return stored - started, time.process_time() - started
+    return stored - started, own_cpu_seconds() - started
 
 
 def main(folders: list[str]) -> None:

@@ -12,13 +12,13 @@ import json
 import multiprocessing
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from aiohttp import web
 
 from benchmarks.outlets import feed, html, outlets
+from benchmarks.processes import own_cpu_seconds
 
 OUTLETS = 20
 
@@ -33,14 +33,14 @@ def ours(feeds: list[str]) -> dict[str, tuple[int, float]]:
     from newswinnow.sources.spec import validate
 
     def run(urls: list[str], *kinds: JobKind) -> tuple[int, float]:
-        started = time.process_time()
+        started = own_cpu_seconds()
         manage.crawl_now(
             database, [added.id for added in manage.add(database, [validate(url=url) for url in urls])]
         )
         for _ in catch_up(installation, kinds):
             pass
         with database.read() as connection:
-            return articles.count(connection), time.process_time() - started
+            return articles.count(connection), own_cpu_seconds() - started
 
     with tempfile.TemporaryDirectory() as home:
         installation = Installation(Settings(home=home, allow_networks="127.0.0.0/8", crawl_delay=0))
@@ -76,7 +76,7 @@ def peer(feeds: list[str]) -> dict[str, tuple[int, float]]:
 
     def begin_timing(spider):
         if spider.started is None:
-            spider.started, spider.stored = time.process_time(), 0
+            spider.started, spider.stored = own_cpu_seconds(), 0
             for url in feeds[1:]:
                 crawler.engine.crawl(scrapy.Request(url))
             raise DontCloseSpider
@@ -95,7 +95,7 @@ def peer(feeds: list[str]) -> dict[str, tuple[int, float]]:
         crawler.signals.connect(begin_timing, scrapy.signals.spider_idle)
         process.crawl(crawler)
         process.start()
-    return {"Scrapy with trafilatura": (crawler.spider.stored, time.process_time() - crawler.spider.started)}
+    return {"Scrapy with trafilatura": (crawler.spider.stored, own_cpu_seconds() - crawler.spider.started)}
 
 
 def main(folders: list[str]) -> None:

@@ -10,13 +10,13 @@ import gzip
 import hashlib
 import json
 import runpy
-import time
 from collections import Counter
 from itertools import islice
 from pathlib import Path
 
 import trafilatura
 
+from benchmarks.processes import own_cpu_seconds
 from harvester import extract
 
 FIELDS = ("body", "snippet", "title", "date", "authors")
@@ -55,9 +55,9 @@ def run(pages):
     remaining = iter(pages)
     while turn := list(islice(remaining, TURN)):
         for side, results in outputs.items():
-            start = time.process_time()
+            start = own_cpu_seconds()
             results += [side(*page) for page in turn]
-            seconds[side] += time.process_time() - start
+            seconds[side] += own_cpu_seconds() - start
     return outputs, seconds
 
 

@@ -1,16 +1,23 @@
 """What processes use, read from /proc (Linux only)."""
 
+import os
 from pathlib import Path
 
 
 def children(pid: int) -> list[int]:
-    return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+    threads = Path(f"/proc/{pid}/task").iterdir()
+    return [int(child) for thread in threads for child in (thread / "children").read_text().split()]
 
 
 def cpu_seconds(pid: int) -> float:
     """Of a process and its children, living or ended."""
     ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
     return sum(map(int, ticks)) / 100 + sum(map(cpu_seconds, children(pid)))
+
+
+def own_cpu_seconds() -> float:
+    """Of this process and its children, among them the one that parses pages."""
+    return cpu_seconds(os.getpid())
 
 
 def megabytes(pid: int, field: str = "VmRSS") -> int:

@@ -2,6 +2,14 @@
 
 from datetime import timedelta
 
+MAX_PAGE_BYTES = 10 << 20
+MAX_TAGS = 500_000
+MAX_DEPTH = 1000
+PAGE_CPU_SECONDS = 10
+TREE_CPU_SECONDS = 2  # of those, for the HTML parser, which reads the largest ordinary page in a fifth of it
+FEED_CPU_SECONDS = 30
+PARSING_BYTES = 700 << 20
+
 MAX_FEED_BYTES = 50 << 20  # what the sitemap protocol allows
 MAX_FEED_ENTRIES = 250_000
 MAX_FEED_PARTS = 3_000_000  # XML tags or JSON values

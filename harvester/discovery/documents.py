@@ -27,12 +27,18 @@ class ChannelResponse:
 
 def read_as_feed(response: Response) -> ChannelResponse:
     given = {asking: header(response, answering) for answering, asking in _VALIDATORS.items()}
+    with page_limits(response.url):
+        feed = (
+            read_feed(response.body, response.url, header(response, "Content-Type"))
+            if response.body
+            else None
+        )
     return ChannelResponse(
         response.url,
         {name: value for name, value in given.items() if 0 < len(value) <= _MAX_VALIDATOR_LENGTH},
         response.meta.get("crawl_delay", 0),
         is_unchanged=response.status == 304,
-        feed=read_feed(response.body, response.url, header(response, "Content-Type")),
+        feed=feed,
     )
 
 
@@ -49,4 +55,4 @@ def read_as_page(response: Response, *, may_be_article: bool) -> ChannelResponse
 
 def read_page_links(response: Response) -> PageLinks:
     with page_limits(response.url):
-        return read_links(response)
+        return read_links(response.body, header(response, "Content-Type"), response.url)

@@ -15,12 +15,13 @@ from typing import Any, Literal, TypeVar
 
 from w3lib.encoding import html_to_unicode
 
+from harvester.confinement import confined
 from harvester.discovery.stamps import read_stamp
 from harvester.discovery.xml import RawEntry, RawFeed, read_xml
+from harvester.errors import PageTooLarge
 from harvester.extraction.markup.text import tidy
-from harvester.fetching.errors import FetchError, too_large
-from harvester.limits import MAX_FEED_BYTES, MAX_FEED_ENTRIES, MAX_FEED_PARTS
-from harvester.results import FeedItem, Outcome
+from harvester.limits import FEED_CPU_SECONDS, MAX_FEED_BYTES, MAX_FEED_ENTRIES, MAX_FEED_PARTS
+from harvester.results import FeedItem
 from harvester.urls import clean_url, web_url
 
 FeedFormat = Literal["feed", "sitemap", "index"]
@@ -48,6 +49,7 @@ class Feed:
     unusable: int = 0  # entries with neither a web address nor a text
 
 
+@confined(FEED_CPU_SECONDS)
 def read_feed(body: bytes, url: str, content_type: str | None = None) -> Feed | None:
     """Return the feed, sitemap or index that was finally served at `url`, or None for another document."""
     text = html_to_unicode(content_type, _unzipped(body, url))[1]
@@ -61,7 +63,7 @@ def read_feed(body: bytes, url: str, content_type: str | None = None) -> Feed | 
     if document is None:
         return None
     if len(document.records) > MAX_FEED_ENTRIES:
-        raise FetchError(Outcome.TOO_LARGE, f"{url} lists more than {MAX_FEED_ENTRIES:,} entries.")
+        raise PageTooLarge(f"{url} lists more than {MAX_FEED_ENTRIES:,} entries.")
     form = _FORMATS.get(document.root, "feed")
     home = web_url(document.home, url) if document.home else None
     entries = [entry for raw in document.records if (entry := _entry(raw, document, url, home))]
@@ -112,14 +114,14 @@ def _unzipped(body: bytes, url: str) -> bytes:
         while len(plain) <= MAX_FEED_BYTES and (chunk := file.read1()):
             plain += chunk
     if len(plain) > MAX_FEED_BYTES:
-        raise too_large(url, MAX_FEED_BYTES)
+        raise PageTooLarge(f"{url} is larger than {MAX_FEED_BYTES >> 20} MB.")
     return bytes(plain)
 
 
 def _read_json(text: str, url: str) -> RawFeed | None:
     # Parsed, a small value takes twenty times the memory of its text.
     if sum(map(text.count, "{[,")) > MAX_FEED_PARTS:
-        raise FetchError(Outcome.TOO_LARGE, f"{url} has more than {MAX_FEED_PARTS:,} values.")
+        raise PageTooLarge(f"{url} has more than {MAX_FEED_PARTS:,} values.")
     try:
         feed = json.loads(text, strict=False)
     except (ValueError, RecursionError):

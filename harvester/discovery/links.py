@@ -4,16 +4,14 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from scrapy.http import Response
 from selectolax.lexbor import LexborNode
 
+from harvester.confinement import confined
 from harvester.discovery.feeds import outlet_name
 from harvester.extraction import phrases
-from harvester.extraction.markup.confinement import confined_if_heavy
 from harvester.extraction.markup.parsing import parse
 from harvester.extraction.markup.text import size_of
-from harvester.fetching.responses import header
-from harvester.limits import MAX_PAGE_LINKS
+from harvester.limits import MAX_PAGE_LINKS, PAGE_CPU_SECONDS
 from harvester.urls import clean_url, host_of, same_site, web_url
 
 _MAX_ANCHORS = 5000
@@ -46,12 +44,8 @@ class PageLinks:
     sections: list[str] = field(default_factory=list)
 
 
-def read_links(page: Response) -> PageLinks:
-    return _read_links(page.body, header(page, "Content-Type"), page.url)
-
-
-@confined_if_heavy
-def _read_links(html: bytes, content_type: str | None, page_url: str) -> PageLinks:
+@confined(PAGE_CPU_SECONDS)
+def read_links(html: bytes, content_type: str | None, page_url: str) -> PageLinks:
     tree = parse(html, content_type)
     base = web_url(_attribute(tree.css_first("base[href]"), "href"), page_url) or page_url
     name = _attribute(tree.css_first('meta[property="og:site_name"]'), "content")

@@ -9,9 +9,8 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from harvester.fetching.errors import FetchError
+from harvester.errors import PageTooDeep, PageTooLarge
 from harvester.limits import MAX_FEED_ENTRIES, MAX_FEED_PARTS, MAX_XML_DEPTH
-from harvester.results import Outcome
 from harvester.urls import MAX_URL_LENGTH, web_url
 
 _ROOT = re.compile(
@@ -73,7 +72,7 @@ def read_xml(text: str, url: str) -> RawFeed | None:
     position = root.start()
     for count, markup in enumerate(_MARKUP.finditer(text, position)):
         if count > MAX_FEED_PARTS:
-            raise FetchError(Outcome.TOO_LARGE, f"{url} has more than {MAX_FEED_PARTS:,} tags.")
+            raise PageTooLarge(f"{url} has more than {MAX_FEED_PARTS:,} tags.")
         if len(reader.records) > MAX_FEED_ENTRIES:
             break
         closing, tag, attributes, cdata = markup.groups()
@@ -107,7 +106,7 @@ class _TagReader:
         if self._skipped_from:
             return
         if len(self._open) >= MAX_XML_DEPTH:
-            raise FetchError(Outcome.TOO_DEEP, f"{self._url} nests more than {MAX_XML_DEPTH} elements deep.")
+            raise PageTooDeep(f"{self._url} nests more than {MAX_XML_DEPTH} elements deep.")
         name = tag.rpartition(":")[2]
         given = _attributes(raw_attributes) if raw_attributes else {}
         base = self._bases[-1]

@@ -1,10 +1,11 @@
 """A feed's item as an article, and how it serves where the item's page says less."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from harvester.article import Article, PageKind
+from harvester.confinement import confined
 from harvester.extraction import phrases
 from harvester.extraction.body.content import BodyContent, within_limit
 from harvester.extraction.body.insets import is_body_text
@@ -12,10 +13,10 @@ from harvester.extraction.dates.publication import first_believable
 from harvester.extraction.embedded.rich_text import as_html
 from harvester.extraction.kinds.signs import BRIEF, OPENING
 from harvester.extraction.markup.blocks import Block
-from harvester.extraction.markup.confinement import confined_if_heavy
 from harvester.extraction.markup.roles import APART
 from harvester.extraction.markup.text import ELLIPSES, letters, storable, tidy
 from harvester.extraction.metadata.language import language_of
+from harvester.limits import PAGE_CPU_SECONDS
 from harvester.urls import clean_url
 
 _ENDING = 100  # the characters at a text's end in which it says that it goes on
@@ -23,7 +24,7 @@ _MUCH_LONGER = 2
 _WEAK_PLACES = (None, "update line")
 
 
-@confined_if_heavy
+@confined(PAGE_CPU_SECONDS)
 def extract_feed_item(
     url: str,
     *,
@@ -31,7 +32,7 @@ def extract_feed_item(
     published: str | None = None,
     content: str | None = None,
     summary: str | None = None,
-    authors: Iterable[str] = (),
+    authors: Sequence[str] = (),
     language: str | None = None,
     fetched: datetime | None = None,
 ) -> Article:

@@ -8,6 +8,7 @@ from itertools import dropwhile
 from selectolax.lexbor import LexborHTMLParser
 
 from harvester.article import Article, ClaimReview, PageKind
+from harvester.confinement import confined
 from harvester.extraction.body.container import ProseWeights
 from harvester.extraction.body.content import BodyContent, within_limit
 from harvester.extraction.body.galleries import find_body_and_slides
@@ -20,7 +21,6 @@ from harvester.extraction.embedded.completion import completed
 from harvester.extraction.kinds.decision import kind_of
 from harvester.extraction.kinds.signs import ParsedPage
 from harvester.extraction.markup.blocks import Block, lay_out
-from harvester.extraction.markup.confinement import confined_if_heavy
 from harvester.extraction.markup.parsing import drop_site_footer, parse, select
 from harvester.extraction.markup.text import storable
 from harvester.extraction.metadata.address import lead_image, own_address
@@ -31,13 +31,14 @@ from harvester.extraction.metadata.declared import read_declared
 from harvester.extraction.metadata.language import language_of
 from harvester.extraction.metadata.title import find_headline
 from harvester.extraction.pagination import find_next_page
+from harvester.limits import PAGE_CPU_SECONDS
 from harvester.urls import clean_url, url_key, web_url
 
 _LONGEST_CREDIT_LINE = 80
 _ENOUGH_FOR_LANGUAGE = 200
 
 
-@confined_if_heavy
+@confined(PAGE_CPU_SECONDS)
 def extract(
     html: bytes | str,
     url: str = "",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from harvester.extraction import PageTooDeep, PageTooLarge
+from harvester.errors import PageTooDeep, PageTooLarge
 from harvester.results import Outcome, Problem
 
 _TRANSIENT = {
@@ -58,7 +58,7 @@ def timed_out(host: str, seconds: float, option: str | None = None) -> FetchErro
 
 @contextmanager
 def page_limits(url: str) -> Iterator[None]:
-    """Turn the HTML parser's refusals into a `FetchError` that names the address."""
+    """Turn a parser's refusals into a `FetchError` that names the address."""
     try:
         yield
     except (PageTooLarge, PageTooDeep) as error:

@@ -8,9 +8,8 @@ from typing import Any
 from scrapy.utils.misc import load_object
 
 from harvester.errors import HarvesterError
-from harvester.extraction import MAX_PAGE_BYTES
 from harvester.fetching.handler import GuardedHandler
-from harvester.limits import MAX_CONNECTIONS, MAX_REDIRECTS
+from harvester.limits import MAX_CONNECTIONS, MAX_PAGE_BYTES, MAX_REDIRECTS
 from harvester.options import AGENT, Options
 
 # A request passes them from the top, and its response from the bottom.

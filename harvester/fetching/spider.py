@@ -10,7 +10,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from harvester.article import Article, PageKind
-from harvester.discovery.links import read_links
+from harvester.discovery.documents import read_page_links
 from harvester.discovery.scope import check_asked, check_served, is_own, ruled_out
 from harvester.extraction import MAX_ARTICLE_PAGES, join_pages
 from harvester.fetching.errors import FetchError, blocked
@@ -99,7 +99,7 @@ class ArticleSpider(Spider):
         if article.kind in _WITH_TEXT or not self._has_text:
             self._article = article
         if self._article and self._article.kind is PageKind.LISTING:
-            sites, found = {site_of(self._url)}, read_links(response).articles
+            sites, found = {site_of(self._url)}, read_page_links(response).articles
             self._links = tuple(Link(url, ruled_out=ruled_out(url, self._settings, sites)) for url in found)
 
     @property

@@ -8,12 +8,11 @@ from scrapy.http import Response
 from w3lib.url import canonicalize_url
 
 from harvester.errors import HarvesterError
-from harvester.extraction import MAX_PAGE_BYTES
 from harvester.fetching.errors import FetchError, too_large
 from harvester.fetching.handler import CurlHandler
 from harvester.fetching.responses import UTF8_HTML
 from harvester.fetching.settings import user_agent
-from harvester.limits import MAX_HOLD, MAX_RENDER_REQUESTS
+from harvester.limits import MAX_HOLD, MAX_PAGE_BYTES, MAX_RENDER_REQUESTS
 from harvester.options import Options
 from harvester.rendering import Download
 from harvester.results import Outcome

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from harvester.extraction.markup.limits import MAX_DEPTH, PageTooDeep
+from harvester.errors import PageTooDeep
 from harvester.extraction.markup.roles import APART, HIDDEN, LONGEST_NAMES, role_of
 from harvester.extraction.markup.text import size_of
+from harvester.limits import MAX_DEPTH
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 # Shares of a block's text.

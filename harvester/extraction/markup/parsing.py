@@ -3,26 +3,44 @@
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 from w3lib.encoding import html_to_unicode
 
-from harvester.errors import HarvesterError
-from harvester.extraction.markup.confinement import require_light
-from harvester.extraction.markup.limits import PageTooLarge, check_size, count_tags, tamed
+from harvester.confinement import tighter_limit
+from harvester.errors import HarvesterError, PageTooDeep, PageTooLarge
+from harvester.limits import MAX_DEPTH, MAX_PAGE_BYTES, MAX_TAGS, TREE_CPU_SECONDS
+
+_OPENING_BYTES = 32 << 10
 
 
 def parse(html: bytes | str, content_type: str | None) -> LexborHTMLParser:
-    """Return the page's tree, decoded and parsed as a browser would, once it has passed the limits.
-
-    Call it from a function that is `confined_if_heavy`.
-    """
-    check_size(html)
+    """Return the page's tree, decoded and parsed as a browser would. Call it from a `confined` function."""
+    if len(html) > MAX_PAGE_BYTES:
+        raise PageTooLarge(f"The page is larger than {MAX_PAGE_BYTES >> 20} MB.")
     text = html if isinstance(html, str) else html_to_unicode(content_type, html)[1]
     markup = text.removeprefix("\ufeff").encode(errors="ignore")  # drops lone surrogates
-    tag_count = count_tags(markup)
-    require_light(markup, tag_count)
+    if len(markup) > MAX_TAGS and markup.count(b"<") > MAX_TAGS:
+        raise PageTooLarge(f"The page has more than {MAX_TAGS:,} tags.")
+    # Nesting takes the parser quadratic time, so it would run out of that before the cause could be named.
+    if (opening := markup[:_OPENING_BYTES]).count(b"<") > MAX_DEPTH and _is_left_deep(_tree(opening)):
+        raise PageTooDeep
+    return _tree(markup)
+
+
+def _tree(markup: bytes) -> LexborHTMLParser:
     try:
-        # With mutation events on, the parser takes quadratic time over the options of a <select>.
-        return LexborHTMLParser(tamed(markup, tag_count), options=LexborDocumentOptions.WO_EVENTS)
+        with tighter_limit(TREE_CPU_SECONDS):
+            # With mutation events on, the parser takes quadratic time over the options of a <select>.
+            return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
     except SelectolaxError:  # HTML has no syntax errors, so only an allocation can fail
-        raise PageTooLarge("The page needs more memory than there is.") from None
+        raise MemoryError from None
+
+
+def _is_left_deep(tree: LexborHTMLParser) -> bool:
+    """Return whether too many elements were open where the markup ended."""
+    node = tree.root
+    for _ in range(MAX_DEPTH):
+        if node is None:
+            return False
+        node = node.last_child
+    return True
 
 
 def drop_site_footer(tree: LexborHTMLParser) -> None:

@@ -3,8 +3,6 @@
 import re
 import threading
 
-import py3langid
-
 _GLANCE, _SAMPLE = 40, 200  # characters, from each of three places in the text
 _SHORT = 120
 _CLOSE = 12.0  # in log-likelihood
@@ -17,6 +15,8 @@ def language_of(text: str, declared: str) -> str | None:
     """Return the text's ISO 639 code. The page's own claim, often a template's, only settles close calls."""
     if not any(map(str.isalpha, text)):
         return None
+    import py3langid  # with NumPy, which a process that only hands its pages on does not need
+
     claimed = re.split("[-_]", declared.strip().lower())[0]
     with _FIRST_USE:
         glanced = py3langid.classify(_sample(text, _GLANCE))[0]

@@ -5,8 +5,8 @@ from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddlewa
 from scrapy.exceptions import DecompressionError, IgnoreRequest
 from scrapy.http import Response
 
-from harvester.extraction import MAX_PAGE_BYTES
 from harvester.fetching.errors import garbled, too_large
+from harvester.limits import MAX_PAGE_BYTES
 
 
 class Decompression(HttpCompressionMiddleware):

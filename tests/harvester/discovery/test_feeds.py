@@ -7,11 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harvester import Outcome
 from harvester.discovery import feeds, xml
 from harvester.discovery.feeds import FeedEntry, ends_first, read_feed
 from harvester.discovery.sitemaps import holds_articles, newest_sitemaps
-from harvester.fetching.errors import FetchError
+from harvester.errors import PageTooDeep, PageTooLarge
 
 URL = "https://example.com/feeds/all"
 A = "https://example.com/a"
@@ -171,22 +170,21 @@ def test_other_documents_are_not_feeds(body):
 
 
 @pytest.mark.parametrize(
-    ("body", "outcome"),
+    ("body", "refusal"),
     [
-        (lambda: gzip.compress(b"<urlset>" + b" " * (50 << 20), 1), Outcome.TOO_LARGE),
-        (lambda: b"<urlset>" + b"<url><loc>a</loc></url>" * 101, Outcome.TOO_LARGE),
-        (lambda: b"<rss>" + b"<a/>" * 1001, Outcome.TOO_LARGE),
-        (lambda: b'{"items": [' + b"{}," * 1001, Outcome.TOO_LARGE),
-        (lambda: b"<rss>" + b"<a>" * 100_000, Outcome.TOO_DEEP),
+        (lambda: gzip.compress(b"<urlset>" + b" " * (50 << 20), 1), PageTooLarge),
+        (lambda: b"<urlset>" + b"<url><loc>a</loc></url>" * 101, PageTooLarge),
+        (lambda: b"<rss>" + b"<a/>" * 1001, PageTooLarge),
+        (lambda: b'{"items": [' + b"{}," * 1001, PageTooLarge),
+        (lambda: b"<rss>" + b"<a>" * 100_000, PageTooDeep),
     ],
 )
-def test_limits(body, outcome, monkeypatch):
+def test_limits(body, refusal, monkeypatch):
     for module in (feeds, xml):
         monkeypatch.setattr(module, "MAX_FEED_ENTRIES", 100)
         monkeypatch.setattr(module, "MAX_FEED_PARTS", 1000)
-    with pytest.raises(FetchError) as refusal:
-        read_feed(body(), URL)
-    assert refusal.value.problem.outcome is outcome
+    with pytest.raises(refusal):
+        read_feed.__wrapped__(body(), URL)  # in this process, which has the lower limits
 
 
 @given(st.lists(st.text("ab/&=;<>'é", max_size=8).map(lambda text: f"{A}?q={text}")))

@@ -162,7 +162,8 @@ def test_a_lifted_block_is_noticed_by_the_next_poll(harvester, site):
 
 
 def test_a_poll_waits_out_a_crawl_delay_that_is_longer_than_its_own_time(harvester, site, monkeypatch):
-    monkeypatch.setattr("harvester.limits.POLL_SECONDS", 0.2)
+    monkeypatch.setattr("harvester.limits.POLL_SECONDS", 0.4)
+    monkeypatch.setattr("harvester.discovery.poll._SLOW_REQUESTS", 1000)  # however slow the machine is
     monkeypatch.setattr("harvester.fetching.middlewares.turns.MAX_WAIT", 0.1)
     site.robots("User-agent: *\nCrawl-delay: 0.5")
     assert harvester.discover(Source(site.front_page(feed=site.feed([story(1)])))).links

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detector import Status, Verdict
-from harvester import Harvester, PageKind
+from harvester import Article, Harvester, PageKind
 from newswinnow.articles import evidence
 from newswinnow.articles.rechecks import next_recheck
 from newswinnow.articles.store import articles
@@ -211,7 +211,9 @@ def test_a_new_extraction_is_told_from_an_edit_when_a_page_is_read_again(one_mac
 def test_a_page_that_was_taken_for_a_listing_is_extracted_again(one_machine, site, monkeypatch):
     [made] = site.publish([1], published=LONG_AGO)
     with monkeypatch.context() as older_release:
-        older_release.setattr("harvester.extraction.page.kind_of", lambda *_, **__: PageKind.LISTING)
+        older_release.setattr(
+            "harvester.fetching.responses.extract", lambda _, url, **__: Article(url, PageKind.LISTING)
+        )
         assert crawl(one_machine, site, [made]) == []
     assert "proved articles: 1." in invoke(one_machine, "snapshots", "extract").stdout
     [found] = one_machine.finder.every(And())

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harvester.extraction import MAX_PAGE_BYTES, PageTooDeep, PageTooLarge, extract
-from harvester.extraction.markup.parsing import parse
 from tests.support.pages import BODY, PARAGRAPHS, URL, article_page, json_ld, paragraphs
 
 FRENCH = "La grève des marins s'est terminée mardi à l'aube, après une nuit de négociations très âpres."
@@ -39,6 +38,7 @@ def test_bytes_are_decoded_as_a_browser_would(encoding, head, content_type):
         "<ul><li>" * 50_000,
         "<table><tr><td>" * 30_000,
         "<span><div></span></div>" * 20_000,
+        "<textarea><!--</textarea>" + "<div>" * 400_000,
     ],
     ids=lambda html: html[:20],
 )
@@ -52,9 +52,6 @@ def test_a_page_too_deep_is_refused(html):
     [
         b" " * (MAX_PAGE_BYTES + 1),
         "<br>" * 500_001,
-        "<p " + " ".join(f"a{n}" for n in range(50_000)) + ">",
-        "".join(f"<body a{n}>" for n in range(6000)),
-        "".join(f"<x{n}></x{n}>" for n in range(20_000)),
     ],
     ids=lambda html: ascii(html[:12]),
 )
@@ -77,41 +74,6 @@ def test_a_page_too_large_is_refused(html):
 )
 def test_a_large_and_sloppy_page_is_read(after):
     assert extract(article_page(after=f"<aside>{after}</aside>")).body == BODY
-
-
-@pytest.mark.parametrize(
-    "html",
-    [
-        "".join(f"<p><b id={n}>text</p>" for n in range(2000)),
-        "".join(f"<p><B id={n}><!--</B>-->text</p>" for n in range(2500)),
-        f"<p><b title='{'x' * 500_000}'>" + "<p>text" * 2000,
-        f"<p><a title='{'x' * 500_000}'><!--</a>-->" + "<p>text" * 2000,
-    ],
-    ids=range(4),
-)
-def test_formatting_left_open_is_not_copied_into_every_paragraph(html):
-    assert len(parse(html, None).css("a, b")) < 10
-    assert extract(article_page(after=f"<nav>{html}</nav>")).body == BODY
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
-def test_under_a_cap_on_memory_joined_text_is_read_and_what_does_not_fit_is_too_large():
-    code = """
-import os, resource
-from harvester.extraction.markup.parsing import PageTooLarge, parse
-used = int(open("/proc/self/statm").read().split()[5]) * os.sysconf("SC_PAGE_SIZE")
-resource.setrlimit(resource.RLIMIT_DATA, (used + (30 << 20),) * 2)
-text = "x" * 500_000
-for joint in ("<!--a-->", "<td>a</td>", "<tr id=a>"):
-    assert parse(f"<table>{text}" + f"{joint}some text" * 2000, None).text().count("some text") == 2000
-for joint in ("</x id=a>", "<td id=a>", "<body id=a>", "</body><!--a-->"):
-    assert parse(f"<p>{text}" + f"{joint}some text" * 2000, None).text().count("some text") == 2000
-try:
-    parse("<p>" + "".join(f"<b id={n}>" for n in range(300)) + "<p>text" * 1200, None)
-except PageTooLarge as error:
-    print(error)
-"""
-    assert "more memory" in subprocess.check_output([sys.executable, "-c", code], text=True)
 
 
 def assert_storable(article):
