@@ -12,9 +12,8 @@ from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.factchecks.factcheck import StoredFactCheck
 from newswinnow.factchecks.store import factchecks
 from newswinnow.inputs import page_size, read_cursor, write_cursor
-from newswinnow.labels import SourceRole
 from newswinnow.reports.store import spread
-from newswinnow.reviews.queues.scope import SET_ASIDE
+from newswinnow.reviews.queues.scope import SET_ASIDE, crossed_from
 from newswinnow.search.finder import Finder
 from newswinnow.search.query import And, OneOf, Query
 from newswinnow.stories.origin import Origin, first_at_each_outlet, origin_of
@@ -98,13 +97,6 @@ def of_claims(finder: Finder, scope: SpreadingScope, limit: int = 25, cursor: st
         if first in loaded
     ]
     return Trends(items, following)
-
-
-def crossed_from(roles: Sequence[str]) -> str | None:
-    """Return the unreliable or satirical role from which outlets in this order led to an ordinary one."""
-    if SourceRole.ORDINARY not in roles:
-        return None
-    return next((role for role in roles[: roles.index(SourceRole.ORDINARY)] if role in SET_ASIDE), None)
 
 
 def _trend(

@@ -98,7 +98,8 @@ def join(database: Database, article_id: int, other_id: int, author: Author) -> 
             raise Conflict(
                 f"One story is marked {labels[0]} and the other {labels[1]}: make the reviews agree first."
             )
-        batch.log(ActionKind.JOIN, article_id, other_article_id=other_id, move=moves.merge(connection, *pair))
+        move, shared = moves.merge(connection, *pair), labels[0] or labels[1]
+        batch.log(ActionKind.JOIN, article_id, other_article_id=other_id, move=move, label=shared)
         return finish(batch, pair[:1])[0]
 
 

@@ -1,8 +1,9 @@
 """Which articles a review covers: the text that its author read, and true reprints of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from detector.text.shingles import Shingles, shingles_of
+from detector.text.words import words
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.labels import Label
 from newswinnow.reviews.history import Action
@@ -22,15 +23,28 @@ def covers(review: Action, read: Sequence[str], article: StoredArticle) -> bool:
         return False
     if review.label == Label.MISLEADING or not article.flagged:
         return True
-    known: Shingles = frozenset().union(*map(shingles_of, read))
     if article.id == review.article_id:
-        return review.flagged and likeness.new_words(article.body, known) < _CORRECTION_WORDS
-    return not _is_flagged_for_new_text(article, known)
+        return review.flagged and not says_more(article.body, read)
+    return not _is_flagged_for_new_text(article, _shingles_of_all(read))
+
+
+def says_more(text: str, read: Sequence[str]) -> bool:
+    """Return whether a text adds more than a small correction to those that were read."""
+    return likeness.new_words(text, _shingles_of_all(read)) >= _CORRECTION_WORDS
+
+
+def is_new_headline(headline: str | None, earlier: Iterable[str | None]) -> bool:
+    """Return whether a headline has other words than each earlier one. A single "not" can turn its claim."""
+    return words(headline or "") not in (words(each or "") for each in earlier)
 
 
 def is_among(text: str, read: Sequence[str]) -> bool:
     """Return whether a text is one of those that were read, or a reprint of one."""
     return text in read or any(likeness.is_reprint(text, original) for original in read)
+
+
+def _shingles_of_all(read: Sequence[str]) -> Shingles:
+    return frozenset().union(*map(shingles_of, read))
 
 
 def _is_flagged_for_new_text(article: StoredArticle, known: Shingles) -> bool:

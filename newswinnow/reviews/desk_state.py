@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from newswinnow.articles.store import articles, keeping
-from newswinnow.reviews.history import Action, ActionKind, latest
-from newswinnow.reviews.standing_review import edit_since_review
+from newswinnow.labels import SourceRole
+from newswinnow.reviews.history import Action, ActionKind, latest, standing_dismissal
+from newswinnow.reviews.queues.scope import crossed_from
+from newswinnow.reviews.standing_review import edit_since_review, rewrite_since_dismissal
 from newswinnow.reviews.store import trigger_rows
 from newswinnow.reviews.triggers import (
     Trigger,
@@ -16,12 +18,13 @@ from newswinnow.reviews.triggers import (
     with_answers,
 )
 from newswinnow.storage.database import Connection
+from newswinnow.stories.origin import first_at_each_outlet, origin_of
 from newswinnow.stories.store import stories
 from newswinnow.stories.store.stories import DeskState
 from newswinnow.stories.story import Copy, lead_of
 
-_DERIVED_HERE = (TriggerKind.FLAG, TriggerKind.ASSIGNMENT, TriggerKind.EDIT)
-_UNFLAGGED_EDIT = 0.3  # its strength
+_DERIVED_HERE = (TriggerKind.FLAG, TriggerKind.ASSIGNMENT, TriggerKind.EDIT, TriggerKind.CROSSING)
+_FAINT = 0.3  # the strength of an edit that is not flagged, and of a crossing whose dates are in doubt
 
 
 def save(
@@ -66,9 +69,11 @@ def _triggers(
         *(trigger for trigger in stored if trigger.kind not in _DERIVED_HERE),
         *as_first_raised(_flags(copies), stored),
         *_assignment(copies, history),
-        *(() if review else _edits(connection, copies, history)),
+        *_crossing(copies),
     ]
-    return with_answers(triggers, review, latest(history, ActionKind.DISMISS))
+    suspect = {each.article_id for each in triggers if each.kind in (TriggerKind.FLAG, TriggerKind.DEBUNKED)}
+    edits = (_edit(connection, copy, history, copy.id in suspect) for copy in copies if not review)
+    return [*with_answers(triggers, review, latest(history, ActionKind.DISMISS)), *filter(None, edits)]
 
 
 def _state(
@@ -99,16 +104,28 @@ def _assignment(copies: Sequence[Copy], history: Sequence[Action]) -> list[Trigg
     return [Trigger(TriggerKind.ASSIGNMENT, lead.id, lead.version, 1, action.user.name, action.at)]
 
 
-def _edits(connection: Connection, copies: Sequence[Copy], history: Sequence[Action]) -> list[Trigger]:
-    return [
-        Trigger(
-            TriggerKind.EDIT,
-            copy.id,
-            copy.version,
-            (copy.score or 0) if copy.flagged else _UNFLAGGED_EDIT,
-            edit.review.label or "",
-            edit.seen,
-        )
-        for copy in copies
-        if (edit := edit_since_review(connection, copy.id, copy.version, history))
-    ]
+def _crossing(copies: Sequence[Copy]) -> list[Trigger]:
+    """Return a trigger on the first ordinary outlet's article, if one that is set aside was earlier."""
+    firsts = first_at_each_outlet(copies) if len(copies) > 1 else []
+    if not (role := crossed_from([copy.role for copy in firsts])):
+        return []
+    sender, taker = (next(each for each in firsts if each.role == own) for own in (role, SourceRole.ORDINARY))
+    strength = _FAINT if origin_of([sender, taker]).uncertain else 1
+    source = "a satire source" if role == SourceRole.SATIRE else "an unreliable source"
+    raised_at = max(sender.seen, taker.seen)
+    return [Trigger(TriggerKind.CROSSING, taker.id, taker.version, strength, source, raised_at)]
+
+
+def _edit(connection: Connection, copy: Copy, history: Sequence[Action], is_suspect: bool) -> Trigger | None:
+    """Return the trigger of an edit that nobody has seen, in a story for which no review holds.
+
+    After a dismissal it takes a rewrite, of an article that is suspect or was once under a review.
+    """
+    edit = edit_since_review(connection, copy.id, copy.version, history)
+    if standing_dismissal(history) and (edit or is_suspect):
+        edit = rewrite_since_dismissal(connection, copy.id, copy.version, history)
+    if not edit:
+        return None
+    strength = (copy.score or 0) if copy.flagged else _FAINT
+    detail = f"marked {edit.action.label}" if edit.action.label else "dismissed"
+    return Trigger(TriggerKind.EDIT, copy.id, copy.version, strength, detail, edit.seen)

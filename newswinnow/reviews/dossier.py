@@ -13,7 +13,7 @@ from newswinnow.articles.store.articles import StoredArticle, load
 from newswinnow.errors import InvalidInput, NotFound
 from newswinnow.reviews.history import Action
 from newswinnow.reviews.queues.queue import Reason, reasons_for
-from newswinnow.reviews.standing_review import edit_since_review
+from newswinnow.reviews.standing_review import edit_since_review, rewrite_since_dismissal
 from newswinnow.reviews.store import action_log, openings, queues, trigger_rows
 from newswinnow.reviews.store.openings import Opening
 from newswinnow.search.lookup import NameLookup
@@ -62,8 +62,9 @@ class Diff:
 
 @dataclass(frozen=True, slots=True)
 class Dossier:
-    """`story` is None until a worker has grouped the article. `since_review` has the edits since its review.
+    """`story` is None until a worker has grouped the article.
 
+    `since_review` has the edits since its review, and `since_dismissal` a rewrite since it was dismissed.
     `last_action` is the id of the desk's newest action, which a write can give as what it saw.
     """
 
@@ -73,6 +74,7 @@ class Dossier:
     story: Story | None
     history: list[Action]
     since_review: Diff | None
+    since_dismissal: Diff | None
     last_action: int
 
 
@@ -85,14 +87,21 @@ def get(database: Database, article_id: int) -> Dossier:
         [article] = found
         history = action_log.touching(connection, [article.story_id]) if article.story_id else []
         own_history = [action for action in history if action.story_id == article.story_id]
-        edit = edit_since_review(connection, article_id, article.version, own_history)
+        edits = (
+            find(connection, article_id, article.version, own_history)
+            for find in (edit_since_review, rewrite_since_dismissal)
+        )
+        since_review, since_dismissal = (
+            edit and _diff(connection, article_id, edit.version, article.version) for edit in edits
+        )
         return Dossier(
             article,
             pieces(article.body, article.passages),
             texts.versions_of(connection, article_id),
             _story(connection, article_id, article.story_id, history) if article.story_id else None,
             history,
-            _diff(connection, article_id, edit.version, article.version) if edit else None,
+            since_review,
+            since_dismissal,
             last_action,
         )
 

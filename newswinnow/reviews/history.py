@@ -36,7 +36,7 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """`label` is the one given by a review, or taken back by an undo. `title` is that of `version`.
+    """`label` is the one that a review gave, a join shared or an undo took back. `title` is `version`'s.
 
     Actions that were made at once have the id of the first as `batch_id`. `target_id` is the action that an
     undo takes back, or the review that caused a split. `other_article_id` is across a split or a join.
@@ -86,6 +86,12 @@ def latest(history: Iterable[Action], *kinds: ActionKind) -> Action | None:
     """Return the newest action of those kinds that has not been taken back."""
     in_force = (action for action in history if action.kind in kinds and not action.undone)
     return max(in_force, key=lambda action: action.id, default=None)
+
+
+def standing_dismissal(history: Iterable[Action]) -> Action | None:
+    """Return the story's dismissal, unless it has been reviewed since."""
+    last = latest(history, ActionKind.REVIEW, ActionKind.DISMISS)
+    return last if last and last.kind == ActionKind.DISMISS else None
 
 
 def note_taken_back(newest_first: Sequence[Action], user_id: int) -> str:

@@ -21,6 +21,7 @@ class TriggerKind(StrEnum):
     FLAG = "flag"
     DEBUNKED = "debunked"
     EDIT = "edit"
+    CROSSING = "crossing"
     ASSIGNMENT = "assignment"
     TIP = "tip"
 
@@ -43,7 +44,8 @@ class TriggerRule:
 RULES = {
     TriggerKind.FLAG: TriggerRule(1, "Worded like known misinformation"),
     TriggerKind.DEBUNKED: TriggerRule(3, "{detail}", urgent=True, reopens=(Label.CREDIBLE, Label.UNSURE)),
-    TriggerKind.EDIT: TriggerRule(1.5, "Edited since it was marked {detail}", renews=True),
+    TriggerKind.EDIT: TriggerRule(1.5, "Edited since it was {detail}", renews=True),
+    TriggerKind.CROSSING: TriggerRule(1, "Spread from {detail} to an ordinary one"),
     TriggerKind.ASSIGNMENT: TriggerRule(
         0.5, "Assigned by {detail}", urgent=True, renews=True, reopens=tuple(Label)
     ),

@@ -15,7 +15,7 @@ from newswinnow.reviews.queues.scope import SET_ASIDE, QueueScope, QueueState
 from newswinnow.reviews.queues.search_window import window_of
 from newswinnow.reviews.queues.walk import QueueCursor, QueueStep, walk
 from newswinnow.reviews.store import action_log, openings, queues, trigger_rows
-from newswinnow.reviews.triggers import Trigger, reasons_among
+from newswinnow.reviews.triggers import Trigger, TriggerKind, reasons_among
 from newswinnow.storage.database import Connection, Database
 from newswinnow.stories.origin import Origin, origin_of
 from newswinnow.stories.store import stories
@@ -120,7 +120,8 @@ def reasons_for(triggers: Collection[Trigger], copies: Sequence[Copy]) -> list[R
     reasons = [Reason(trigger.kind, trigger.words) for trigger in reasons_among(triggers)]
     roles = {copy.role for copy in copies}
     aside = next((role for role in SET_ASIDE if role in roles), None)
-    if reasons and aside and SourceRole.ORDINARY in roles:
+    is_said = any(reason.kind == TriggerKind.CROSSING for reason in reasons)
+    if reasons and aside and SourceRole.ORDINARY in roles and not is_said:
         reasons.append(Reason("spread", f"Carried by both {aside} and ordinary sources"))
     return reasons
 

@@ -1,5 +1,6 @@
 """Which stories a queue holds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
@@ -32,3 +33,10 @@ class QueueScope:
     @property
     def is_sampling(self) -> bool:
         return self.sample and self.state == QueueState.OPEN and not (self.q or self.role or self.assignee_id)
+
+
+def crossed_from(roles: Sequence[str]) -> str | None:
+    """Return the unreliable or satirical role from which outlets in this order led to an ordinary one."""
+    if SourceRole.ORDINARY not in roles:
+        return None
+    return next((role for role in roles[: roles.index(SourceRole.ORDINARY)] if role in SET_ASIDE), None)

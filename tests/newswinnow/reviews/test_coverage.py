@@ -95,6 +95,52 @@ def test_a_cleared_article_that_is_rewritten_and_flagged_returns_with_its_diff(
     assert (diff.old, diff.new) == (1, 3)
 
 
+def test_a_new_headline_ends_a_review_that_cleared_the_article(installation):
+    database, author = installation.database, Author(add_user(installation))
+    cleared, hoax = (add_story(installation, seed, 0.1, title="The water is not toxic") for seed in (1, 2))
+    actions.record(database, cleared, author.user_id, "credible")
+    actions.record(database, hoax, author.user_id, "misleading")
+    steady, late = (add_reprint(installation, 1, outlet, 0.1) for outlet in ("herald", "courier"))
+    edit(installation, cleared, title="The Water Is Not Toxic!")
+    settle(installation)
+    assert labels(installation, cleared, late) == ["credible"] * 2
+
+    for each in (cleared, late, hoax):
+        edit(installation, each, title="The water is toxic")
+        settle(installation)
+    assert labels(installation, cleared, late, steady, hoax) == [None, None, "credible", "misleading"]
+    assert {row.article.id: row.reasons[0].words for row in queue.page(installation).rows} == dict.fromkeys(
+        (cleared, late), "Edited since it was marked credible"
+    )
+    assert "removed" in [change.kind for change in dossier.get(database, cleared).since_review.title]
+
+    actions.join(database, late, steady, author)
+    assert labels(installation, cleared, late) == [None, "credible"]
+
+
+@pytest.mark.parametrize("rewrite", [{"title": "A cure at last"}, {"body": prose(2)}], ids=["title", "body"])
+def test_a_dismissed_story_returns_when_it_is_rewritten_and_flagged(installation, rewrite):
+    database, author = installation.database, Author(add_user(installation))
+    article = add_story(installation, 1)
+
+    def reasons_after(score, **changes):
+        if changes:
+            edit(installation, article, **changes)
+        rescore(installation, article, score)
+        settle(installation)
+        return [row.reasons[0].words for row in queue.page(installation).rows]
+
+    actions.decide(database, [article], author, Decision(dismiss=True))
+    assert reasons_after(0.9, body=f"{prose(1)} Updated.") == reasons_after(0.1, **rewrite) == []
+    assert reasons_after(0.9) == ["Edited since it was dismissed"]
+    assert dossier.get(database, article).since_dismissal.old == 1
+
+    actions.decide(database, [article], author, Decision(dismiss=True, version=2))  # from an old page
+    assert reasons_after(0.9) == ["Edited since it was dismissed"]
+    actions.decide(database, [article], author, Decision(dismiss=True))
+    assert reasons_after(0.9) == []
+
+
 def test_a_text_that_is_extracted_again_keeps_its_review_until_its_publisher_edits_it(installation):
     database, article = installation.database, add_story(installation, 1)
     reprint = add_reprint(installation, 1, "herald")

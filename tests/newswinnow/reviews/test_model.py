@@ -25,6 +25,7 @@ from tests.support.desk import add_user, edit, prose, rescore
 from tests.support.installation import add_article, add_source
 
 RUNS = itertools.count()
+HEADLINES = ("The dam is safe", "The dam is not safe")
 USERS, LABELS, INDEXES = st.integers(0, 1), st.sampled_from(["misleading", "credible"]), st.integers(0, 11)
 
 
@@ -54,6 +55,7 @@ class Deed:
     target: "Deed | None" = None
     in_force: bool = True
     joined: set = field(default_factory=set)
+    shown: dict = field(default_factory=dict)  # each article's headline and text at the time
 
     def turn(self, in_force):
         self.in_force = in_force
@@ -69,6 +71,7 @@ class Desk(RuleBasedStateMachine):
         self.installation, self.database = installation, installation.database
         self.users, self.sources, self.run = users, sources, next(RUNS)
         self.texts, self.flagged, self.edited, self.deeds = {}, {}, set(), []
+        self.headlines, self.first = {}, {}
         self.before_each = []  # the state before each deed since the last change to an article
         with self.database.read() as connection:
             self.seen = [action_log.last_id(connection)] * 2
@@ -94,6 +97,12 @@ class Desk(RuleBasedStateMachine):
             for copy in own
         }
 
+    def shown(self):
+        return {article: (self.headlines[article], text) for article, text in self.texts.items()}
+
+    def shown_at(self, deed, article):
+        return deed.shown.get(article, self.first[article])
+
     def in_force(self, kind):
         return [deed for deed in self.deeds if deed.kind == kind and deed.in_force]
 
@@ -116,7 +125,7 @@ class Desk(RuleBasedStateMachine):
         except Conflict:
             assert self.state() == before
             return None
-        self.deeds.append(Deed(action.id, kind, article, **facts))
+        self.deeds.append(Deed(action.id, kind, article, shown=self.shown(), **facts))
         self.before_each.append((self.deeds[-1], before))
         return before, self.state()
 
@@ -128,8 +137,10 @@ class Desk(RuleBasedStateMachine):
     @rule(text=TEXTS, flagged=st.booleans())
     def publish(self, text, flagged):
         source = self.sources[len(self.texts) % len(self.sources)]
-        article = add_article(self.installation, source, body=self.body(text), score=0.9 if flagged else 0.1)
-        self.texts[article], self.flagged[article] = text, flagged
+        page = {"title": HEADLINES[0], "body": self.body(text)}
+        article = add_article(self.installation, source, score=0.9 if flagged else 0.1, **page)
+        self.headlines[article], self.texts[article], self.flagged[article] = HEADLINES[0], text, flagged
+        self.first[article] = (HEADLINES[0], text)
         self.changed(article)
 
     @rule(index=INDEXES, text=TEXTS, flagged=st.booleans())
@@ -140,6 +151,14 @@ class Desk(RuleBasedStateMachine):
         self.edited.add(article)
         self.changed(article)
         self.score_again(index, flagged)
+
+    @rule(index=INDEXES)
+    def change_headline(self, index):
+        article = self.pick(index)
+        self.headlines[article] = HEADLINES[self.headlines[article] == HEADLINES[0]]
+        edit(self.installation, article, title=self.headlines[article])
+        self.edited.add(article)
+        self.changed(article)
 
     @rule(index=INDEXES, flagged=st.booleans())
     def score_again(self, index, flagged):
@@ -229,8 +248,16 @@ class Desk(RuleBasedStateMachine):
                 review = reviews[desk.review_id]
                 assert review.label == label
                 assert any(read.covers(self.texts[article]) for read in self.vouched_for(review.read))
-            elif self.flagged[article]:
-                assert desk.waiting or (desk.dismissed and self.in_force("dismiss"))
+                joins = [deed for deed in self.in_force("join") if deed.id > review.id]
+                headlines = [self.shown_at(deed, article)[0] for deed in (review, *joins)]
+                assert label == "misleading" or self.headlines[article] in headlines
+            elif self.flagged[article] and not desk.waiting:
+                dismissed = [self.shown_at(deed, article) for deed in self.in_force("dismiss")]
+                assert desk.dismissed
+                assert any(
+                    headline == self.headlines[article] and text.covers(self.texts[article])
+                    for headline, text in dismissed
+                )
             own = [deed for deed in reviews.values() if deed.article in story - self.edited]
             assert (desk.review_id or 0) >= max((deed.id for deed in own), default=0) or story & self.edited
 

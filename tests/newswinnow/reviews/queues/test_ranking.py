@@ -16,7 +16,7 @@ from newswinnow.reviews.queues.scope import QueueScope
 from newswinnow.reviews.triggers import Trigger, TriggerKind
 from newswinnow.storage import tables
 from tests.newswinnow.reviews.queues.test_queue import listed, walk
-from tests.support.desk import add_reprint, add_story, add_user, prose, settle, write
+from tests.support.desk import add_reprint, add_story, add_user, prose, rescore, settle, write
 from tests.support.installation import add_article, add_source, load_article
 from tests.support.searching import found
 
@@ -88,10 +88,29 @@ def test_satire_and_unreliable_sources_have_their_own_queues_until_a_story_cross
         [],
         [other],
     ]
-    assert reasons(installation)[1][1] == "Carried by both unreliable and ordinary sources"
+    assert reasons(installation)[1][1] == "Spread from an unreliable source to an ordinary one"
 
     write(installation, update(tables.sources).values(role="ordinary"))
     assert (listed(installation), load_article(installation, other).score) == ([joke, hoax, other], 0.9)
+
+
+def test_a_joke_that_an_ordinary_source_takes_up_is_queued_though_it_is_unflagged_or_dismissed(installation):
+    add_source(installation, "https://spoof.example/", role="satire")
+    unflagged, dismissed = (
+        add_article(installation, "https://spoof.example/", body=prose(seed), score=score)
+        for seed, score in ((1, 0.1), (2, 0.9))
+    )
+    actions.decide(installation.database, [dismissed], Author(add_user(installation)), Decision(dismiss=True))
+    agency_copy = add_story(installation, 3, 0.1)
+    for seed, outlet in ((1, "herald"), (2, "herald"), (3, "spoof")):
+        add_reprint(installation, seed, outlet, 0.05)
+    settle(installation)
+
+    assert set(listed(installation)) == {unflagged, dismissed}
+    assert reasons(installation) == [["Spread from a satire source to an ordinary one"]] * 2
+    rescore(installation, agency_copy, 0.9)
+    settle(installation)
+    assert reasons(installation)[0][1] == "Carried by both satire and ordinary sources"
 
 
 def test_no_outlet_takes_more_than_a_fifth_of_a_page_while_others_wait(installation):
