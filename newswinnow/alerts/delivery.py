@@ -4,14 +4,13 @@ Each message is noted for its recipient after it is sent, so a crash between the
 id, and loses nothing. A recipient that fails holds up no other.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from newswinnow.alerts import checking, destinations, messages
 from newswinnow.alerts.checking import NewsItem
 from newswinnow.alerts.occasions import REMEMBERED
-from newswinnow.alerts.sending import Recipient, Rejected, Undelivered
+from newswinnow.alerts.sending import Message, Recipient, Rejected, Undelivered
 from newswinnow.alerts.store import alert_records, destination_records, search_records, trouble_records
 from newswinnow.alerts.store.search_records import SavedSearch
 from newswinnow.installation import Installation
@@ -26,7 +25,6 @@ BETWEEN_WARNINGS = timedelta(hours=1)
 OFFERED_FOR = timedelta(days=30)  # to a recipient that fails while others take the alert
 _LONGEST_JOB = timedelta(minutes=10)  # well before a worker takes it for hung
 _ALERTS_AT_A_TIME = 200
-_MOST_REJECTIONS = 12  # for one search in one turn, lest a receiver that rejects everything be flooded
 
 
 def note_troubles(connection: Connection) -> None:
@@ -72,44 +70,49 @@ class _Turn:
     def __init__(self, installation: Installation, recipient: Recipient, deadline: datetime) -> None:
         self._database, self._public_url = installation.database, installation.settings.public_url
         self._recipient, self._deadline = recipient, deadline
-        self._rejections: dict[int, list[Rejected]] = defaultdict(list)  # by search
 
     def send(self, destination_id: int, searches: Sequence[SavedSearch]) -> None:
+        rejection = None
         for search in searches:
-            self._send_alerts(search)
+            try:
+                self._send_alerts(search)
+            except Rejected as error:  # it may be this search's name that the receiver minds
+                rejection = error
         self._send_troubles(destination_id)
-        if rejections := [each for of_search in self._rejections.values() for each in of_search]:
-            raise rejections[-1]
-
-    def _may_go_on(self, search: SavedSearch) -> bool:
-        return now() < self._deadline and len(self._rejections[search.id]) < _MOST_REJECTIONS
+        if rejection:
+            raise rejection
 
     def _send_alerts(self, search: SavedSearch) -> None:
         with self._database.read() as connection:
             due = alert_records.due(connection, search.id)
         lacking = [each for each in due if self._recipient.key not in each.sent_to]
         for start in range(0, len(lacking), _ALERTS_AT_A_TIME):
-            if self._may_go_on(search):
+            if now() < self._deadline:
                 some = lacking[start : start + _ALERTS_AT_A_TIME]
                 self._send_items(search, checking.recheck(self._database, search, some))
 
     def _send_items(self, search: SavedSearch, items: Sequence[NewsItem]) -> None:
-        """Send the items, and a rejected message again in halves: a spam filter may mind just one story."""
+        """Send the items, and a rejected message again in halves: a spam filter may mind just one story.
+
+        That story goes without its publisher's words. A receiver that rejects even this is failing.
+        """
         for message, named in messages.of_alerts(search, items, self._public_url, self._recipient.room):
-            if not self._may_go_on(search):
+            if now() >= self._deadline:
                 return
             try:
-                self._recipient.send(message)
-            except Rejected as rejection:
-                self._rejections[search.id].append(rejection)
+                self._send_message(message, named)
+            except Rejected:
                 if half := len(named) // 2:
-                    latest_first = sorted(named, key=lambda item: -item.alerts[-1].id)
-                    self._send_items(search, latest_first[:half])
-                    self._send_items(search, latest_first[half:])
-            else:
-                with self._database.write() as connection:
-                    sent = [alert for item in named for alert in item.alerts]
-                    alert_records.note_sent(connection, sent, self._recipient.key)
+                    self._send_items(search, named[:half])
+                    self._send_items(search, named[half:])
+                else:
+                    self._send_message(messages.unquoted(message, named[0], self._public_url), named)
+
+    def _send_message(self, message: Message, named: Sequence[NewsItem]) -> None:
+        self._recipient.send(message)
+        with self._database.write() as connection:
+            sent = [alert for item in named for alert in item.alerts]
+            alert_records.note_sent(connection, sent, self._recipient.key)
 
     def _send_troubles(self, destination_id: int) -> None:
         """Once one of the troubles that the recipient lacks is due, send them all."""

@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from urllib.parse import quote, urlsplit
 
 from newswinnow import inputs
@@ -40,6 +41,13 @@ def of_alerts(
         listed = tuple({"id": alert.id, "article_id": alert.article_id} for alert in alerts)
         body = _BETWEEN_ENTRIES.join(entries[part])
         yield Message(identity, _title(search, items[part]), body, listed), items[part]
+
+
+def unquoted(rejected: Message, item: NewsItem, public_url: str | None) -> Message:
+    """Return the message of one item again, with none of its publisher's words or addresses."""
+    number = item.article.id
+    words = f"The message that named article {number} was rejected, so this one leaves out its headline."
+    return replace(rejected, body=_entry(words, _page(public_url, f"articles/{number}")))
 
 
 def of_troubles(troubles: Sequence[SourceTrouble], public_url: str | None) -> Message:

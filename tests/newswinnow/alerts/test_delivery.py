@@ -84,26 +84,24 @@ def test_a_mailbox_that_stays_closed_is_given_up_but_never_an_alert_that_nobody_
     assert searches.count_waiting(installation.database) == {unheard.id: 1}
 
 
-def test_a_story_that_a_spam_filter_rejects_holds_up_no_other(installation, monkeypatch):
+def test_a_story_that_a_spam_filter_rejects_goes_without_its_headline_and_holds_up_no_other(
+    installation, monkeypatch
+):
     monkeypatch.setattr(NotifyBase, "request_rate_per_sec", 0)  # apprise waits a second between mails
     titles = ["First", "Second", "Spam", "Fourth", "Fifth"]
     with MailServer() as smtp:
         mail = destinations.add(installation.database, "Mail", smtp.url()).id
         searches.save(installation, alert(installation, mail).owner.id, "Later", "title:fifth", mail)
-        for title in titles:
-            add_story(installation, title, title=title)
+        ids = [add_story(installation, title, title=title) for title in titles]
         retry(installation, 2)
     told = "".join(each.get_content() for each in smtp.mailboxes["desk@desk.example"])
     assert [told.count(title) for title in titles] == [1, 1, 0, 1, 2]
-    failing = destinations.get(installation.database, mail)
-    assert (failing.problem, failing.waiting) == (
-        "desk@desk.example rejected a message with SMTP status 550.",
-        1,
-    )
+    assert told.count(f"article {ids[2]} was rejected") == 1
+    after = destinations.get(installation.database, mail)
+    assert (after.problem, after.waiting) == (None, 0)
 
 
-def test_a_receiver_that_rejects_everything_is_not_flooded(installation, hook, monkeypatch):
-    monkeypatch.setattr(delivery, "_MOST_REJECTIONS", 3)
+def test_a_receiver_that_rejects_everything_is_not_flooded_and_loses_nothing(installation, hook):
     tries = []
     hook.status, hook.before_answering = 400, lambda: tries.append(1)
     alert(installation, hook.id)
@@ -113,7 +111,12 @@ def test_a_receiver_that_rejects_everything_is_not_flooded(installation, hook, m
     work_off(installation, JobKind.ALERT)
     with pytest.raises(Undelivered):
         delivery.deliver(installation, hook.id)
-    assert len(tries) == 3
+    assert len(tries) == len(["four stories", "two", "one", "that one without its headline"])
+    failing = destinations.get(installation.database, hook.id)
+    assert (failing.problem, failing.waiting) == (
+        "The destination rejected a message with HTTP status 400.",
+        4,
+    )
 
 
 def test_a_slow_webhook_is_waited_for(installation, hook, monkeypatch):
