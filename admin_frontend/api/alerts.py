@@ -8,9 +8,9 @@ from flask import request
 from pydantic import Field, StrictBool
 
 from admin_frontend.access import owned, owns, requires
-from admin_frontend.api.schemas import Name, Nothing, Number, Whole, Write, changes, like, many
+from admin_frontend.api.schemas import Name, Nothing, Number, Removal, Whole, Write, changes, like, many
 from admin_frontend.current import database, installation, user
-from admin_frontend.inputs import EXAMPLE_QUERY, Input, Switch, Text
+from admin_frontend.inputs import EXAMPLE_QUERY, Input, Text
 from newswinnow.accounts.users import Role
 from newswinnow.alerts import destinations, feeds, searches
 from newswinnow.alerts.store import search_records
@@ -41,12 +41,6 @@ class NewDestination(Input):
         description="An Apprise URL. It is never given back.", examples=["jsons://chat.example/hook"]
     )
     watches_sources: StrictBool = Field(False, description="Tell it when a source fails or goes quiet.")
-
-
-class AlertRemoval(Input):
-    force: Switch = Field(
-        "true", description="With false, the answer is 409 while alerts or a beat depend on it."
-    )
 
 
 def _shown(search: search_records.SavedSearch) -> dict[str, Any]:
@@ -98,13 +92,13 @@ def renew_feed(search_id: int, given: Write) -> Any:
 
 
 @api.delete("/searches/<int:search_id>")
-@api.input(AlertRemoval, "query", "removal")
+@api.input(Removal, "query", "removal")
 @api.input(Write, arg_name="given")
 @api.output(Nothing, 204)
-def delete_search(search_id: int, given: Write, removal: AlertRemoval) -> Any:
+def delete_search(search_id: int, given: Write, removal: Removal) -> Any:
     """Delete a saved search"""
     owned(searches.get(database, search_id))
-    searches.delete(database, search_id, given.author(), removal.force == "true")
+    searches.delete(database, search_id, given.author(), removal.is_forced)
     return {}
 
 
@@ -148,10 +142,10 @@ def test_destination(destination_id: int) -> Any:
 
 @api.delete("/destinations/<int:destination_id>")
 @requires(Role.ADMINISTRATOR)
-@api.input(AlertRemoval, "query", "removal")
+@api.input(Removal, "query", "removal")
 @api.input(Write, arg_name="given")
 @api.output(Nothing, 204)
-def delete_destination(destination_id: int, given: Write, removal: AlertRemoval) -> Any:
+def delete_destination(destination_id: int, given: Write, removal: Removal) -> Any:
     """Delete a destination"""
-    destinations.delete(database, destination_id, given.author(), removal.force == "true")
+    destinations.delete(database, destination_id, given.author(), removal.is_forced)
     return {}

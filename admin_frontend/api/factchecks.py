@@ -13,6 +13,7 @@ from admin_frontend.api.schemas import (
     Label,
     Number,
     Paging,
+    Removal,
     Write,
     answer,
     changes,
@@ -60,7 +61,7 @@ class NewFactCheck(FactCheckFields):
 FactCheckChange = create_model("FactCheckChange", __base__=(changes("FactCheckEdit", FactCheckFields), Write))
 
 
-class Withdrawal(Input):
+class Withdrawal(Write):
     ids: list[Number] = Field(max_length=50_000)
     withdrawn: StrictBool = Field(True, description="With false, they are restored.")
 
@@ -111,11 +112,16 @@ def change_factcheck(factcheck_id: int, given: Write) -> Any:
 
 
 @api.post("/factchecks/withdrawals")
+@api.input(Removal, "query", "removal")
 @api.input(Withdrawal, arg_name="given")
 @api.output(answer("WithdrawalCount", changed=int))
-def withdraw_factchecks(given: Withdrawal) -> Any:
-    """Take fact-checks out of use, or restore them"""
-    return {"changed": desk.set_withdrawn(database, given.ids, given.withdrawn)}
+def withdraw_factchecks(given: Withdrawal, removal: Removal) -> Any:
+    """Take fact-checks out of use, or restore them
+
+    `seen` may have each one's fields under its id.
+    """
+    changed = desk.set_withdrawn(database, given.ids, given.withdrawn, removal.is_forced, given.author())
+    return {"changed": changed}
 
 
 @api.post("/factchecks/import")

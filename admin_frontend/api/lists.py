@@ -5,10 +5,10 @@ from typing import Any
 from apiflask import APIBlueprint
 from pydantic import Field, StrictBool
 
-from admin_frontend.api.schemas import Name, Nothing, Write, like, many
+from admin_frontend.api.schemas import Name, Nothing, Removal, Write, like, many
 from admin_frontend.api.sources import ALL_DONE, BulkReport, bulk_answer
 from admin_frontend.current import database
-from admin_frontend.inputs import Input, Switch
+from admin_frontend.inputs import Input
 from newswinnow.sources import bulk, lists
 from newswinnow.sources.bulk import BulkAction
 
@@ -24,10 +24,6 @@ class NewList(Input):
 class ListChange(Write):
     name: Name | None = None
     paused: StrictBool | None = Field(None, description="Pauses or resumes all of its sources.")
-
-
-class ListRemoval(Input):
-    force: Switch = Field("false", description="Without it, the answer is 409 while a saved search names it.")
 
 
 @api.get("/lists")
@@ -75,9 +71,9 @@ def crawl_list(list_id: int) -> Any:
 
 @api.delete("/lists/<int:list_id>")
 @api.input(Write, arg_name="given")
-@api.input(ListRemoval, "query", "removal")
+@api.input(Removal, "query", "removal")
 @api.output(Nothing, 204)
-def delete_list(list_id: int, given: Write, removal: ListRemoval) -> Any:
+def delete_list(list_id: int, given: Write, removal: Removal) -> Any:
     """Delete a crawl list; its sources stay"""
-    lists.delete(database, list_id, given.author(), force=removal.force == "true")
+    lists.delete(database, list_id, given.author(), force=removal.is_forced)
     return {}

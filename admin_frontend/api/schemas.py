@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from admin_frontend.current import user
-from admin_frontend.inputs import Id, Input, Text
+from admin_frontend.inputs import Id, Input, Switch, Text
 from newswinnow.accounts.edits import Author
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.inputs import MAX_NAME, MAX_PAGE, cursor_pattern
@@ -57,6 +57,14 @@ class Write(Input):
     def wanted(self) -> dict[str, Any]:
         """Return the fields that were sent, without `seen`."""
         return self.model_dump(exclude_unset=True, exclude={"seen"})
+
+
+class Removal(Input):
+    force: Switch = Field("false", description="Without it, the answer is 409 while something depends on it.")
+
+    @property
+    def is_forced(self) -> bool:
+        return self.force == "true"
 
 
 def cursor_field(*parts: type) -> Any:

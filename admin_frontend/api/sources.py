@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from apiflask import APIBlueprint
 from apiflask.fields import UploadFile
 from flask import Response
-from pydantic import ConfigDict, Field, StrictBool, create_model
+from pydantic import ConfigDict, Field, Json, StrictBool, create_model
 
 from admin_frontend import files
 from admin_frontend.access import requires
@@ -49,7 +49,7 @@ Preview = like(
 )
 BulkReport = like(bulk.BulkReport)
 ALL_DONE = {204: "It was done to them all. An answer of 200 counts those that were left out."}
-ImportReport = like(importing.ImportReport)
+ImportReport = like(importing.ImportReport, basis=dict[str, str])
 
 # The JSON that a field takes, by its type. Only the backfill is a number.
 _JSON_TYPES = {
@@ -106,6 +106,9 @@ class Upload(Input):
     )
     update: Switch = Field("false", description="Give known sources the cells that their rows fill in.")
     preview: Switch = Field("false", description="Report, but change nothing.")
+    seen: Json[dict[str, str]] | None = Field(
+        None, description="A preview's `basis`, as JSON. If an update would differ by now, the answer is 409."
+    )
 
 
 def bulk_answer(report: bulk.BulkReport) -> Any:
@@ -201,7 +204,7 @@ def import_sources(given: Upload) -> Any:
         given.list_name or None,
         update=given.update == "true",
         preview=given.preview == "true",
-        author=Author(user.id),
+        author=Author(user.id, given.seen or {}),
     )
 
 

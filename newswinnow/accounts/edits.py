@@ -1,7 +1,7 @@
 """How two people edit one record: a write says what its author saw, and overwrites nothing newer."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +14,7 @@ from newswinnow.moments import ago
 from newswinnow.storage.database import Connection
 
 Values = Mapping[str, Any]
+_CLASHES_TOLD = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,26 @@ def require_unchanged(
         last = last_edits.by_field(connection, record)
         told = [_who_set(name, value, last.get(name), shown or {}) for name, value in clashes.items()]
         raise StaleWrite(" ".join(told), to_jsonable_python(clashes))
+
+
+def require_each_unchanged(
+    connection: Connection, kind: str, records: Iterable[tuple[int, str, Values]], author: Author
+) -> None:
+    """Raise one `StaleWrite` for all the records that are not as the author's `seen` has them, by their ids.
+
+    Each record is given as its id, its name and its current values.
+    """
+    told, newer = [], {}
+    for record_id, name, current in records:
+        if isinstance(seen := author.seen.get(str(record_id)), dict):
+            try:
+                require_unchanged(connection, f"{kind} {record_id}", current, Author(seen=seen))
+            except StaleWrite as clash:
+                told.append(f"{name}: {clash}")
+                newer[str(record_id)] = seen | clash.current
+    if told:
+        more = f" And {len(told) - _CLASHES_TOLD} more." * (len(told) > _CLASHES_TOLD)
+        raise StaleWrite(" ".join(told[:_CLASHES_TOLD]) + more, newer)
 
 
 def _same(one: Any, other: Any) -> bool:

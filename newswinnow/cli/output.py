@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
+import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
@@ -27,6 +28,14 @@ def plain(text: object) -> str:
 
 def say(message: object) -> None:
     err.print(plain(message))
+
+
+def warn_first(warnings: Sequence[str]) -> None:
+    """Say what a change will take away, and ask whether to go on if someone is at the terminal."""
+    for warning in warnings:
+        say(warning)
+    if warnings and sys.stdin.isatty():
+        typer.confirm("Go ahead?", abort=True, err=True)
 
 
 def progress(*, transient: bool = False) -> Progress:

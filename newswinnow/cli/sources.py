@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from newswinnow.cli.database import open_database
-from newswinnow.cli.output import out, plain, print_json, print_table, progress, say
+from newswinnow.cli.output import out, plain, print_json, print_table, progress, say, warn_first
 from newswinnow.cli.source_options import source_options, valid_specs
 from newswinnow.errors import InvalidInput
 from newswinnow.sources.spec import FIELDS, read_settings
@@ -46,12 +46,10 @@ def edit(source: Which, **settings: Any) -> None:
 
     database = open_database()
     before = manage.named(database, source)
-    warnings = dependents.emptied_by(database, {before.id: read_settings(settings)})
+    warn_first(dependents.emptied_by(database, {before.id: read_settings(settings)}))
     after = manage.edit(database, before.id, **settings)
     result = "Nothing to change in" if after.settings() == before.settings() else "Changed"
     out.print(f"{result} {after.url} (source {after.id})")
-    for warning in warnings:
-        say(warning)
 
 
 @app.command("list")
@@ -102,12 +100,10 @@ def remove(sources: Several) -> None:
 
     database = open_database()
     found = [manage.named(database, source) for source in sources]
-    warnings = dependents.emptied_by(database, {source.id: None for source in found})
+    warn_first(dependents.emptied_by(database, {source.id: None for source in found}))
     manage.remove(database, [source.id for source in found])
     for source in found:
         out.print(f"Removed {source.url} (source {source.id})")
-    for warning in warnings:
-        say(warning)
 
 
 @app.command("import")

@@ -1,12 +1,13 @@
 """`newswinnow users`."""
 
 import sys
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import typer
 
 from newswinnow.cli.database import open_database
-from newswinnow.cli.output import out, print_table, say
+from newswinnow.cli.output import out, print_table, say, warn_first
 from newswinnow.inputs import MAX_ID
 
 app = typer.Typer(help="Manage who may sign in, and their API tokens.", no_args_is_help=True)
@@ -22,16 +23,16 @@ def _password() -> str:
     return sys.stdin.buffer.readline().decode(errors="replace").rstrip("\r\n")
 
 
-def _change(name: str, **changes: Any) -> None:
+def _change(name: str, password: str | None = None, **changes: Any) -> None:
     from newswinnow.accounts import users
     from newswinnow.alerts import dependents
 
     database = open_database()
     before = users.named(database, name)
-    user = users.change(database, before.id, **changes)
+    given = {field: value for field, value in changes.items() if value is not None}
+    warn_first(dependents.consequences(database, before, replace(before, **given)))
+    user = users.change(database, before.id, password=password, **given)
     out.print(f"Changed {user.name} ({user.role}{', disabled' * user.disabled})")
-    for consequence in dependents.consequences(database, before, user):
-        say(consequence)
 
 
 @app.command()

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from newswinnow.accounts.edits import OPERATOR, Author, accept
+from newswinnow.accounts.edits import OPERATOR, Author, accept, require_each_unchanged
 from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import Conflict, InUse, NotFound
@@ -73,17 +73,24 @@ def edit(
         return factchecks.require(connection, factcheck_id)
 
 
-def set_withdrawn(database: Database, ids: Collection[int], withdrawn: bool, force: bool = True) -> int:
+def set_withdrawn(
+    database: Database, ids: Collection[int], withdrawn: bool, force: bool = True, author: Author = OPERATOR
+) -> int:
     """Take fact-checks out of use, or back into it, and return how many changed.
 
-    Without `force`, a withdrawal raises `InUse` while a saved search names one of them.
+    Without `force`, a withdrawal raises `InUse` while a saved search names one of them. The author's
+    `seen` may have the fields of each under its id.
     """
     if withdrawn and not force:
         _refuse_if_named(database, set(ids))
     ordered, changed = sorted(filter(is_id, ids)), 0
     for start in range(0, len(ordered), _CHUNK):
+        some = ordered[start : start + _CHUNK]
         with database.write() as connection:
-            changed += saving.set_withdrawn(connection, ordered[start : start + _CHUNK], withdrawn)
+            shown = factchecks.load(connection, [each for each in some if str(each) in author.seen])
+            records = ((each.id, f"Fact-check {each.id}", each.values()) for each in shown.values())
+            require_each_unchanged(connection, "factcheck", records, author)
+            changed += saving.set_withdrawn(connection, some, withdrawn)
     return changed
 
 

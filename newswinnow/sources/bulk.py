@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from newswinnow.accounts.edits import OPERATOR, Author, require_unchanged
+from newswinnow.accounts.edits import OPERATOR, Author, require_each_unchanged
 from newswinnow.accounts.store import last_edits
-from newswinnow.errors import InvalidInput, StaleWrite
+from newswinnow.errors import InvalidInput
 from newswinnow.moments import now
 from newswinnow.sources import manage
 from newswinnow.sources.dependents import refuse_if_emptied
@@ -18,7 +18,6 @@ from newswinnow.sources.store.sources import StoredSource
 from newswinnow.storage.database import Connection, Database
 
 _CHUNK = 5000  # a statement takes only so many parameters
-_CLASHES_TOLD = 5
 
 
 class BulkAction(StrEnum):
@@ -73,8 +72,10 @@ def apply(
         ids = distinct[start : start + _CHUNK]
         if action in settings:
             counts.update(_set(database, ids, settings[action], author))
+        elif action is BulkAction.CRAWL:
+            counts.update(_crawl(database, ids))
         else:
-            counts.update(_crawl(database, ids) if action is BulkAction.CRAWL else _remove(database, ids))
+            counts.update(_remove(database, ids, author))
     return BulkReport(**counts, gone=len(distinct) - counts.total())
 
 
@@ -93,7 +94,7 @@ def _set(database: Database, ids: Sequence[int], setting: dict[str, Any], author
             shown = lists.require(connection, value, lock=True).name
         found = sources.load(connection, ids, lock=True)
         differing = [source for source in found if getattr(source, name) != value]
-        _require_as_seen(connection, differing, field, author)
+        _require_as_seen(connection, differing, author, field)
         for source in differing:
             last_edits.note(connection, f"source {source.id}", {field: shown}, author.user_id)
         due = {"next_poll_at": now()} if name == "paused" else {}
@@ -102,20 +103,12 @@ def _set(database: Database, ids: Sequence[int], setting: dict[str, Any], author
 
 
 def _require_as_seen(
-    connection: Connection, found: Sequence[StoredSource], field: str, author: Author
+    connection: Connection, found: Sequence[StoredSource], author: Author, field: str | None = None
 ) -> None:
-    """Raise one `StaleWrite` for all the sources whose field has been set since the author saw it."""
-    told, newer = [], {}
-    for source, (key, current) in zip(found, basis(found).items(), strict=True):
-        if isinstance(seen := author.seen.get(key), dict) and field in current:
-            try:
-                require_unchanged(connection, f"source {key}", {field: current[field]}, Author(seen=seen))
-            except StaleWrite as clash:
-                told.append(f"{source.name}: {clash}")
-                newer[key] = current
-    if told:
-        more = f" And {len(told) - _CLASHES_TOLD} more." * (len(told) > _CLASHES_TOLD)
-        raise StaleWrite(" ".join(told[:_CLASHES_TOLD]) + more, newer)
+    """Raise `StaleWrite` if the field, or else any of their basis, has been set since the author saw it."""
+    current = ({field: each[field]} if field else each for each in basis(found).values())
+    records = ((source.id, source.name, values) for source, values in zip(found, current, strict=True))
+    require_each_unchanged(connection, "source", records, author)
 
 
 def _crawl(database: Database, ids: Sequence[int]) -> dict[str, int]:
@@ -126,8 +119,9 @@ def _crawl(database: Database, ids: Sequence[int]) -> dict[str, int]:
     return {"done": len(running), "paused": len(found) - len(running)}
 
 
-def _remove(database: Database, ids: Sequence[int]) -> dict[str, int]:
-    with database.read() as connection:
-        found = [source.id for source in sources.load(connection, ids)]
-    manage.remove(database, found)
+def _remove(database: Database, ids: Sequence[int], author: Author) -> dict[str, int]:
+    with database.write() as connection:
+        found = sources.load(connection, ids, lock=True)
+        _require_as_seen(connection, found, author)
+        manage.stop_watching(connection, [source.id for source in found])
     return {"done": len(found)}

@@ -150,8 +150,12 @@ def remove(database: Database, ids: Collection[int], author: Author = OPERATOR) 
     with database.write() as connection:
         for source in sources.load(connection, ids, lock=True) if author.seen else ():
             require_unchanged(connection, f"source {source.id}", as_json(source.settings()), author)
-        sources.change(connection, ids, {"removed": True, "list_id": None})
-        links.drop_fruitless(connection, ids)
+        stop_watching(connection, ids)
+
+
+def stop_watching(connection: Connection, ids: Collection[int]) -> None:
+    sources.change(connection, ids, {"removed": True, "list_id": None})
+    links.drop_fruitless(connection, ids)
 
 
 def every(database: Database) -> list[StoredSource]:

@@ -98,7 +98,13 @@ def test_the_api_answers_409_to_a_write_on_what_has_changed(api, search, path, c
     error = api("PATCH", path, 409, json=later | {"seen": seen})["error"]
     assert error["message"].startswith("Test Administrator changed the ")
     api("DELETE", path, 409, json={"seen": seen})
-    api("DELETE", path, 204, json={"seen": seen | error["current"]})
+    api("DELETE", f"{path}?force=true", 204, json={"seen": seen | error["current"]})
+
+
+def test_the_api_deletes_no_destination_that_a_search_notifies_unasked(api, search):
+    assert "would notify nobody: Water." in api("DELETE", "/destinations/1", 409)["error"]["message"]
+    api("DELETE", "/searches/1", 204)
+    api("DELETE", "/destinations/1", 204)
 
 
 def test_a_form_whose_record_has_gone_shows_what_was_typed(one_machine, visitor, search):

@@ -97,7 +97,7 @@ def withdraw() -> ResponseReturnValue:
         if newer := changed_since(author().seen, {"matching": len(ids)}):
             raise StaleWrite(f"The filters now match {counted(len(ids), 'fact-check')}.", newer)
         restore = given.restore == "true"
-        changed = counted(desk.set_withdrawn(database, ids, not restore, forced()), "fact-check")
+        changed = counted(desk.set_withdrawn(database, ids, not restore, forced(), author()), "fact-check")
         address = url_for(".show", factcheck_id=given.id) if given.id else url_for(".index")
         return done(f"{'Restored' if restore else 'Withdrew'} {changed}.", address)
     return index()

@@ -52,10 +52,7 @@ def test_a_beat_is_its_members_to_change_and_warns_before_it_goes(app, one_machi
     assert beat["members"] == [{"id": analyst.id, "name": analyst.name}]
     assert [each.name for each in searches.beats_of(one_machine.database, analyst.id)] == ["Water"]
 
-    assert (
-        api("DELETE", "/searches/1?force=false", 409)["error"]["message"]
-        == "Water is the beat of Test Analyst."
-    )
+    assert api("DELETE", "/searches/1", 409)["error"]["message"] == "Water is the beat of Test Analyst."
     assert visitor.submit(visitor.get("/searches/1"), "[action$=delete]").status_code == 409
     assert member("PATCH", "/searches/1", json={"member_ids": []})["members"] == []
     member("PATCH", "/searches/1", 403, json={"name": "Mine"})

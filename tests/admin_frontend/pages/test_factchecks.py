@@ -55,13 +55,19 @@ def test_all_that_pass_a_filter_are_withdrawn_and_an_import_does_not_bring_them_
     assert "Restored 1" in visitor.submit(visitor.get("/factchecks/2"), ".heading form", follow=True).text
 
 
-def test_two_analysts_who_rate_one_claim_overwrite_nothing_unseen(one_machine, visitor):
+def test_two_analysts_who_rate_one_claim_overwrite_nothing_unseen(one_machine, visitor, api):
     visitor.post("/factchecks/new", claim="Watched")
     assert visitor.post("/factchecks/new", claim="watched", rating="True").status_code == 409
     first, second = (visitor.get("/factchecks/1/edit") for _ in range(2))
+    unrated = visitor.get("/factchecks/1")
     assert "ClaimReview for your own page" in visitor.submit(first, FORM, rating="False", follow=True).text
     refused = visitor.submit(second, FORM, rating="True")
     assert "changed the rating field to “False”" in texts(refused, ".problem")[0]
+
+    api("POST", "/factchecks/withdrawals", 409, json={"ids": [1], "seen": {"1": {"rating": None}}})
+    refused = visitor.submit(unrated, ".heading form")
+    assert "Fact-check 1: Test Administrator changed the rating field" in texts(refused, ".problem")[0]
+    assert "Withdrew 1 fact-check." in visitor.submit(refused, "#insist", follow=True).text
 
 
 def test_the_api_pages_through_factchecks_and_writes_the_desks_own(installation):

@@ -1,6 +1,7 @@
 """The forms of sources say what they will do and what they did, and overwrite nothing unseen."""
 
 import io
+import json
 
 from newswinnow.sources import lists, manage
 from newswinnow.storage import tables
@@ -123,6 +124,28 @@ def test_a_role_given_in_bulk_overwrites_none_that_was_given_meanwhile(one_machi
     assert "Gazette: Test Administrator changed the role field to “satire”" in texts(refused, ".problem")[0]
     visitor.submit(refused, "#insist")
     assert manage.get(one_machine.database, source).role == "unreliable"
+
+
+def test_a_removal_in_bulk_stops_for_a_source_that_was_changed_meanwhile(one_machine, visitor, api):
+    source = add_source(one_machine, name="Gazette")
+    table = visitor.get("/sources")
+    api("PATCH", f"/sources/{source}", json={"list": "Local"})
+    refused = visitor.submit(table, ".selection", id=source, action="remove")
+    assert "Gazette: Test Administrator changed the list field to “Local”" in texts(refused, ".problem")[0]
+    visitor.submit(refused, "#insist")
+    assert manage.every(one_machine.database) == []
+
+
+def test_an_import_through_the_api_updates_only_what_its_preview_showed(one_machine, api):
+    def send(status=200, **fields):
+        file = (io.BytesIO(b"url,name\na.example,Echo\n"), "outlets.csv")
+        return api("POST", "/sources/import", status, data={"file": file, "update": "true", **fields})
+
+    known = add_source(one_machine, "a.example")
+    previewed = send(preview="true")["basis"]
+    manage.edit(one_machine.database, known, name="Renamed")
+    current = send(409, seen=json.dumps(previewed))["error"]["current"]
+    assert [row["result"] for row in send(seen=json.dumps(current))["items"]] == ["updated"]
 
 
 def test_resume_in_bulk_lifts_no_pause_that_came_meanwhile(one_machine, visitor):
