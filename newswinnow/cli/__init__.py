@@ -33,6 +33,7 @@ from newswinnow.cli import (
     users,
 )
 from newswinnow.cli.output import say
+from newswinnow.cli.queries import TAKES_A_QUERY
 from newswinnow.errors import NewswinnowError
 from userfiles import UserFileError
 
@@ -47,14 +48,12 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(scan.scan)
 app.command()(serve.serve)
-# A query's words may start with `-`.
-_TAKES_A_QUERY = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-app.command(context_settings=_TAKES_A_QUERY)(search.search)
+app.command(context_settings=TAKES_A_QUERY)(search.search)
 app.command()(status.status)
 app.command()(extract.extract)
 app.command("import")(archives.import_archives)
 app.command()(score.score)
-app.command(context_settings=_TAKES_A_QUERY)(calibrate.calibrate)
+app.command(context_settings=TAKES_A_QUERY)(calibrate.calibrate)
 app.command()(matching.match)
 app.command()(matching.lookup)
 app.command()(serve.web)

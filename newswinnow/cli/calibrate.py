@@ -8,6 +8,7 @@ from newswinnow.cli.corpus_options import machine
 from newswinnow.cli.lifetime import interrupt_on_sigterm
 from newswinnow.cli.maintenance import Wait, follow
 from newswinnow.cli.output import print_table, say
+from newswinnow.cli.queries import query_text
 
 _STATES = {True: "in use", False: "not in use: made with another model"}
 
@@ -31,9 +32,7 @@ def calibrate(
     from newswinnow.installation import Installation
     from newswinnow.pipeline import calibrating
 
-    if unknown := next((word for word in query or [] if word.startswith("--")), None):
-        raise typer.BadParameter(f"there is no option {unknown}.")
-    text = " ".join(query or []).strip()
+    text = query_text(query)
     if sum(map(bool, (text, show, reset))) != 1:
         raise typer.BadParameter("give one of a QUERY, --list and --reset.")
     interrupt_on_sigterm()

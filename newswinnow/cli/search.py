@@ -8,6 +8,7 @@ import typer
 
 from newswinnow.articles.scores import format_score
 from newswinnow.cli.output import print_table, progress, say
+from newswinnow.cli.queries import query_text
 
 if TYPE_CHECKING:
     from newswinnow.search.export import ArticleExport
@@ -39,15 +40,13 @@ def search(
     from newswinnow.search.hints import unknown_names
     from newswinnow.search.index import Order
 
-    if unknown := next((word for word in query or [] if word.startswith("--")), None):
-        raise typer.BadParameter(f"there is no option {unknown}.")
+    text = query_text(query)
     if manifest and output == "table":
         raise typer.BadParameter("--manifest describes an export: choose a --format.")
     if output == "xlsx" and sys.stdout.isatty():
         raise typer.BadParameter("a workbook is no text: send it to a file, as in > articles.xlsx.")
     with Installation() as installation:
         finder = installation.finder
-        text = " ".join(query or [])
         parsed = finder.parse(text)
         for hint in unknown_names(installation.database, text):
             say(hint)

@@ -9,15 +9,12 @@ import typer
 
 from newswinnow.cli.lifetime import interrupt_on_sigterm
 from newswinnow.cli.output import out, track
+from newswinnow.cli.queries import TAKES_A_QUERY, query_text
 
 app = typer.Typer(help="Export the pages as they were served, or extract them again.", no_args_is_help=True)
-_TAKES_A_QUERY = {
-    "ignore_unknown_options": True,
-    "help_option_names": ["--help"],
-}  # a word may start with `-`
 
 
-@app.command(context_settings=_TAKES_A_QUERY)
+@app.command(context_settings=TAKES_A_QUERY)
 def export(
     query: Annotated[list[str], typer.Argument(metavar="QUERY")],
     target: Annotated[Path, typer.Option("--out", metavar="FILE.warc.gz", help="A new file.")],
@@ -31,7 +28,7 @@ def export(
     interrupt_on_sigterm()
     kept: Counter[bool] = Counter()
     with Installation() as installation, new_file(target) as partial, partial.open("wb") as file:
-        parsed = installation.finder.parse(" ".join(query))
+        parsed = installation.finder.parse(query_text(query))
         ids = (article.id for article in installation.finder.every(parsed, Order.OLDEST))
         for warc in track(
             evidence.warcs(installation.database, ids), "Exporting", installation.finder.count(parsed)
@@ -41,7 +38,7 @@ def export(
     out.print(f"Articles written to {target}: {kept[True]}. Hits without a snapshot: {kept[False]}.")
 
 
-@app.command(context_settings=_TAKES_A_QUERY)
+@app.command(context_settings=TAKES_A_QUERY)
 def extract(
     query: Annotated[
         list[str] | None, typer.Argument(metavar="[QUERY]", help="[default: every article and listing]")
@@ -57,7 +54,7 @@ def extract(
     interrupt_on_sigterm()
     with Installation() as installation:
         database, finder = installation.database, installation.finder
-        hits = finder.every(finder.parse(" ".join(query or [])), Order.SEEN)
+        hits = finder.every(finder.parse(query_text(query)), Order.SEEN)
         intakes = chain(reextract_articles(database, hits), () if query else reextract_listings(database))
         tally = Counter(track(intakes, "Extracting", None))
         make_searchable(installation)

@@ -14,6 +14,7 @@ class Task(ABC):
 
     kind: ClassVar[str]
     batch: ClassVar[int] = 1  # subjects in one run
+    fatal: ClassVar[tuple[type[Exception], ...]] = ()  # errors after which the worker makes way for a new one
 
     @classmethod
     def slots(cls, settings: Settings) -> int:

@@ -10,7 +10,6 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import timedelta
 
-from detector import DeviceFailure
 from newswinnow.errors import Unavailable
 from newswinnow.jobs.event_loop import EventLoop
 from newswinnow.jobs.heartbeat import Heartbeat
@@ -110,7 +109,7 @@ class Worker(AbstractContextManager["Worker"]):
         except Exception as error:
             logger.exception("A %s job failed", task.kind)
             endings |= {job: _failed(job, error) for job in live}
-            if isinstance(error, DeviceFailure):  # Only a new process can use the device again.
+            if isinstance(error, task.fatal):
                 self.stopping.set()
         self._finish(endings)
 

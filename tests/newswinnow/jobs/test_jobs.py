@@ -12,6 +12,7 @@ from newswinnow.jobs.store import backlog, dispatches, leases
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind
 from newswinnow.pipeline.queues import new_worker
+from newswinnow.pipeline.tasks.score import Scoring
 from newswinnow.reports import status
 from newswinnow.sources.store.hosts import SharedLedger
 from newswinnow.storage import tables
@@ -44,7 +45,7 @@ def table(installation):
 
 
 class Failing:
-    kind = JobKind.SCORE
+    kind, fatal = JobKind.SCORE, Scoring.fatal
 
     def __init__(self, error):
         self.error = error
