@@ -18,6 +18,7 @@ MAX_ROBOTS_BYTES = 512 << 10  # RFC 9309 asks for at least 500 KiB
 MAX_REDIRECTS = 10
 REDIRECT_SECONDS = 120.0
 MAX_CONNECTIONS = 1000
+MAX_UNPARSED = 8  # responses in memory; the others wait as they were sent, on disk if they are large
 
 MAX_HOLD = 40.0  # so that a killed worker frees its hosts within a minute
 MAX_WAIT = 45.0

@@ -8,6 +8,8 @@ from typing import Any
 
 from harvester.article import Article
 
+FEED_ITEM = 0  # the status of a `ServedResponse` that is one item of a feed, and no whole response
+
 
 class Outcome(StrEnum):
     """How a request for one address ended."""
@@ -58,9 +60,20 @@ class FeedItem:
     summary: str | None = field(default=None, repr=False)  # HTML
     has_page: bool = True  # if not, the item is the whole article, and its link is made from the feed's
     outlet_sites: tuple[str, ...] = ()  # the registered domains that the feed speaks for
+    # Of an item with a text: which feed served it, when (ISO 8601), and its own part of that feed.
+    feed_url: str | None = None
+    served_at: str | None = field(default=None, compare=False)
+    markup: str | None = field(default=None, repr=False)
 
     def without_text(self) -> "FeedItem":
-        return replace(self, content=None, summary=None)
+        return replace(self, content=None, summary=None, markup=None)
+
+    def as_served(self) -> "ServedResponse | None":
+        """Return the item as evidence. The whole feed, kept for each of its items, would fill the disk."""
+        if not (self.feed_url and self.served_at and self.markup):
+            return None
+        body, served_at = self.markup.encode(errors="replace"), datetime.fromisoformat(self.served_at)
+        return ServedResponse(self.feed_url, FEED_ITEM, "", (), body, served_at)
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +128,8 @@ class FetchedPage:
     links: tuple[Link, ...] = ()  # the article links of a listing
     responses: tuple[ServedResponse, ...] = ()  # one for each page of the article, and before any rendering
     other_outlet: bool = False  # the link ended up at another outlet than its source's
-    from_feed: bool = False  # the article's text is the feed item's, and not from the `responses`
+    from_feed: bool = False  # the text is the feed item's, which is the last of the `responses`
+    says_removed: bool = False  # the page is a notice that its article is gone
 
     @property
     def outcome(self) -> Outcome:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from hashlib import blake2b
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit, urlunsplit
 
@@ -89,6 +90,12 @@ def web_url(link: str, base: str = "") -> str | None:
         return None
     fit = len(url) <= MAX_URL_LENGTH and url.isprintable() and _AUTHORITY.fullmatch(parts.netloc)
     return url if well_formed and fit and parts.scheme in _DEFAULT_PORTS else None
+
+
+def address_in_feed(feed_url: str, identity: str) -> str:
+    """Return an address for an item that has no page. It opens the feed, and differs for each item."""
+    feed, digest = clean_url(feed_url), blake2b(identity.encode(), digest_size=8).hexdigest()
+    return f"{feed}{'&' if '?' in feed else '?'}item={digest}"
 
 
 def source_url(text: str) -> str:

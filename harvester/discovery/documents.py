@@ -8,7 +8,7 @@ from harvester.article import PageKind
 from harvester.discovery.feeds import Feed, read_feed
 from harvester.discovery.links import PageLinks, read_links
 from harvester.fetching.errors import page_limits
-from harvester.fetching.responses import extract_response, header, is_html
+from harvester.fetching.responses import as_served, extract_response, header, is_html
 
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _MAX_VALIDATOR_LENGTH = 200
@@ -27,12 +27,9 @@ class ChannelResponse:
 
 def read_as_feed(response: Response) -> ChannelResponse:
     given = {asking: header(response, answering) for answering, asking in _VALIDATORS.items()}
+    served, content_type = as_served(response), header(response, "Content-Type")
     with page_limits(response.url):
-        feed = (
-            read_feed(response.body, response.url, header(response, "Content-Type"))
-            if response.body
-            else None
-        )
+        feed = read_feed(served.body, served.url, content_type, served.served_at) if served.body else None
     return ChannelResponse(
         response.url,
         {name: value for name, value in given.items() if 0 < len(value) <= _MAX_VALIDATOR_LENGTH},

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from gzip import GzipFile
-from hashlib import blake2b
 from html import escape
 from io import BytesIO
 from itertools import chain, islice
@@ -22,7 +21,7 @@ from harvester.errors import PageTooLarge
 from harvester.extraction.markup.text import tidy
 from harvester.limits import FEED_CPU_SECONDS, MAX_FEED_BYTES, MAX_FEED_ENTRIES, MAX_FEED_PARTS
 from harvester.results import FeedItem
-from harvester.urls import clean_url, web_url
+from harvester.urls import address_in_feed, clean_url, web_url
 
 FeedFormat = Literal["feed", "sitemap", "index"]
 T = TypeVar("T")
@@ -50,7 +49,9 @@ class Feed:
 
 
 @confined(FEED_CPU_SECONDS)
-def read_feed(body: bytes, url: str, content_type: str | None = None) -> Feed | None:
+def read_feed(
+    body: bytes, url: str, content_type: str | None = None, served_at: datetime | None = None
+) -> Feed | None:
     """Return the feed, sitemap or index that was finally served at `url`, or None for another document."""
     text = html_to_unicode(content_type, _unzipped(body, url))[1]
     if re.match(r"\s*\{", text):
@@ -66,7 +67,8 @@ def read_feed(body: bytes, url: str, content_type: str | None = None) -> Feed | 
         raise PageTooLarge(f"{url} lists more than {MAX_FEED_ENTRIES:,} entries.")
     form = _FORMATS.get(document.root, "feed")
     home = web_url(document.home, url) if document.home else None
-    entries = [entry for raw in document.records if (entry := _entry(raw, document, url, home))]
+    moment = served_at and served_at.isoformat()
+    entries = [entry for raw in document.records if (entry := _entry(raw, document, url, home, moment))]
     return Feed(form, entries, outlet_name(document.title), home, len(document.records) - len(entries))
 
 
@@ -85,24 +87,26 @@ def ends_first(items: list[T]) -> list[T]:
     return list(islice(chain.from_iterable(zip(reversed(items), items, strict=True)), len(items)))
 
 
-def _entry(raw: RawEntry, document: RawFeed, url: str, home: str | None) -> FeedEntry | None:
+def _entry(
+    raw: RawEntry, document: RawFeed, url: str, home: str | None, served_at: str | None
+) -> FeedEntry | None:
     link = web_url(raw.link, url) if raw.link else None
     item = None
     if document.root not in _FORMATS or raw.title:  # of sitemaps, only those for news say more than a date
         authors = (tidy(raw.author),) if raw.author and "@" not in raw.author else ()
         said = (tidy(raw.title) or None, raw.date or None, authors, document.language or None)
         item = FeedItem(*said, raw.content or None, raw.summary or None)
-    if item and (raw.content or raw.summary) and (not link or clean_url(link) in (url, home)):
-        link, item = _address_in_feed(raw, url), replace(item, has_page=False)
+    if item and (raw.content or raw.summary):
+        item = replace(item, feed_url=url, served_at=served_at, markup=raw.markup)
+        if not link or clean_url(link) in (url, home):
+            link, item = address_in_feed(url, _identity(raw)), replace(item, has_page=False)
     return FeedEntry(link, read_stamp(raw.date, document.language), item) if link else None
 
 
-def _address_in_feed(raw: RawEntry, url: str) -> str:
-    """Return an address for an item that has no page. It opens the feed, and differs for each item."""
-    # Some feeds give all their items one id, or one title.
-    identity = (raw.id, raw.title, raw.date) if raw.date or (raw.id and raw.title) else raw
-    digest = blake2b(ascii(tuple(identity)).encode(), digest_size=8).hexdigest()
-    return f"{clean_url(url)}{'&' if '?' in clean_url(url) else '?'}item={digest}"
+def _identity(raw: RawEntry) -> str:
+    """Return what tells an item from its feed's others. Some feeds give them all one id, or one title."""
+    named = (raw.id, raw.title, raw.date)
+    return ascii(named if raw.date or (raw.id and raw.title) else (*named, raw.content, raw.summary))
 
 
 def _unzipped(body: bytes, url: str) -> bytes:
@@ -144,6 +148,7 @@ def _json_entry(item: dict[str, Any]) -> RawEntry:
         author=_first(author, "name") if isinstance(author, dict) else "",
         content=_first(item, "content_html") or "".join(f"<p>{escape(line)}</p>" for line in lines if line),
         summary=escape(_first(item, "summary")),
+        markup=json.dumps(item, ensure_ascii=False),
     )
 
 

@@ -50,6 +50,7 @@ class RawEntry(NamedTuple):
     author: str = ""
     content: str = ""  # HTML
     summary: str = ""  # HTML
+    markup: str = ""  # the whole entry as it stands in the feed, if it has a text
 
 
 @dataclass(slots=True)
@@ -80,10 +81,10 @@ def read_xml(text: str, url: str) -> RawFeed | None:
             reader.text += (text[position : markup.start()], cdata or "")
         position = markup.end()
         if closing:
-            reader.end(tag, markup.start())
+            reader.end(tag, markup.start(), position)
         elif tag:
-            reader.start(tag, attributes, position)
-    reader.end_record()
+            reader.start(tag, attributes, markup.start(), position)
+    reader.end_record(position)
     home = reader.channel.get("link") or reader.channel.get("href", "")
     return RawFeed(
         root[1], reader.records, reader.channel.get("title", ""), home, reader.channel.get("language", "")
@@ -100,9 +101,10 @@ class _TagReader:
         self._fields = self.channel
         self._open: list[str] = []
         self._bases = [""]  # the xml:base outside the root and in each open element
+        self._record_from = 0
         self._skipped_from = 0  # where the inside of the open element starts, if its tags are not read
 
-    def start(self, tag: str, raw_attributes: str, position: int) -> None:
+    def start(self, tag: str, raw_attributes: str, begins: int, ends: int) -> None:
         if self._skipped_from:
             return
         if len(self._open) >= MAX_XML_DEPTH:
@@ -115,8 +117,8 @@ class _TagReader:
         if "xml:lang" in given:
             self.channel.setdefault("language", given["xml:lang"])
         if name in self._record_names:
-            self.end_record()
-            self._fields = {}
+            self.end_record(begins)
+            self._fields, self._record_from = {}, begins
             self._keep("about", given.get("rdf:about", ""), base)
         elif (
             name == "link"
@@ -127,12 +129,12 @@ class _TagReader:
         if not raw_attributes.endswith("/"):
             self._open.append(tag)
             self._bases.append(base)
-            self._skipped_from = position if name in _SKIPPED else 0
+            self._skipped_from = ends if name in _SKIPPED else 0
             self.text = [] if name in _WANTED else None
             if given.get("isPermaLink") == "false":
                 self._fields["opaque"] = "guid"
 
-    def end(self, tag: str, position: int) -> None:
+    def end(self, tag: str, begins: int, ends: int) -> None:
         """Close the element, and whatever was left open in it. An end tag that matches none is ignored."""
         if tag not in reversed(self._open):
             return
@@ -142,12 +144,12 @@ class _TagReader:
         if self.text:
             self._keep(name, "".join(self.text), base)
         elif self._skipped_from and name in _SKIPPED and not tag.startswith(_OF_AN_ATTACHMENT):
-            self._fields.setdefault(name, self._document[self._skipped_from : position])
+            self._fields.setdefault(name, self._document[self._skipped_from : begins])
         if name in self._record_names:
-            self.end_record()
+            self.end_record(ends)
         self.text, self._skipped_from = None, 0
 
-    def end_record(self) -> None:
+    def end_record(self, position: int) -> None:
         fields, self._fields = self._fields, self.channel
         if fields is self.channel:
             return
@@ -157,7 +159,8 @@ class _TagReader:
             return
         said = (fields.get("identifier", ""), fields.get("title", ""), _first(fields, _AUTHORS))
         content, summary = _html(_first(fields, _CONTENTS)), _html(_first(fields, _SUMMARIES))
-        self.records.append(RawEntry(link, date, *said, content, summary))
+        markup = self._document[self._record_from : position] if content or summary else ""
+        self.records.append(RawEntry(link, date, *said, content, summary, markup))
 
     def _keep(self, name: str, value: str, base: str) -> None:
         value = value.strip()

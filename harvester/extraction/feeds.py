@@ -89,6 +89,11 @@ def fill_from_feed(article: Article, item: Article) -> Article:
     return replace(article, title=article.title or item.title, authors=article.authors or item.authors)
 
 
+def may_need_text(page: Article) -> bool:
+    """Return whether a feed's text could be better than the page's."""
+    return page.kind is not PageKind.ARTICLE or len(page.body) < BRIEF
+
+
 def _is_text(block: Block) -> bool:
     is_extra = block.box.role & APART or phrases.FEED_FOOTER.match(block.text.lower())
     return is_body_text(block) and not is_extra
@@ -96,12 +101,12 @@ def _is_text(block: Block) -> bool:
 
 def _has_better_text(item: Article, page: Article) -> bool:
     """Return whether the feed has the whole text, and the page has none of it or only its opening."""
-    if item.kind is not PageKind.ARTICLE:
+    if item.kind is not PageKind.ARTICLE or not may_need_text(page):
         return False
     if page.kind is PageKind.PARTIAL:
         return len(item.body) > (_MUCH_LONGER if page.next_page else 1) * len(page.body)
     if page.kind is PageKind.ARTICLE:  # a shell may show a standfirst
-        return len(page.body) < BRIEF and len(item.body) > max(_MUCH_LONGER * len(page.body), BRIEF)
+        return len(item.body) > max(_MUCH_LONGER * len(page.body), BRIEF)
     # A section that a feed links to stays one, whatever the feed says of it.
     is_empty = page.kind is PageKind.BLOCKED or len(letters(page.body)) < BRIEF
     return is_empty and len(item.body) > BRIEF / _MUCH_LONGER

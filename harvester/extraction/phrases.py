@@ -149,24 +149,45 @@ CHALLENGE = _any(r"""
     que vous êtes (?:un )?humain|que (?:eres|usted es) (?:un ser )?humano|вы не робот
 """)
 
-# An error page, or a page that is built by JavaScript.
-ERROR = _any(r"""
-    (?:^|error |fehler |erreur )(?:40[04]|410|50[0234])(?:$|\W+(?:error|page|not|file|seite)|\s*[-–—:|])
+# A page that is not there.
+NOT_FOUND = _any(r"""
+    (?:^|error |fehler |erreur )(?:404|410)(?:$|\W+(?:error|page|not|file|seite)|\s*[-–—:|])
     (?:page|url|(?:^|this |requested )(?:article|content|file)) (?:\w+ |can)?not (?:be )?(?:found|avail)
     (?:page|url|article|content|file) you\b.{0,40} (?:can)?not (?:be )?(?:found|avail)
     (?:page|article|content)(?: you\b.{0,40})? (?:is )?no longer (?:exists|available)|^not found\W*$
     page(?: you\b.{0,40})? (?:does(?: not|n['’]t) exist|(?:can|couldn)['’]t be found)|^nothing found\W*$
     (?:can['’]t|cannot|couldn['’]t|could not) (?:seem to )?find (?:the|that|this) page
-    ^(?:oops\W*)?something went wrong\W*$|^internal server error|^service (?:temporarily )?unavailable
-    ^(?:an? )?(?:unexpected )?error(?: has)?(?: occurred)?\W*$|[-–—:|] (?:error )?404$|^index of /
-    (?:page|article|story|content) (?:has (?:been (?:removed|deleted)|expired)|is (?:missing|unavailable))\W*$
-    domain(?: name)? (?:is|may be) for sale|^account (?:has been )?suspended\W*$|^welcome to nginx
-    ^(?:coming soon|under construction)\W*$|^(?:error establishing a )?database (?:connection|error)$
-    ^bad gateway|down for maintenance|^(?:under )?maintenance\W*$
-    seite (?:\S+ ){0,3}nicht gefunden|page (?:introuvable|non trouvée)
+    (?:page|article|story|content) (?:has (?:been (?:removed|deleted)|expired)|is missing)\W*$
+    seite (?:\S+ ){0,3}nicht gefunden|page (?:introuvable|non trouvée)|[-–—:|] (?:error )?404$
     p[aá]gina (?:no encontrada|não encontrada|non trovata|niet gevonden)
     страница не найдена|页面不存在|页面未找到|ページが見つかりません|페이지를 찾을 수 없
 """)
+# A site that is out of order, or no longer there.
+OUT_OF_ORDER = _any(r"""
+    (?:^|error |fehler |erreur )(?:400|50[0234])(?:$|\W+(?:error|page|not|file|seite)|\s*[-–—:|])
+    ^(?:oops\W*)?something went wrong\W*$|^internal server error|^service (?:temporarily )?unavailable
+    ^(?:an? )?(?:unexpected )?error(?: has)?(?: occurred)?\W*$|^index of /
+    (?:page|article|story|content) is unavailable\W*$
+    domain(?: name)? (?:is|may be) for sale|^account (?:has been )?suspended\W*$|^welcome to nginx
+    ^(?:coming soon|under construction)\W*$|^(?:error establishing a )?database (?:connection|error)$
+    ^bad gateway|down for maintenance|^(?:under )?maintenance\W*$
+""")
+ERROR = _any(f"{NOT_FOUND.pattern}|{OUT_OF_ORDER.pattern}")
+# The sentence with which a publisher takes the article on this very page down.
+WITHDRAWN = _any(
+    r"""
+    this (?:article|story|post|page|piece) (?:has been|was) (?:removed|deleted|withdrawn|retracted|taken down)
+    this (?:article|story|post|page) is no longer available|we have (?:removed|withdrawn|retracted) this
+    dieser (?:artikel|beitrag) (?:wurde (?:\S+ ){0,6}(?:entfernt|gelöscht|zurückgezogen)|ist nicht mehr)
+    cet article (?:a été (?:supprimé|retiré|dépublié)|n['’]est plus disponible)
+    est[ea] (?:artículo|noticia) (?:ha sido|fue) (?:eliminad|retirad)
+    est[ea] (?:artigo|matéria|notícia) foi (?:removid|retirad)|questo articolo è stato (?:rimosso|ritirato)
+    dit artikel is (?:verwijderd|ingetrokken)|acest articol a fost (?:șters|retras)
+    (?:ten )?artykuł został usunięty|(?:эта статья|этот материал) (?:была? )?(?:удал[её]н|снят)
+    该(?:文章|内容)已(?:被.{0,6})?删除|この記事は(?:削除され|公開を?終了)|삭제된 기사입니다
+    """,
+    before=r"(?:^\W*|[.,:!] )",
+)
 # An error page in other words speaks to the reader, and of the site.
 TO_THE_READER = _any(
     "you|your|we|sorry|please|oops|leider|bitte|désolée?|veuillez", before=r"\b", after=r"\b"

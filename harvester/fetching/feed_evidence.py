@@ -6,35 +6,49 @@ from datetime import UTC, datetime
 from harvester.article import Article, PageKind
 from harvester.errors import HarvesterError
 from harvester.extraction import extract_feed_item, fill_from_feed
+from harvester.extraction.body.content import MAX_LINKS
+from harvester.extraction.feeds import may_need_text
+from harvester.options import Source
 from harvester.results import FeedItem, FetchedPage, Link, Outcome
-from harvester.urls import clean_url, same_site, site_of
+from harvester.urls import address_in_feed, clean_url, same_site, site_of, url_key
 
 _NOT_THE_SOURCES = (Outcome.EXCLUDED, Outcome.OFF_SITE, Outcome.REFUSED_ADDRESS)
 
 
-def with_feed_evidence(page: FetchedPage, extracted: Article | None, link: Link) -> FetchedPage:
+def with_feed_evidence(
+    page: FetchedPage, extracted: Article | None, link: Link, source: Source | None
+) -> FetchedPage:
     """Return the page, completed by its feed item. `extracted` is what was read, even if it is no article."""
     if not (item := link.item) or page.outcome in _NOT_THE_SOURCES:
         return page
     keeps_link = _is_dead_end(link, item, page)
-    if page.other_outlet and not keeps_link:  # no feed may put words into another outlet's mouth
+    article = page.article or extracted or Article(page.url, PageKind.BLOCKED)
+    # No feed may put words into another outlet's mouth.
+    if (page.other_outlet and not keeps_link) or not may_need_text(article):
         item = item.without_text()
     try:
         listed = _extract(item, page.url)
     except HarvesterError:  # past the limits on a page
         listed = _extract(item.without_text(), page.url)
+    responses = (*page.responses, *filter(None, [item.as_served()]))
     if not item.has_page:
-        return FetchedPage(page.url, listed, from_feed=True) if listed.body else page
-    article = page.article or extracted or Article(page.url, PageKind.BLOCKED)
+        return FetchedPage(page.url, listed, responses=responses, from_feed=True) if listed.body else page
     filled = fill_from_feed(article, listed)
     if filled.body == article.body:
         return replace(page, article=filled) if page.article else page
     if keeps_link:
-        page, filled = (
-            replace(page, url=link.url, other_outlet=False),
-            replace(filled, url=clean_url(link.url)),
-        )
-    return replace(page, article=filled, links=(), from_feed=True)
+        page = replace(page, url=link.url, other_outlet=False)
+        filled = replace(filled, url=clean_url(link.url))
+    return replace(page, article=_placed(filled, link, source), links=(), responses=responses, from_feed=True)
+
+
+def _placed(article: Article, link: Link, source: Source | None) -> Article:
+    """Return a feed's text, under the feed's address if the page is on a site that it only calls its home."""
+    feed_url = link.item and link.item.feed_url
+    if not feed_url or same_site(article.url, feed_url) or (source and same_site(article.url, source.url)):
+        return article
+    links = (article.url, *article.links)[:MAX_LINKS]
+    return replace(article, url=address_in_feed(feed_url, url_key(article.url)), links=links)
 
 
 def _is_dead_end(link: Link, item: FeedItem, page: FetchedPage) -> bool:

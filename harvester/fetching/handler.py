@@ -8,27 +8,29 @@ import asyncio
 import os
 import ssl
 import sys
-from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
 from hashlib import sha1
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 
 import certifi
 import pycurl
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 from scrapy.utils.httpobj import urlparse_cached
 
+from harvester.fetching.backlog import ParsingBacklog, leave_backlog
 from harvester.fetching.errors import FetchError, garbled, timed_out, too_large, unreachable
 from harvester.limits import MAX_CONNECTIONS
 from harvester.results import Outcome, ServedResponse
 from harvester.urls import host_of
 
 _NEVER_READ = ("image/", "audio/", "video/", "application/pdf")
+_BYTES_IN_MEMORY = 256 << 10  # of a body that is arriving
 _OTHER_FILES = 128  # that the process may have open beside its connections
 
 
@@ -43,21 +45,33 @@ class CurlHandler(BaseDownloadHandler):
         self._multi.setopt(pycurl.M_MAXCONNECTS, connections)
         self._multi.setopt(pycurl.M_MAX_TOTAL_CONNECTIONS, connections)
         self._roots = ssl.get_default_verify_paths().cafile or certifi.where()
+        self._backlog = ParsingBacklog()
+        crawler.signals.connect(leave_backlog, signals.request_scheduled)
 
     async def download_request(self, request: Request) -> Response:
-        received = _Received()
         async with self._room:
-            with closing(pycurl.Curl()) as curl:
-                curl.setopt(pycurl.HEADERFUNCTION, received.take_header)
-                curl.setopt(pycurl.WRITEFUNCTION, _body_writer(request) or received.chunks.append)
-                for option, value in self.curl_options(request).items():
-                    curl.setopt(option, value)
-                try:
-                    await self._multi.perform(curl)
-                except pycurl.error as error:
-                    if not received.is_media:
-                        raise _explained(request, *error.args, has_begun=bool(received.chunks)) from None
-        return received.response(request)
+            if (sink := request.meta.get("body_sink")) is not None:
+                sink.truncate(sink.seek(0))  # which a redirect's body may have filled
+                return (await self._transfer(request, sink)).response(request, b"")
+            with SpooledTemporaryFile(_BYTES_IN_MEMORY) as body:
+                head = await self._transfer(request, body)
+                await self._backlog.enter(request)
+                body.seek(0)
+                return head.response(request, body.read())
+
+    async def _transfer(self, request: Request, body: IO[bytes]) -> "_ReceivedHead":
+        head = _ReceivedHead()
+        with closing(pycurl.Curl()) as curl:
+            curl.setopt(pycurl.HEADERFUNCTION, head.take_header)
+            curl.setopt(pycurl.WRITEFUNCTION, body.write)
+            for option, value in self.curl_options(request).items():
+                curl.setopt(option, value)
+            try:
+                await self._multi.perform(curl)
+            except pycurl.error as error:
+                if not head.is_media:
+                    raise _explained(request, *error.args, has_begun=body.tell() > 0) from None
+        return head
 
     def curl_options(self, request: Request) -> dict[int, Any]:
         headers = [name + b": " + value for name, values in request.headers.items() for value in values]
@@ -98,13 +112,13 @@ class GuardedHandler(CurlHandler):
         return super().curl_options(request) | pinned
 
 
-class _Received:
-    """One response, as libcurl hands it over."""
+class _ReceivedHead:
+    """The head of one response, as libcurl hands it over."""
 
     def __init__(self) -> None:
         self.status, self.reason, self.is_media = 0, "", False
         self.headers: list[tuple[str, str]] = []
-        self.chunks: list[bytes] = []
+        self.served_at = datetime.now(UTC)
 
     def take_header(self, raw: bytes) -> int | None:
         """Note one line of the head. Returning 0 ends the transfer."""
@@ -112,30 +126,21 @@ class _Received:
         if line[:5].upper() == "HTTP/":  # again after an interim response, or a proxy's
             status, _, self.reason = line.partition(" ")[2].strip().partition(" ")
             self.status, self.headers = int(status[:3]) if status[:3].isdecimal() else 0, []
+            self.served_at = datetime.now(UTC)
         elif line:
             name, _, value = (part.strip() for part in line.partition(":"))
             self.headers.append((name, value))
             self.is_media |= name.lower() == "content-type" and value.lower().startswith(_NEVER_READ)
         return 0 if self.is_media and not line else None
 
-    def response(self, request: Request) -> Response:
+    def response(self, request: Request, body: bytes) -> Response:
         if not self.status:
             raise garbled(request.url)
-        head = ServedResponse(
-            request.url, self.status, self.reason, tuple(self.headers), b"", datetime.now(UTC)
+        request.meta["served_head"] = ServedResponse(
+            request.url, self.status, self.reason, tuple(self.headers), b"", self.served_at
         )
-        request.meta["served_head"] = head
         headers = Headers([(name.encode("latin-1"), value.encode("latin-1")) for name, value in self.headers])
-        body = b"".join(self.chunks)
         return responsetypes.from_args(headers, body=body)(request.url, self.status, headers, body)
-
-
-def _body_writer(request: Request) -> Callable[[bytes], int] | None:
-    """Return the function that writes to the request's own file, if it has one."""
-    if (file := request.meta.get("body_sink")) is None:
-        return None
-    file.truncate(file.seek(0))  # which a redirect's body may have filled
-    return file.write
 
 
 def proxy_advice(request: Request) -> str | None:
@@ -174,7 +179,7 @@ def _connection_limit() -> int:
         return MAX_CONNECTIONS // 4  # its selector watches 512 sockets at most
     import resource
 
-    needed = 2 * MAX_CONNECTIONS + _OTHER_FILES  # a connection may try IPv6 and IPv4 at once
+    needed = 2 * MAX_CONNECTIONS + _OTHER_FILES  # each tries IPv6 and IPv4 at once, or fills a file
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     allowed = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
     if soft != resource.RLIM_INFINITY and soft < allowed:

@@ -20,6 +20,7 @@ from scrapy.utils.misc import arg_to_iter
 from twisted.python.failure import Failure
 
 from harvester import limits
+from harvester.fetching.backlog import leave_backlog
 from harvester.fetching.errors import FetchError
 from harvester.fetching.responses import check_status
 from harvester.options import RunControl
@@ -82,12 +83,13 @@ class SpiderRun:
         return output
 
     def _on_response(self, response: Response, **kwargs: Any) -> AsyncIterator[Request]:
-        return self._pass_on(self._call_callback(response, kwargs))
+        return self._pass_on(response.request, self._call_callback(response, kwargs))
 
     def _on_failure(self, failure: Failure) -> AsyncIterator[Request]:
-        return self._pass_on(self._call_errback(failure.request, failure.value))  # type: ignore[attr-defined]
+        request = vars(failure)["request"]
+        return self._pass_on(request, self._call_errback(request, failure.value))
 
-    async def _pass_on(self, outputs: AsyncIterator[Any]) -> AsyncIterator[Request]:
+    async def _pass_on(self, answered: Any, outputs: AsyncIterator[Any]) -> AsyncIterator[Request]:
         """Hand a callback's requests to the scheduler. An unexpected error ends the run, and is raised."""
         try:
             async for output in outputs:
@@ -96,6 +98,7 @@ class SpiderRun:
         except Exception as error:
             if not self._idle.done():
                 self._idle.set_exception(error)
+        leave_backlog(answered)
         self._unanswered -= 1
         if not self._unanswered and not self._idle.done():
             self._idle.set_result(None)

@@ -64,7 +64,7 @@ def scrapy_settings(options: Options) -> dict[str, Any]:
         "DOWNLOAD_WARNSIZE": 0,
         "COMPRESSION_MAX_ENCODINGS": 2,
         "REDIRECT_MAX_TIMES": MAX_REDIRECTS,
-        # Turns pace each host and callers bound the number of runs, so Scrapy need hold nothing back.
+        # Turns pace each host and the handler bounds the responses, so Scrapy need hold nothing back.
         "CONCURRENT_REQUESTS": 0,
         "CONCURRENT_REQUESTS_PER_DOMAIN": MAX_CONNECTIONS,
         "RESPONSE_MAX_ACTIVE_SIZE": 0,

@@ -13,6 +13,7 @@ from harvester.article import Article, PageKind
 from harvester.discovery.documents import read_page_links
 from harvester.discovery.scope import check_asked, check_served, is_own, ruled_out
 from harvester.extraction import MAX_ARTICLE_PAGES, join_pages
+from harvester.extraction.kinds.removal_notices import is_removal_notice
 from harvester.fetching.errors import FetchError, blocked
 from harvester.fetching.feed_evidence import with_feed_evidence
 from harvester.fetching.requests import render_request, web_request
@@ -63,7 +64,7 @@ class ArticleSpider(Spider):
             joined = join_pages(page.article, self._article)
             page = replace(page, article=joined, responses=(*page.responses, self._served))
         if link.item:
-            page = await asyncio.to_thread(with_feed_evidence, page, self._article, link)
+            page = await asyncio.to_thread(with_feed_evidence, page, self._article, link, self._source)
         yield page
 
     async def parse(self, response: Response) -> AsyncIterator[Request]:
@@ -121,6 +122,7 @@ class ArticleSpider(Spider):
             page = replace(page, other_outlet=not is_own(self._link, self._url, self._source))
         if self._problem:
             return page
+        page = replace(page, says_removed=bool(self._article and is_removal_notice(self._article)))
         if self._has_text:
             return replace(page, article=self._article)
         if self._article and self._article.kind is PageKind.BLOCKED:

@@ -14,7 +14,7 @@ from pathlib import Path
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
 from harvester.extraction import MAX_PAGE_BYTES
-from harvester.results import ServedResponse
+from harvester.results import FEED_ITEM, ServedResponse
 from newswinnow.inputs import one_line
 
 _LONGEST_BLOCK = 2 * MAX_PAGE_BYTES  # what is read of a record, which may hold a film
@@ -95,6 +95,25 @@ def _entry(record: WarcRecord) -> WarcEntry:
 
 def as_record(response: ServedResponse) -> bytes:
     """Return the response as one gzipped record. A file is such records, one after another."""
+    record = WarcRecord()
+    if response.status == FEED_ITEM:
+        record.init_headers(WarcRecordType.resource)
+        record.headers["Content-Type"] = "text/plain; charset=utf-8"
+        record.headers["WARC-Truncated"] = "unspecified"
+        record.set_bytes_payload(response.body)
+    else:
+        record.init_headers(WarcRecordType.response)
+        record.is_http = True
+        record.set_bytes_payload(_head(response) + response.body)
+    record.record_date = response.served_at
+    record.headers["WARC-Target-URI"] = _unbroken(response.url)
+    record.headers["WARC-Payload-Digest"] = f"sha256:{sha256(response.body).hexdigest()}"
+    written = BytesIO()
+    record.write(written)
+    return gzip.compress(written.getvalue(), compresslevel=6, mtime=0)
+
+
+def _head(response: ServedResponse) -> bytes:
     headers = [
         (f"X-Crawler-{name}" if name.lower() in _TRANSPORT_HEADERS else name, value)
         for name, value in response.headers
@@ -103,16 +122,7 @@ def as_record(response: ServedResponse) -> bytes:
         f"HTTP/1.1 {response.status} {response.reason}",
         *(f"{name}: {value}" for name, value in [*headers, ("Content-Length", len(response.body))]),
     ]
-    head = "".join(f"{_unbroken(line)}\r\n" for line in lines).encode("latin-1", "replace")
-    record = WarcRecord()
-    record.init_headers(WarcRecordType.response)
-    record.record_date, record.is_http = response.served_at, True
-    record.headers["WARC-Target-URI"] = _unbroken(response.url)
-    record.set_bytes_payload(head + b"\r\n" + response.body)
-    record.headers["WARC-Payload-Digest"] = f"sha256:{sha256(response.body).hexdigest()}"
-    written = BytesIO()
-    record.write(written)
-    return gzip.compress(written.getvalue(), compresslevel=6, mtime=0)
+    return "".join(f"{_unbroken(line)}\r\n" for line in [*lines, ""]).encode("latin-1", "replace")
 
 
 def _unbroken(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from harvester.article import Article
 from harvester.errors import HarvesterError
-from harvester.results import ServedResponse
+from harvester.results import FEED_ITEM, ServedResponse
 from newswinnow.articles import saved_pages
 from newswinnow.articles.document import Document, Route
 from newswinnow.articles.ingest import Intake, ingest
@@ -25,7 +25,7 @@ def reextract_articles(database: Database, found: Iterable[StoredArticle]) -> It
         with database.read() as connection:
             pages = snapshots.responses(connection, stored.id, stored.version)
         document = _document(database, stored.source_id, pages, stored) if pages else None
-        # A much longer text did not come from these pages, but from a feed or a renderer.
+        # A much longer text did not come from these pages, but from a renderer.
         if document and _MUCH_LONGER * len(document.article.body) >= len(stored.body):
             with database.write() as connection:
                 # An edit that came meanwhile is newer than these pages.
@@ -66,7 +66,9 @@ def _text(article: Article | StoredArticle) -> tuple[str | None, str]:
 def _document(
     database: Database, source_id: int, pages: Sequence[ServedResponse], stored: StoredArticle | None = None
 ) -> Document | None:
-    """Return the article that the pages hold, if they hold one."""
+    """Return the article that the pages hold, if they hold one and its text was not its feed's."""
+    if pages[-1].status == FEED_ITEM:
+        return None
     with database.read() as connection:
         selector = outlets.body_selector(connection, source_id)
     with suppress(HarvesterError):

@@ -8,7 +8,7 @@ from hashlib import sha256
 import zstandard
 from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, exists, insert, select, update
 
-from harvester.results import ServedResponse
+from harvester.results import FEED_ITEM, ServedResponse
 from newswinnow.moments import now
 from newswinnow.storage.database import Database
 from newswinnow.storage.tables import articles, snapshots, verdicts
@@ -27,6 +27,11 @@ class Snapshot:
     size: int
     sha256: str
     held_since: datetime | None
+    status: int
+
+    @property
+    def is_feed_item(self) -> bool:
+        return self.status == FEED_ITEM
 
 
 _OF_ARTICLE = snapshots.c.article_id == bindparam("article")

@@ -4,7 +4,9 @@ import asyncio
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime
+from http import HTTPStatus
 from typing import TYPE_CHECKING
+from urllib.parse import urljoin
 
 from harvester.errors import Closed, Withdrawn
 from harvester.options import RunControl
@@ -13,7 +15,7 @@ from newswinnow.articles.document import Route
 from newswinnow.errors import Unavailable
 from newswinnow.installation import Installation
 from newswinnow.moments import now
-from newswinnow.sources.crawling import pace
+from newswinnow.sources.crawling import pace, removal
 from newswinnow.sources.crawling.settling import Settling
 from newswinnow.sources.reextraction import route_of_rereading
 from newswinnow.sources.store import links
@@ -63,7 +65,13 @@ class Fetching:
         control = replace(control, robots_since=control.robots_since or link.fetched_at)
         try:
             asking = self._harvester.submit_fetch(link.for_harvester(), self._source.for_harvester(), control)
-            return await asyncio.wrap_future(asking)
+            page = await asyncio.wrap_future(asking)
+            if link.article_id and removal.status_of(page) == HTTPStatus.UNAVAILABLE_FOR_LEGAL_REASONS:
+                # A site that bars a whole country answers so for its front page too.
+                asking = self._harvester.submit_fetch(urljoin(page.url, "/"), control=control)
+                front = await asyncio.wrap_future(asking)
+                return replace(page, says_removed=removal.status_of(front) == HTTPStatus.OK)
+            return page
         except (Closed, Unavailable, Withdrawn):
             await asyncio.to_thread(self._put_back, link)
             raise

@@ -15,10 +15,15 @@ SECOND_LOOK = timedelta(seconds=30)  # sites answer 404 for a moment while they 
 
 
 def is_gone(url: str, page: FetchedPage) -> bool:
-    """Return whether an address that gave no article is not found, or now leads to a listing."""
-    if page.problem and page.problem.outcome is Outcome.LISTING:
-        return address_key(page.url) != address_key(url)
-    return any(response.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE) for response in page.responses[:1])
+    """Return whether an address is not found, says that its article is gone, or now leads to a listing."""
+    if page.says_removed or status_of(page) in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+        return True
+    is_listing = page.problem is not None and page.problem.outcome is Outcome.LISTING
+    return is_listing and address_key(page.url) != address_key(url)
+
+
+def status_of(page: FetchedPage) -> int | None:
+    return page.responses[0].status if page.responses else None
 
 
 def settle_gone(connection: Connection, link: DueLink, article_id: int) -> None:

@@ -67,7 +67,7 @@ class Settling:
             page.url,
             link.article_id,
             pace.priority_of(article, link.backfill),
-            () if page.from_feed else page.responses,
+            page.responses,
             route,
         )
         filed = (page.from_feed and _stored_original(connection, document)) or ingest(connection, document)
@@ -97,7 +97,7 @@ class Settling:
     def _learn_host(self, connection: Connection, page: FetchedPage) -> None:
         """Give a feed on a feed service the host of its first article, and so its outlet's name."""
         source = self._source
-        if page.other_outlet or same_site(page.url, source.url):
+        if page.other_outlet or page.from_feed or same_site(page.url, source.url):
             return
         if not sources.article_dates(connection, source.id):
             name = {"name": host_of(page.url)} if source.name == host_of(source.url) else {}
@@ -114,7 +114,7 @@ class Settling:
 
 
 def _stored_original(connection: Connection, document: Document) -> Ingested | None:
-    """Return the article that a feed's text would edit. Any feed can name any address, so none may."""
+    """Return the article that a feed's text would edit. Only the feed that gave an article may do so."""
     stored = versions.with_key(connection, address_key(document.article.url))
     if stored and stored.id != document.known_id and could_be_edit(stored, document.article):
         return Ingested(stored.id, Intake.NOTHING)

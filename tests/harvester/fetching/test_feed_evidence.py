@@ -92,6 +92,17 @@ def test_no_feed_gives_another_outlet_its_text(pages, site, other_site):
     assert fetched.outcome is Outcome.NOT_FOUND
 
 
+@pytest.mark.parametrize("status", [200, 403])
+def test_a_feed_that_calls_another_site_its_home_puts_no_text_at_that_address(
+    pages, site, other_site, status
+):
+    link = other_site.add("/story", SHELL, status=status)
+    feed = site.feed_of(f"{SAID}<link>{link}</link>{FULL_TEXT}", home=other_site.url())
+    (fetched,) = pages(feed)
+    assert fetched.article.url.startswith(f"{feed}?item=")
+    assert (fetched.article.body, fetched.article.links) == (STORY.body, (link,))
+
+
 def test_a_strangers_feed_that_a_site_links_to_is_not_read_as_its_own(harvester, site, other_site):
     site.add("/", page("Home", f'<a href="{other_site.feed([STORY], "/rss")}">A friend</a>'))
     assert [link.ruled_out for link in harvester.discover(Source(site.url())).links] == [Outcome.OFF_SITE]

@@ -3,11 +3,13 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
+from io import BytesIO
 
 import pytest
 import time_machine
 from hypothesis import given
 from hypothesis import strategies as st
+from warcio import ArchiveIterator
 
 from detector import Status, Verdict
 from harvester import Article, Harvester, PageKind
@@ -29,7 +31,7 @@ from tests.admin_frontend.visitors import KeywordDetector
 from tests.support.archives import warc_record, warc_responses
 from tests.support.commands import invoke
 from tests.support.installation import add_source, load_article, trust_clock, work_off
-from tests.support.sites import Site
+from tests.support.sites import Site, story
 
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
 
@@ -117,7 +119,7 @@ def test_each_version_is_exported_as_it_was_served(one_machine, site, clock, tmp
         invoke(one_machine, "snapshots", "export", "corrected", "--out", target)
 
 
-@pytest.mark.parametrize("way", ["404", "410", "to the front page", "to another article"])
+@pytest.mark.parametrize("way", ["404", "410", "to the front page", "to another article", "451", "a notice"])
 def test_a_page_that_is_taken_down_is_marked_after_a_second_look_until_it_returns(
     one_machine, site, clock, way
 ):
@@ -127,6 +129,9 @@ def test_a_page_that_is_taken_down_is_marked_after_a_second_look_until_it_return
     site.front_page(others)
     if way.isdigit():
         site.add(made.path, "Gone", status=int(way))
+    elif way == "a notice":
+        notice = "This article has been withdrawn, because it did not meet our editorial standards."
+        site.add(made.path, replace(made, paragraphs=[notice]).html())
     else:
         site.redirect(made.path, "/" if "front" in way else others[0].path)
     assert [each.removed for each in later(one_machine, clock, hours=2)] == [None]
@@ -155,6 +160,25 @@ def test_scan_reads_a_kept_article_again_also_one_that_came_first_from_an_archiv
     assert one_machine.finder.count(one_machine.finder.parse("removed:true")) == 2
 
 
+def test_a_text_from_a_feed_keeps_its_item_as_evidence(one_machine, site):
+    made = story(1)
+    site.add(made.path, shell := '<html><body><div id="app"></div></body></html>')
+    item = f"<link>{made.path}</link><content:encoded><![CDATA[{made.text_html}]]></content:encoded>"
+    feed = site.feed_of(item, f"<description>{story(2).body}</description>")
+    manage.crawl_now(one_machine.database, [add_source(one_machine, feed)])
+    without_page, article = work(one_machine)
+    assert hashes(one_machine, article) == [digest(shell), digest(f"<item>{item}</item>")]
+    assert len(hashes(one_machine, without_page)) == 1
+    records = ArchiveIterator(BytesIO(evidence.warc_of(one_machine.database, article.id)))
+    assert [
+        (each.rec_type, each.rec_headers["WARC-Target-URI"], each.raw_stream.read()) for each in records
+    ] == [
+        ("response", site.url(made.path), shell.encode()),
+        ("resource", feed, f"<item>{item}</item>".encode()),
+    ]
+    assert "New versions: 0." in invoke(one_machine, "snapshots", "extract").stdout
+
+
 def test_a_tip_is_read_again_though_its_site_is_not_watched(installation, site, clock):
     [made] = site.publish([1], published=LONG_AGO)
     with Harvester(installation.settings.harvester_options()) as harvester:
@@ -165,12 +189,13 @@ def test_a_tip_is_read_again_though_its_site_is_not_watched(installation, site, 
     assert (bool(tip.removed), manage.every(installation.database), site.hits("/")) == (True, [], 0)
 
 
-@pytest.mark.parametrize("status", [403, 500])
+@pytest.mark.parametrize("status", [403, 451, 500])
 def test_a_site_in_trouble_has_removed_nothing(one_machine, site, clock, status):
     [made] = site.publish([1], published=LONG_AGO)
     [article] = crawl(one_machine, site, [made])
     judge(one_machine, article, True)
-    site.add(made.path, "Not now", status=status)
+    for path in (made.path, "/"):
+        site.add(path, "Not now", status=status)
     for _ in range(2):
         later(one_machine, clock, hours=2)
     assert (site.hits(made.path), load_article(one_machine, article.id).removed) == (3, None)

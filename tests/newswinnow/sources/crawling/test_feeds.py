@@ -84,7 +84,10 @@ def test_no_feed_rewrites_an_article_of_the_outlet_that_it_claims_to_speak_for(o
         link = counter.redirect("/go", site.url(STORY.path))
         rewritten = f"<link>{link}</link>{FULL_TEXT.replace(STORY.title, 'A false headline')}"
         impostor = add_source(one_machine, other_site.feed_of(rewritten, home=site.url()))
-        assert crawl(one_machine, impostor) == before
+        original, claimed = crawl(one_machine, impostor)
+    assert [original] == before
+    assert claimed.url.startswith(other_site.url("/feed.xml?item="))
+    assert claimed.source == other_site.origin.removeprefix("http://")
     assert report(one_machine, impostor).outcomes == {"duplicate": 1}
 
 
