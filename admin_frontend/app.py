@@ -50,7 +50,7 @@ def create_app(installation: Installation, address: str) -> Flask:
     app.url_map.converters["int"] = _Id
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     # They see a request in this order.
-    for part in (access, protection, errors, fairness, forms, drafts, wording, charts, sections, pages, api):
+    for part in (fairness, access, protection, errors, forms, drafts, wording, charts, sections, pages, api):
         part.install(app)
     _cache_static_files(app)
     _announce(installation, installation.settings.public_url or address)

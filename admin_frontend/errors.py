@@ -1,5 +1,6 @@
 """Every failure as one sentence: beside its form, on a page of its own, or in the API's one shape."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
@@ -17,6 +18,8 @@ from admin_frontend.forms import typed_text
 from newswinnow.accounts.attempts import WINDOW, TooManyAttempts
 from newswinnow.errors import Conflict, InvalidInput, NewswinnowError, NotFound, QueryError, StaleWrite
 from newswinnow.sources.files.importing import MAX_BYTES
+
+logger = logging.getLogger(__name__)
 
 CODES = {
     400: "invalid_input",
@@ -67,6 +70,8 @@ def _headers(error: NewswinnowError) -> dict[str, str]:
 
 def _of_platform(error: NewswinnowError) -> ResponseReturnValue:
     status = _status(error)
+    if status == 503:  # by its rule, since a path can hold a feed's token
+        logger.warning("%s %s got no answer. %s", request.method, request.url_rule, error)
     if status == 503 and not g.get("user"):  # the reason can name hosts and paths
         return _answer(status, "newswinnow cannot reach its database. Try again in a moment.", {})
     return _answer(status, str(error), _headers(error), **_details(error))

@@ -1,18 +1,26 @@
-"""Ending the work of a request that takes too long, or that nobody waits for any more."""
+"""Ending the work of a request that takes too long, or that nobody waits for any more.
 
+A thread cannot be ended from outside. So each statement and each long loop checks the deadline, a wait is
+limited by it, and a statement that is running is interrupted.
+"""
+
+import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import TypeVar
 
 from newswinnow.errors import Unavailable
 
 SLOW_SECONDS = 2.0
 MAX_SLOW = 8  # waits at once in a process, so that quick requests always find a thread and a connection
 _CHECK_SECONDS = 0.05
+
+Item = TypeVar("Item")
 
 
 class Stopped(Unavailable):
@@ -64,6 +72,28 @@ def check() -> None:
     """Raise `Stopped` if the current work is to end."""
     if (deadline := current.get()) and (reason := deadline.reason_to_stop()):
         raise Stopped(reason)
+
+
+def checked(items: Iterable[Item]) -> Iterator[Item]:
+    """Yield the items of a long loop that runs no statement, until the current work is to end."""
+    for item in items:
+        check()
+        yield item
+
+
+def seconds_to_wait(most: int) -> int:
+    """Return how long a wait may last, in whole seconds."""
+    deadline = current.get()
+    return min(most, max(math.ceil(deadline.seconds_left), 0)) if deadline else most
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """Leave out the time of what a process does only once, lest its first request pay for it and fail."""
+    started = time.monotonic()
+    yield
+    if deadline := current.get():
+        current.set(replace(deadline, started=deadline.started + time.monotonic() - started))
 
 
 @contextmanager

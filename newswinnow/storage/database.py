@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache, partial
@@ -30,11 +31,30 @@ from newswinnow.errors import InvalidInput, Unavailable, require_extra
 from newswinnow.settings import Settings
 
 DATABASE_FILE = "newswinnow.db"
-WAIT_SECONDS = 60  # for a connection, or for SQLite's one write lock
+WAIT_SECONDS = 60  # for a connection, or for SQLite's one write lock, unless a deadline comes first
+MAX_WAL_BYTES = 64_000_000  # to which SQLite cuts its log back after a large write or a long read
 _FORBIDDEN_OR_READ_ONLY = ("42501", "25006")  # PostgreSQL's error codes
 
 Connection = sqlalchemy.Connection  # rules name it from here, and so need no import of SQLAlchemy
 Upsert = sqlite.Insert | postgresql.Insert
+
+
+class _Pool:
+    """An engine's connections. SQLAlchemy's own wait for one is of a fixed length, and knows no deadline."""
+
+    def __init__(self, create: Callable[[int], Engine], connections: int) -> None:
+        self.engine, self._free = create(connections), threading.Semaphore(connections)
+        event.listen(self.engine, "before_cursor_execute", lambda *_: deadline.check())
+
+    @contextmanager
+    def begin(self) -> Iterator[Connection]:
+        if not self._free.acquire(timeout=deadline.seconds_to_wait(WAIT_SECONDS)):
+            raise Unavailable("The database is too busy to answer.")
+        try:
+            with self.engine.begin() as connection:
+                yield connection
+        finally:
+            self._free.release()
 
 
 class Database:
@@ -49,11 +69,11 @@ class Database:
             raise InvalidInput("The password in NEWSWINNOW_DATABASE_URL must be percent-encoded.")
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         if self.is_sqlite:
-            self._readers = _sqlite_engine(self.url, connections=16, begin="BEGIN")
+            self._readers = _Pool(partial(_sqlite_engine, self.url, _begin_reading), connections=16)
             # One writing connection: threads queue for it in turn, in place of polling the file's lock.
-            self._writers = _sqlite_engine(self.url, connections=1, begin="BEGIN IMMEDIATE")
+            self._writers = _Pool(partial(_sqlite_engine, self.url, _begin_writing), connections=1)
         elif self.url.get_backend_name() in ("postgresql", "postgres"):
-            self._readers = self._writers = _postgresql_engine(self.url)
+            self._readers = self._writers = _Pool(partial(_postgresql_engine, self.url), connections=8)
         else:
             raise InvalidInput("NEWSWINNOW_DATABASE_URL must start with sqlite:// or postgresql://.")
 
@@ -65,16 +85,14 @@ class Database:
         return self._transaction(self._writers)
 
     def close(self) -> None:
-        self._readers.dispose()
-        self._writers.dispose()
+        self._readers.engine.dispose()
+        self._writers.engine.dispose()
 
     @contextmanager
-    def _transaction(self, engine: Engine) -> Iterator[Connection]:
+    def _transaction(self, pool: _Pool) -> Iterator[Connection]:
         try:
-            with engine.begin() as connection, deadline.interruptible(partial(self._cancel, connection)):
+            with pool.begin() as connection, deadline.interruptible(partial(self._cancel, connection)):
                 yield connection
-        except exc.TimeoutError as error:
-            raise Unavailable("The database is too busy to answer.") from error
         except exc.DatabaseError as error:
             outage = type(error) in (exc.OperationalError, exc.DatabaseError) or error.connection_invalidated
             if not outage and getattr(error.orig, "sqlstate", None) not in _FORBIDDEN_OR_READ_ONLY:
@@ -131,14 +149,23 @@ def update_in_order(order: Column[Any], *conditions: ColumnElement[bool], wait: 
     return update(table).where(table.c.id.in_(rows.with_for_update(skip_locked=not wait, key_share=True)))
 
 
-def _sqlite_engine(url: URL, connections: int, begin: str) -> Engine:
+def _begin_reading(connection: Connection) -> None:
+    connection.exec_driver_sql("BEGIN")
+
+
+def _begin_writing(connection: Connection) -> None:
+    # SQLite's wait for another process cannot be interrupted.
+    connection.connection.execute(f"PRAGMA busy_timeout = {1000 * deadline.seconds_to_wait(WAIT_SECONDS)}")
+    connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+def _sqlite_engine(url: URL, begin: Callable[[Connection], None], connections: int) -> Engine:
     if url.database in (None, "", ":memory:"):
         raise InvalidInput("NEWSWINNOW_DATABASE_URL must name a file, as in sqlite:////data/newswinnow.db.")
     engine = create_engine(
         url,
         pool_size=connections,
         max_overflow=0,
-        pool_timeout=WAIT_SECONDS,
         hide_parameters=True,
         connect_args={"timeout": WAIT_SECONDS, "isolation_level": None},
     )
@@ -151,21 +178,18 @@ def _sqlite_engine(url: URL, connections: int, begin: str) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: Any) -> None:
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON")
+        connection.executescript(f"PRAGMA journal_size_limit={MAX_WAL_BYTES}")
 
-    @event.listens_for(engine, "begin")
-    def start(connection: Connection) -> None:
-        connection.exec_driver_sql(begin)
-
+    event.listen(engine, "begin", begin)
     return engine
 
 
-def _postgresql_engine(url: URL) -> Engine:
+def _postgresql_engine(url: URL, connections: int) -> Engine:
     require_extra("cluster", "psycopg", "PostgreSQL")
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
-        pool_size=8,
+        pool_size=connections,
         max_overflow=0,
-        pool_timeout=WAIT_SECONDS,
         pool_pre_ping=True,
         hide_parameters=True,
         connect_args={

@@ -3,6 +3,7 @@
 import http.client
 import threading
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -21,8 +22,12 @@ ENDLESS = text("WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n
 
 @pytest.fixture
 def endless(monkeypatch):
-    """Makes a search for words run in SQLite until it is interrupted. Gives those that are running."""
-    real_hits, real_ask, running = index.hits, index.SqliteIndex._ask, []
+    """Makes a search for words run in SQLite until it is interrupted. Gives those that are running.
+
+    It calls `at_start` first, so that a test can shorten a limit without hurrying what comes before.
+    """
+    real_hits, real_ask = index.hits, index.SqliteIndex._ask
+    searches = SimpleNamespace(running=[], at_start=lambda: None)
 
     def hits(query, *rest):
         return (
@@ -32,13 +37,14 @@ def endless(monkeypatch):
     def ask(self, statement, read):
         with ExitStack() as stack:
             if statement is ENDLESS:
-                running.append(statement)
-                stack.callback(running.pop)
+                searches.at_start()
+                searches.running.append(statement)
+                stack.callback(searches.running.pop)
             return real_ask(self, statement, read)
 
     monkeypatch.setattr(index, "hits", hits)
     monkeypatch.setattr(index.SqliteIndex, "_ask", ask)
-    return running
+    return searches
 
 
 @pytest.fixture
@@ -59,13 +65,18 @@ def send(one_machine):
     server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
 
 
-def test_a_search_past_its_deadline_is_ended_and_stays_in_its_box(one_machine, visitor, api, endless):
-    one_machine.settings.web_timeout = timedelta(seconds=0.1)
-    assert "more than 0.1 seconds" in api("GET", "/articles?q=tide", 503)["error"]["message"]
+def test_a_search_past_its_deadline_is_ended_and_stays_in_its_box(one_machine, visitor, api, endless, caplog):
+    def nearly_use_up_the_time():
+        usual = deadline.current.get()
+        deadline.current.set(replace(usual, started=usual.started - usual.seconds_left + 0.1))
+
+    one_machine.settings.web_timeout, endless.at_start = timedelta(hours=1), nearly_use_up_the_time
+    assert "more than 3600 seconds" in api("GET", "/articles?q=tide", 503)["error"]["message"]
+    assert "GET /api/v1/articles got no answer. The answer took more than" in caplog.text
     page = visitor.get("/search?q=tide")
     assert (page.status_code, html(page).css_first("[name=q]").attributes["value"]) == (503, "tide")
     assert "fewer or longer words" in texts(page, "[role=alert]")[0]
-    assert endless == []
+    assert endless.running == []
 
 
 def test_any_statement_of_a_request_ends_at_the_deadline(installation):
@@ -83,17 +94,17 @@ def test_any_statement_of_a_request_ends_at_the_deadline(installation):
 def test_slow_searches_hold_up_nobody_and_end_with_their_clients(one_machine, api, send, endless):
     one_machine.settings.web_timeout = timedelta(hours=1)
     slow = [send("/api/v1/articles?q=tide", api) for _ in range(8)]
-    eventually(lambda: len(endless) == 8)
+    eventually(lambda: len(endless.running) == 8)
     for path in ("/health/live", "/api/v1/articles"):
         assert send(path, api).getresponse().status == 200
     for connection in slow:
         connection.close()
-    eventually(lambda: not endless)
+    eventually(lambda: not endless.running)
 
 
 def test_one_slow_search_too_many_is_refused(one_machine, api, endless, monkeypatch):
-    monkeypatch.setattr(deadline, "SLOW_SECONDS", 0.3)
-    monkeypatch.setattr(deadline, "MAX_SLOW", 0)
+    monkeypatch.setattr(deadline, "SLOW_SECONDS", 0)
+    endless.at_start = lambda: monkeypatch.setattr(deadline, "MAX_SLOW", 0)
     assert "Too many slow searches" in api("GET", "/articles?q=tide", 503)["error"]["message"]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from io import BufferedReader
 
+from newswinnow import deadline
 from newswinnow.errors import InvalidInput
 from newswinnow.factchecks.factcheck import FactCheck, Provenance
 from newswinnow.factchecks.intake.reading import Arrival, FactCheckFile
@@ -73,7 +74,7 @@ class FactCheckImport:
     def _store(self, rows: Iterable[Arrival]) -> None:
         batch: list[FactCheck] = []
         try:
-            for row in rows:
+            for row in deadline.checked(rows):
                 if row.factcheck:
                     batch.append(row.factcheck)
                 else:

@@ -7,6 +7,7 @@ from io import BufferedReader, BytesIO
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
+from newswinnow import deadline
 from newswinnow.errors import InvalidInput
 from newswinnow.sources.files import columns
 from newswinnow.sources.files.columns import ColumnUse
@@ -166,6 +167,6 @@ def _addresses(lines: Iterable[tuple[int, str]], sheet: str | None) -> Iterator[
 
 
 def _at_most(count: int, rows: Iterable[Row]) -> list[Row]:
-    if len(taken := list(islice(rows, count + 1))) > count:
+    if len(taken := list(islice(deadline.checked(rows), count + 1))) > count:
         raise InvalidInput(f"A list of sources can have at most {MAX_ROWS:,} rows; split it.")
     return taken

@@ -7,6 +7,7 @@ from enum import StrEnum
 from itertools import groupby
 from typing import IO, Any
 
+from newswinnow import deadline
 from newswinnow.accounts.edits import OPERATOR, Author, changed_since
 from newswinnow.errors import InvalidInput, StaleWrite
 from newswinnow.inputs import printable
@@ -103,7 +104,7 @@ def import_sources(
     """
     found = _read(file, name)
     plan = _Plan(manage.every(database), read_settings({"list_name": list_name} if list_name else {}), update)
-    rows = [plan.take(entry) for entry in found.entries]
+    rows = [plan.take(entry) for entry in deadline.checked(found.entries)]
     warnings = dependents.emptied_by(database, plan.differences, plan.additions) if update or preview else []
     report = ImportReport(found.columns, rows, warnings)
     if preview:

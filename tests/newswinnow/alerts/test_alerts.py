@@ -299,7 +299,7 @@ def test_a_batch_costs_the_same_however_much_was_stored_and_sent_before(one_mach
         def count_steps(connection, *_):
             connection.connection.set_progress_handler(lambda: steps.append(1), 1)
 
-        for engine in (one_machine.database._readers, one_machine.database._writers):
+        for engine in (one_machine.database._readers.engine, one_machine.database._writers.engine):
             event.listen(engine, "before_execute", count_steps)
 
         small = cost(1)
