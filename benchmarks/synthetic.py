@@ -102,7 +102,8 @@ class Newsflow:
             rows["actions"].append(key | review | {"at": seen, "flagged": True})
         if own.random() < 0.01:
             claim = self._claims[int(CLAIMS * own.random() ** 3)]
-            match = {"factcheck_id": claim, "score": 0.9, "found_stance": "repeats", "stance": "repeats"}
+            match = {"factcheck_id": claim, "source_id": self._sources[source], "score": 0.9}
+            match |= {"found_stance": "repeats", "stance": "repeats"}
             place = {"passage": self._words[first + 8], "passage_start": 0, "listed": False}
             rows["matches"].append(key | match | place | {"found_at": seen, "debunked_at": seen})
 

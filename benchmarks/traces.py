@@ -77,8 +77,7 @@ _ALERTS = """
     FROM (
         SELECT :flagged AS search_id, 'story ' || id AS topic, article_id AS id FROM stories WHERE flagged
         UNION ALL
-        SELECT :debunked, 'claim ' || factcheck_id || ' ' || source_id, id
-        FROM matches JOIN articles ON id = article_id
+        SELECT :debunked, 'claim ' || factcheck_id || ' ' || source_id, article_id FROM matches
         UNION ALL
         SELECT :word, 'story ' || story_id, id
         FROM articles WHERE id IN (SELECT rowid FROM search_words WHERE search_words MATCH 'w7000')

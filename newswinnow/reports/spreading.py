@@ -1,19 +1,20 @@
 """Stories and claims, ranked by the outlets that they have gained since a moment."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
+from itertools import groupby, islice
+from typing import NamedTuple, TypeVar
 
+from newswinnow import deadline
 from newswinnow.articles.store import articles
 from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.factchecks.factcheck import StoredFactCheck
 from newswinnow.factchecks.store import factchecks
 from newswinnow.inputs import page_size, read_cursor, write_cursor
 from newswinnow.reports.store import spread
-from newswinnow.reviews.queues.scope import SET_ASIDE, crossed_from
+from newswinnow.reviews.queues.scope import crossed_from
 from newswinnow.search.finder import Finder
 from newswinnow.search.query import And, OneOf, Query
 from newswinnow.stories.origin import Origin, first_at_each_outlet, origin_of
@@ -22,6 +23,8 @@ from newswinnow.stories.story import Copy, lead_of
 
 # How many of the ranked ones the index is asked about: a few first, since most queries need no more.
 _FIRST_ASKED, _LATER_ASKED = 500, 20_000
+
+Ranked = TypeVar("Ranked")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,11 @@ class Trends:
     cursor: str | None
 
 
+class _RepeatedClaim(NamedTuple):
+    factcheck_ids: list[int]
+    copies: list[Copy]
+
+
 def of_stories(finder: Finder, scope: SpreadingScope, limit: int = 25, cursor: str | None = None) -> Trends:
     """Return a page of the stories that have two outlets or more."""
     query = finder.parse(scope.q)
@@ -75,28 +83,46 @@ def of_claims(finder: Finder, scope: SpreadingScope, limit: int = 25, cursor: st
     """Return a page of the fact-checked claims that articles repeat, whatever their ratings."""
     query = finder.parse(scope.q)
     with finder.database.read() as connection:
-        copies = spread.copies_by_claim(connection, scope.since)
-    alike = defaultdict(list)
-    for factcheck_id in sorted(copies):
-        alike[frozenset(copy.id for copy in copies[factcheck_id])].append(factcheck_id)
-    claims = {
-        ids[0]: ids
-        for ids in alike.values()
-        if not scope.hide_agency_copy or any(copy.role in SET_ASIDE for copy in copies[ids[0]])
+        active = spread.copies_at_active_outlets(
+            connection, scope.since, doubtful_only=scope.hide_agency_copy
+        )
+    gains = {
+        key: frozenset(copy.id for copy in _newcomers(first_at_each_outlet(active[key]), scope.since))
+        for key in deadline.checked(sorted(active))
     }
-    gains = {key: len(_newcomers(first_at_each_outlet(copies[key]), scope.since)) for key in claims}
-    ranked = sorted(filter(gains.get, claims), key=lambda key: (gains[key], key), reverse=True)
-    shown, following = _page(_matching(finder, query, "repeats", ranked), limit, cursor)
-    firsts = {key: origin_of(copies[key]).article_id for key in shown}
+    ranked = [key for keys in _by_gain(gains) for key in keys]
+    in_scope = _matching(finder, query, "repeats", ranked)
+    claims = (claim for _, keys in groupby(in_scope, gains.get) for claim in _claims(finder, list(keys)))
+    shown, following = _page(claims, limit, cursor)
+    firsts = [origin_of(claim.copies).article_id for claim in shown]
     with finder.database.read() as connection:
-        checks = factchecks.load(connection, [each for key in shown for each in claims[key]])
-        loaded = {article.id: article for article in articles.load(connection, list(firsts.values()))}
+        checks = factchecks.load(connection, [each for claim in shown for each in claim.factcheck_ids])
+        loaded = {article.id: article for article in articles.load(connection, firsts)}
     items = [
-        _trend(loaded[first], copies[key], scope, f"repeats:{key}", [checks[each] for each in claims[key]])
-        for key, first in firsts.items()
+        _trend(loaded[first], copies, scope, f"repeats:{ids[0]}", [checks[each] for each in ids])
+        for (ids, copies), first in zip(shown, firsts, strict=True)
         if first in loaded
     ]
     return Trends(items, following)
+
+
+def _by_gain(gains: Mapping[int, frozenset[int]]) -> list[list[int]]:
+    """Return the fact-checks in groups that gained the same articles, the largest gain first."""
+    groups = defaultdict(list)
+    for key, gained in gains.items():
+        if gained:
+            groups[gained].append(key)
+    return sorted(groups.values(), key=lambda keys: (len(gains[keys[0]]), keys[0]), reverse=True)
+
+
+def _claims(finder: Finder, factcheck_ids: Sequence[int]) -> list[_RepeatedClaim]:
+    """Return one claim for the fact-checks that match the very same articles."""
+    with finder.database.read() as connection:
+        copies = spread.copies_by_claim(connection, factcheck_ids)
+    alike = defaultdict(list)
+    for key in sorted(copies):
+        alike[frozenset(copy.id for copy in copies[key])].append(key)
+    return [_RepeatedClaim(keys, copies[keys[0]]) for keys in alike.values()]
 
 
 def _trend(
@@ -107,13 +133,13 @@ def _trend(
     checks: list[StoredFactCheck],
 ) -> Trend:
     firsts = first_at_each_outlet(copies)
-    newcomers, crossed = _newcomers(firsts, scope.since), crossed_from([copy.role for copy in firsts])
+    newcomers = [copy.source for copy in _newcomers(firsts, scope.since)]
+    crossed = crossed_from([copy.role for copy in firsts])
     return Trend(article, len(firsts), newcomers, origin_of(firsts), crossed, search, checks)
 
 
-def _newcomers(firsts: Sequence[Copy], since: datetime) -> list[str]:
-    """Return the names of the outlets, given earliest first, that came at or after a moment."""
-    return [copy.source for copy in firsts[bisect_left(firsts, since, key=lambda copy: copy.appeared_at) :]]
+def _newcomers(firsts: Sequence[Copy], since: datetime) -> list[Copy]:
+    return [copy for copy in firsts if copy.appeared_at >= since]
 
 
 def _matching(finder: Finder, query: Query, field: str, ranked: Sequence[int]) -> Iterator[int]:
@@ -128,7 +154,7 @@ def _matching(finder: Finder, query: Query, field: str, ranked: Sequence[int]) -
         start, size = start + size, _LATER_ASKED
 
 
-def _page(ranked: Iterator[int], limit: int, cursor: str | None) -> tuple[list[int], str | None]:
+def _page(ranked: Iterator[Ranked], limit: int, cursor: str | None) -> tuple[list[Ranked], str | None]:
     [start] = read_cursor(cursor, int) if cursor else [0]
     found = list(islice(ranked, start, start + page_size(limit) + 1))
     return found[:limit], write_cursor(start + limit) if found[limit:] else None

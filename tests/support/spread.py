@@ -9,7 +9,7 @@ from newswinnow.moments import now
 from newswinnow.pipeline.events import Event, announce
 from newswinnow.storage.tables import matches
 from tests.support.desk import prose, reprinted, settle
-from tests.support.installation import add_article, add_source
+from tests.support.installation import add_article, add_source, load_article
 from tests.support.matching import add_factcheck
 
 ROLES = {
@@ -62,6 +62,7 @@ def add_match(installation, article_id, factcheck_id, stance="repeats"):
     """Store a match as the matcher would have found it. `settle` makes it count."""
     found = {"score": 0.9, "found_stance": stance, "passage": "", "passage_start": 0, "listed": False}
     pair = {"article_id": article_id, "factcheck_id": factcheck_id, "version": 1, "found_at": now()}
+    pair["source_id"] = load_article(installation, article_id).source_id
     with installation.database.write() as connection:
         connection.execute(insert(matches), found | pair)
         announce(connection, Event.MATCHES_CHANGED, [article_id])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Text, bindparam, cast, delete, func, insert, literal, select, update
+from sqlalchemy import Text, bindparam, cast, delete, func, insert, literal, select, tuple_, update
 
 from newswinnow.alerts.store.happenings import Happening, TopicKind, stories_of
 from newswinnow.moments import now
@@ -13,6 +13,7 @@ from newswinnow.storage.tables import alerts, articles, matches, stories
 
 _alert, _article = alerts.c, articles.c
 _WAITING = _alert.due_at.is_not(None)
+_CLAIM_AT_OUTLET = matches.c.factcheck_id, matches.c.source_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +40,12 @@ def untold(connection: Connection, search_id: int, news: Sequence[Happening]) ->
     as_stored = select(_alert.topic).where(
         _alert.search_id == search_id, _alert.topic.in_({each.topic for each in news}), ~follows_article
     )
-    their_claims = select(matches.c.factcheck_id).where(matches.c.article_id.in_(ids)).correlate(None)
+    their_claims = select(*_CLAIM_AT_OUTLET).where(matches.c.article_id.in_(ids)).correlate(None)
     related = {
         TopicKind.STORY: select(_article.story_id).where(_article.story_id.in_(stories_of(ids))),
-        TopicKind.CLAIM: select(matches.c.factcheck_id, _article.source_id)
+        TopicKind.CLAIM: select(*_CLAIM_AT_OUTLET)
         .join_from(matches, articles)
-        .where(matches.c.factcheck_id.in_(their_claims), matches.c.debunked_at.is_not(None)),
+        .where(tuple_(*_CLAIM_AT_OUTLET).in_(their_claims), matches.c.debunked_at.is_not(None)),
     }
     told = set(connection.scalars(as_stored))
     for kind in related.keys() & {TopicKind.of(each.topic) for each in news}:

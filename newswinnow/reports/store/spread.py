@@ -1,12 +1,12 @@
 """Which outlets carry each story and each claim, and whom they follow."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, exists, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select, tuple_
 
 from newswinnow.reviews.queues.scope import SET_ASIDE
 from newswinnow.storage.records import row_by_id
@@ -15,6 +15,7 @@ from newswinnow.stories.store.stories import COPIES
 from newswinnow.stories.story import Copy
 
 _REPEATS = matches.c.stance == "repeats"
+_DOUBTFUL = select(sources.c.id).where(sources.c.role.in_(SET_ASIDE)).correlate(None)
 _outlet = story_outlets.c
 
 
@@ -56,23 +57,38 @@ def stories_by_gain(connection: Connection, since: datetime, *, doubtful_only: b
     gains = query.add_columns(func.count().label("gain")).subquery()
     ranked = select(gains.c.story).order_by(gains.c.gain.desc(), gains.c.story.desc())
     if doubtful_only:
-        doubtful = select(sources.c.id).where(sources.c.role.in_(SET_ASIDE))
         ranked = ranked.where(
-            exists().where(_outlet.story_id == gains.c.story, (_outlet.source_id + 0).in_(doubtful))
+            exists().where(_outlet.story_id == gains.c.story, (_outlet.source_id + 0).in_(_DOUBTFUL))
         )
     return connection.scalars(ranked).all()
 
 
-def copies_by_claim(connection: Connection, since: datetime) -> dict[int, list[Copy]]:
-    """Return all the repeats of each fact-check's claim of which one was found since a moment."""
-    recent = select(matches.c.factcheck_id).where(matches.c.found_at >= since, _REPEATS).correlate(None)
-    query = (
-        COPIES.join(matches, matches.c.article_id == articles.c.id)
-        .add_columns(matches.c.factcheck_id)
-        .where(matches.c.factcheck_id.in_(recent), _REPEATS)
-    )
+def copies_at_active_outlets(
+    connection: Connection, since: datetime, *, doubtful_only: bool
+) -> dict[int, list[Copy]]:
+    """Return each claim's repeats, early ones too, at the outlets where one was found since a moment."""
+    recent = matches.alias().c
+    active = select(recent.factcheck_id, recent.source_id).where(recent.found_at >= since)
+    if doubtful_only:
+        active = active.where(
+            exists()
+            .where(
+                matches.c.factcheck_id == recent.factcheck_id, matches.c.source_id.in_(_DOUBTFUL), _REPEATS
+            )
+            .correlate_except(matches)
+        )
+    return _by_claim(connection, tuple_(matches.c.factcheck_id, matches.c.source_id).in_(active))
+
+
+def copies_by_claim(connection: Connection, factcheck_ids: Collection[int]) -> dict[int, list[Copy]]:
+    """Return all the repeats of each fact-check's claim that has any."""
+    return _by_claim(connection, matches.c.factcheck_id.in_(factcheck_ids))
+
+
+def _by_claim(connection: Connection, which: ColumnElement[bool]) -> dict[int, list[Copy]]:
+    query = COPIES.join(matches, matches.c.article_id == articles.c.id).add_columns(matches.c.factcheck_id)
     found = defaultdict(list)
-    for *copy, factcheck_id in connection.execute(query):
+    for *copy, factcheck_id in connection.execute(query.where(which, _REPEATS)):
         found[factcheck_id].append(Copy(*copy))
     return dict(found)
 

@@ -8,7 +8,8 @@ matches = Table(
     "matches",
     metadata,
     Column("article_id", ForeignKey("articles.id", ondelete="CASCADE"), primary_key=True),
-    Column("factcheck_id", ForeignKey("factchecks.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("factcheck_id", ForeignKey("factchecks.id", ondelete="CASCADE"), primary_key=True),
+    required("source_id", Id),  # the article's, to find an outlet's repeats of a claim without the others'
     required("version", Integer),
     required("score", Double),
     required("found_stance", Text),
@@ -19,6 +20,7 @@ matches = Table(
     # These two follow from the above, the decision, the rating and the source's role.
     Column("stance", Text),  # null once the match is rejected, or its fact-check withdrawn
     Column("debunked_at", Moment),  # since when it counts as repeating a debunked claim
+    Index(None, "factcheck_id", "source_id"),
 )
 
 match_decisions = Table(

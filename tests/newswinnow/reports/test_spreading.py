@@ -1,12 +1,14 @@
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import update
 
 from newswinnow.moments import now
 from newswinnow.reports import profile, spreading
 from newswinnow.reports.spreading import SpreadingScope, crossed_from
 from newswinnow.reviews import actions
-from tests.support.desk import add_user, settle
+from newswinnow.storage.tables import matches
+from tests.support.desk import add_user, settle, write
 from tests.support.spread import add_claim, add_match, add_spread
 
 
@@ -58,6 +60,24 @@ def test_claims_rank_across_stories_and_fact_checks_of_one_claim_share_a_row(ins
     assert spreading.of_claims(finder, scope(72, q="source:wire")).items == [second]
     assert spreading.of_claims(finder, scope(72, hide_agency_copy=True)).items == [first]
     assert [each.newcomers for each in spreading.of_claims(finder, scope(10)).items] == [["Jest"]]
+
+
+def test_claims_that_gained_the_same_articles_keep_their_own_pasts(installation):
+    _, articles = add_spread(installation)
+    for claim, earlier in {"Old": [("hoax", "Truth")], "New": [], "Stale": [("budget", "Post")]}.items():
+        factcheck = add_claim(installation, claim)
+        for key in (*earlier, ("harvest", "Post")):
+            add_match(installation, articles[key], factcheck)
+    settle(installation)
+    long_ago = update(matches).values(found_at=now() - timedelta(days=2))
+    write(installation, long_ago.where(matches.c.article_id != articles["harvest", "Post"]))
+
+    def rows(**more):
+        items = spreading.of_claims(installation.finder, scope(10, **more)).items
+        return [(each.factchecks[0].claim, each.outlets, each.newcomers) for each in items]
+
+    assert rows() == [("Old", 2, ["Post"]), ("New", 1, ["Post"])]
+    assert rows(hide_agency_copy=True) == [("Old", 2, ["Post"])]
 
 
 @pytest.mark.parametrize(

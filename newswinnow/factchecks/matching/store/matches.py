@@ -135,6 +135,7 @@ def _row(article: StoredArticle, match: ClaimMatch) -> dict[str, object]:
     return {
         "article_id": article.id,
         "factcheck_id": match.claim,
+        "source_id": article.source_id,
         "version": article.version,
         "score": match.score,
         "found_stance": match.stance,

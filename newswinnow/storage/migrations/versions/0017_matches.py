@@ -13,7 +13,8 @@ def upgrade() -> None:
     op.create_table(
         "matches",
         _key("article_id", "articles"),
-        _key("factcheck_id", "factchecks", index=True),
+        _key("factcheck_id", "factchecks"),
+        sa.Column("source_id", ID, nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("score", sa.Double(), nullable=False),
         sa.Column("found_stance", sa.Text(), nullable=False),
@@ -24,6 +25,7 @@ def upgrade() -> None:
         sa.Column("stance", sa.Text()),
         sa.Column("debunked_at", sa.Double()),
     )
+    op.create_index("ix_matches_factcheck_id_source_id", "matches", ["factcheck_id", "source_id"])
     op.create_table(
         "match_decisions",
         sa.Column("article_id", ID, sa.ForeignKey("articles.id"), primary_key=True),
