@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from tempfile import TemporaryFile
@@ -14,6 +15,7 @@ Rows = Iterable[Iterable[object]]
 MAX_CELL = 32_767  # Excel's limit, in UTF-16 code units
 CUT_MARK = " […cut to fit Excel]"
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_ESCAPE_START = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # in a workbook, `_x0041_` stands for `A`
 _CHUNK_BYTES = 1 << 20
 
 
@@ -40,7 +42,7 @@ def workbook_chunks(title: str, header: Sequence[str], rows: Rows) -> Iterator[b
     def cell(value: object) -> Any:
         if not isinstance(value, str | dict | list):
             return value
-        text = WriteOnlyCell(sheet, _fitted(printable(str(_flattened(value)))))
+        text = WriteOnlyCell(sheet, _fitted(_ESCAPE_START.sub("_x005F_", printable(str(_flattened(value))))))
         text.data_type = "s"  # openpyxl would take `=1+1` for a formula
         return text
 

@@ -24,6 +24,7 @@ from newswinnow.search.query import Query
 from newswinnow.storage.database import Database
 
 _MAX_BUCKETS = 50_000
+_PARTS_AT_ONCE = 8  # of twenty years each, since an answer may have at most 65,535 buckets
 _SCROLL_SIZE = 10_000
 _SCROLL_TIME = "2m"
 
@@ -106,11 +107,14 @@ class ElasticIndex:
         return {field: _counts(found[field]) for field in fields}
 
     def tally_days(self, query: Query, parts: Sequence[Query]) -> list[dict[int, int]]:
-        search = matching(query)
-        for number, part in enumerate(parts):
-            search.aggs.bucket(str(number), aggs.Filter(compiled(part))).bucket("day", _by_value("day"))
-        found = self._search(search)["aggregations"]
-        return [_counts(found[str(number)]["day"]) for number in range(len(parts))]
+        tallies = []
+        for start in range(0, len(parts), _PARTS_AT_ONCE):
+            search, some = matching(query), parts[start : start + _PARTS_AT_ONCE]
+            for number, part in enumerate(some):
+                search.aggs.bucket(str(number), aggs.Filter(compiled(part))).bucket("day", _by_value("day"))
+            found = self._search(search)["aggregations"]
+            tallies += [_counts(found[str(number)]["day"]) for number in range(len(some))]
+        return tallies
 
     def _search(self, search: Search[Any], parameters: str = "") -> Any:
         if limit := deadline.current.get():  # a second later than our own, whose message is the plainer
@@ -142,7 +146,7 @@ class ElasticIndex:
             return answer.result(timeout=0)
 
     def _bulk(self, actions: dict[int, str]) -> dict[int, str]:
-        # Refreshing makes a finished job searchable, which alerts rely on.
+        # Refreshing makes an article searchable as soon as its job has finished.
         target = f"/{self._name}/_bulk?require_alias=true&refresh={json.dumps(not self._staged)}"
         return bulk.send(self._server, target, actions, self._ensure_alias)
 

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 from typer.testing import CliRunner
 
 from admin_frontend import create_app
-from newswinnow import cli
+from newswinnow import cli, spreadsheet
 from newswinnow.errors import InvalidInput
 from newswinnow.search import export
 from newswinnow.search.export import COLUMNS, ArticleExport, ExportFormat
@@ -16,6 +16,7 @@ from tests.admin_frontend.visitors import Program
 from tests.support.accounts import _cheap_hashes  # noqa: F401
 from tests.support.installation import add_article, add_source, environment, work_off
 from tests.support.spread import add_claim, add_match
+from userfiles import read_table
 
 FIELDS = {"title": "=SUM(A1)", "body": ' +1, "two"\n\nthree', "authors": ("@handle", "Test Author")}
 LONG = "Café 😀 " * 5000  # under Excel's limit in characters of Python, and over it in Excel's own
@@ -59,6 +60,12 @@ def test_a_workbook_holds_text_as_text_and_numbers_as_numbers(one_machine, monke
     monkeypatch.setattr(export, "MAX_WORKBOOK_ROWS", 0)
     with pytest.raises(InvalidInput, match="export CSV"):
         exported(one_machine, "xlsx")
+
+
+def test_text_that_looks_like_an_escape_of_a_workbook_reads_back_as_it_was(tmp_path):
+    address, file = "https://post.example/photo_x1080_x0041_.jpg", tmp_path / "images.xlsx"
+    file.write_bytes(b"".join(spreadsheet.workbook_chunks("Sheet", ["image"], [[address]])))
+    assert [row.values["image"] for row in read_table(file, [("image",)])] == [address]
 
 
 def test_only_what_is_meant_for_excel_is_cut_to_its_limit(one_machine):
