@@ -26,6 +26,7 @@ from newswinnow.jobs.store import backlog, leases
 from newswinnow.jobs.worker import Worker
 from newswinnow.pipeline import schedule
 from newswinnow.pipeline.events import JobKind
+from newswinnow.pipeline.expiry import ArticleExpiry
 from newswinnow.pipeline.queues import TASKS
 from newswinnow.reports.metrics import exposition
 from newswinnow.reports.status import holdings
@@ -56,6 +57,7 @@ class MeasuredArchive(AbstractContextManager["MeasuredArchive"]):
         self._worker = Worker(self._database, installation.settings, Queue.HARVEST, tasks)
         self._sources = manage.every(self._database)[:SOURCES]
         self._destination = destinations.add(self._database, f"Webhook {time.time_ns()}", hook.url).id
+        self._expiry = ArticleExpiry(installation)
         self.size = self._stored()
         self.milliseconds: dict[str, list[float]] = defaultdict(list)
         ClockWatch(self._database)()
@@ -75,6 +77,8 @@ class MeasuredArchive(AbstractContextManager["MeasuredArchive"]):
             self._work_off(JobKind.HARVEST)
         with self._timed("A scrape of `/metrics`"):
             exposition(self._installation)
+        with self._timed(f"The scheduler: retention, every {schedule.EXPIRY_SECONDS} s"):
+            self._expiry()
         for step, seconds in schedule.STEPS.items():
             with self._timed(f"The scheduler: `{step.__name__}`, every {seconds:,} s"):
                 step(self._installation)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import partial
 
 from newswinnow.alerts import delivery
-from newswinnow.articles.store import keeping, retention, snapshots
+from newswinnow.articles.store import keeping, snapshots
 from newswinnow.factchecks.matching.backfill import VectorBackfill
 from newswinnow.factchecks.store import subscriptions
 from newswinnow.installation import Installation
@@ -14,8 +14,9 @@ from newswinnow.jobs import calls
 from newswinnow.jobs.scheduler import Step, repeat_steps
 from newswinnow.jobs.store import backlog
 from newswinnow.moments import now
+from newswinnow.pipeline import store
+from newswinnow.pipeline.expiry import ArticleExpiry
 from newswinnow.pipeline.queues import TASKS
-from newswinnow.reports.store import counts
 from newswinnow.reviews import upkeep
 from newswinnow.search.rebuilding import refill_index
 from newswinnow.sources.store import hosts, links, previews, sources
@@ -24,6 +25,7 @@ from newswinnow.storage.clock import READ_EVERY, ClockWatch, trusted_now
 _JOBS_KEPT = timedelta(days=1)
 _DISPATCH_SECONDS = 0.2
 _BACKFILL_SECONDS = 5
+EXPIRY_SECONDS = 10
 
 
 def queue_due_sources(installation: Installation) -> None:
@@ -31,18 +33,6 @@ def queue_due_sources(installation: Installation) -> None:
         sources.request_due_polls(connection)
     with installation.database.write() as connection:
         sources.request_fetches(connection, links.start_rereads(connection))
-
-
-def expire_articles(installation: Installation) -> None:
-    """Delete a batch of old articles. Their links stay, so that none is fetched again."""
-    if kept := installation.settings.retention:
-        with installation.database.read() as connection:
-            expired = retention.expired(connection, trusted_now(connection) - kept)
-        if expired:
-            with installation.database.write() as connection:
-                links.stop_rereading(connection, expired)
-                retention.delete_articles(connection, expired)
-                counts.recount(connection, expired)
 
 
 def recheck_evidence(installation: Installation) -> None:
@@ -78,6 +68,7 @@ def queue_due_subscriptions(installation: Installation) -> None:
 def forget_finished_work(installation: Installation) -> None:
     with installation.database.write() as connection:
         backlog.forget(connection, now() - _JOBS_KEPT)
+        store.forget_orphaned_jobs(connection, now() - _JOBS_KEPT)
         previews.forget_old(connection)
         delivery.forget_old(connection)
         hosts.forget_free(connection, trusted_now(connection))
@@ -86,7 +77,6 @@ def forget_finished_work(installation: Installation) -> None:
 
 STEPS: dict[Callable[[Installation], object], float] = {
     queue_due_sources: 1,
-    expire_articles: 10,
     expire_snapshots: 5,
     recheck_evidence: 10,
     tidy_stories: 30,
@@ -100,6 +90,7 @@ STEPS: dict[Callable[[Installation], object], float] = {
 def schedule(installation: Installation, stopping: threading.Event) -> None:
     steps: dict[Step, float] = {partial(step, installation): seconds for step, seconds in STEPS.items()}
     steps[ClockWatch(installation.database)] = READ_EVERY.total_seconds()
+    steps[ArticleExpiry(installation)] = EXPIRY_SECONDS
     if installation.settings.matching:
         steps[VectorBackfill(installation.database)] = _BACKFILL_SECONDS
     if installation.settings.broker_url:

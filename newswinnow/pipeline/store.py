@@ -1,16 +1,46 @@
-"""How far a command's own work has come. This only reads."""
+"""Jobs beside their subjects: how far a command's own work has come, and which have lost their point."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, or_, select
 
 from newswinnow.articles.store.articles import is_current
 from newswinnow.jobs.store import backlog
 from newswinnow.pipeline.events import JobKind
 from newswinnow.storage.records import Selection
-from newswinnow.storage.tables import articles, jobs, links, matches, verdicts
+from newswinnow.storage.tables import (
+    articles,
+    calls,
+    destinations,
+    jobs,
+    links,
+    matches,
+    previews,
+    subscriptions,
+    verdicts,
+)
+
+_DELETABLE_SUBJECTS = {
+    "article": articles,
+    "request": calls,
+    "destination": destinations,
+    "subscription": subscriptions,
+    "preview": previews,
+}
+_SUBJECT_IS_GONE = or_(
+    *(
+        jobs.c.kind.in_([kind for kind in JobKind if kind.subject == subject])
+        & ~exists().where(table.c.id == jobs.c.subject)
+        for subject, table in _DELETABLE_SUBJECTS.items()
+    )
+)
+
+
+def forget_orphaned_jobs(connection: Connection, before: datetime) -> None:
+    """Delete the jobs that died before a moment, and whose subjects have been deleted."""
+    backlog.forget_dead(connection, before, _SUBJECT_IS_GONE)
 
 
 def unfinished(

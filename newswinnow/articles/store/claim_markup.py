@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select, update
 
 from harvester.article import ClaimReview
 from newswinnow.pipeline.events import Event, announce
-from newswinnow.storage.database import Upsert, upsert
+from newswinnow.storage.database import replacing, upsert
 from newswinnow.storage.tables import articles, claim_markup
 
 
@@ -15,7 +15,7 @@ def keep(connection: Connection, article_id: int, source_id: int, reviews: Seque
     """Keep the markup that a source served, unless the article is another source's."""
     if connection.scalar(select(articles.c.source_id).where(articles.c.id == article_id)) == source_id:
         row = {"article_id": article_id, "unread_source_id": source_id, "reviews": list(map(asdict, reviews))}
-        connection.execute(upsert(connection, claim_markup, _replacing), row)
+        connection.execute(upsert(connection, claim_markup, replacing), row)
         announce(connection, Event.MARKUP_DUE, [source_id])
 
 
@@ -32,7 +32,3 @@ def take_unread(connection: Connection, source_id: int, most: int) -> dict[int, 
         article_id: [ClaimReview(**each | {"appearances": tuple(each["appearances"])}) for each in reviews]
         for article_id, reviews in rows
     }
-
-
-def _replacing(insert: Upsert) -> Upsert:
-    return insert.on_conflict_do_update(index_elements=["article_id"], set_=dict(insert.excluded.items()))

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select
 
-from newswinnow.storage.database import Upsert, upsert
+from newswinnow.storage.database import replacing, upsert
 from newswinnow.storage.tables import archive_imports
 
 
@@ -11,8 +11,4 @@ def records_done(connection: Connection, sha256: str) -> int:
 
 
 def note_progress(connection: Connection, sha256: str, records: int) -> None:
-    connection.execute(upsert(connection, archive_imports, _advanced), {"sha256": sha256, "records": records})
-
-
-def _advanced(insert: Upsert) -> Upsert:
-    return insert.on_conflict_do_update(index_elements=["sha256"], set_={"records": insert.excluded.records})
+    connection.execute(upsert(connection, archive_imports, replacing), {"sha256": sha256, "records": records})

@@ -9,7 +9,7 @@ from newswinnow.jobs.job import Priority
 from newswinnow.pipeline.events import Event, announce
 from newswinnow.storage.tables import articles, metadata
 
-_BATCH = 500
+BATCH = 500
 
 # A reference with no rule for deletion, such as the history of reviews, is one that must keep its article.
 _KEEPERS = [
@@ -23,11 +23,10 @@ _KEEPERS = [
 _UNKEPT = [articles.c.review.is_(None), *(~exists().where(keeper == articles.c.id) for keeper in _KEEPERS)]
 
 
-def expired(connection: Connection, before: datetime) -> Sequence[int]:
-    """Return a batch of the articles that were first seen before a moment, and that nothing keeps."""
-    return connection.scalars(
-        select(articles.c.id).where(articles.c.seen < before, *_UNKEPT).limit(_BATCH)
-    ).all()
+def expired(connection: Connection, before: datetime, since: datetime | None = None) -> Sequence[int]:
+    """Return a batch of the articles that were first seen in a period, and that nothing keeps."""
+    query = select(articles.c.id).where(articles.c.seen < before, *_UNKEPT).limit(BATCH)
+    return connection.scalars(query.where(articles.c.seen >= since) if since else query).all()
 
 
 def delete_articles(connection: Connection, ids: Sequence[int]) -> None:

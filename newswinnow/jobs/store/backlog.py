@@ -109,3 +109,8 @@ def forget(connection: Connection, before: datetime) -> None:
     """Delete the jobs that ended well."""
     ended_well = jobs.c.state.in_([JobState.DONE, JobState.SKIPPED])
     connection.execute(delete(jobs).where(jobs.c.kind.in_(_KINDS), ended_well, jobs.c.ended_at < before))
+
+
+def forget_dead(connection: Connection, before: datetime, which: ColumnElement[bool]) -> None:
+    dead = jobs.c.kind.in_(_KINDS), jobs.c.state == JobState.DEAD, jobs.c.ended_at < before
+    connection.execute(delete(jobs).where(*dead, which))

@@ -2,7 +2,7 @@
 
 To take a text out of such a table, SQLite must be given its words again. So `search_texts` keeps the words of
 the headlines and authors, and the number of the version, whose body is read from `versions`. A trigger moves
-the bodies of a deleted article to `search_deleted_bodies`, where they wait until they are taken out.
+an indexed article's bodies to `search_deleted_bodies` when it is deleted, until they are taken out.
 """
 
 from collections.abc import Collection, Sequence

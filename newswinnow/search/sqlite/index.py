@@ -23,7 +23,9 @@ from newswinnow.storage import tables
 from newswinnow.storage.database import Database
 from newswinnow.storage.records import Selection
 
-_REVISIONS = select(documents.c.id, documents.c.revision)
+_REVISIONS = select(tables.articles.c.id, func.coalesce(documents.c.revision, 0)).outerjoin(
+    documents, documents.c.id == tables.articles.c.id
+)
 _LOWER_FIRST_ID = text("""
     INSERT INTO search_days VALUES (:day, :first_id)
     ON CONFLICT (day) DO UPDATE SET first_id = :first_id WHERE first_id > :first_id
@@ -37,10 +39,11 @@ class SqliteIndex:
     def put(self, articles: Sequence[StoredArticle]) -> dict[int, str]:
         given = documents_of(self._database, articles)  # before taking the write lock
         with self._database.write() as connection:
-            held = dict(
-                connection.execute(_REVISIONS.where(documents.c.id.in_([each.id for each in articles]))).all()
-            )
-            if current := [each for each in given if each.article.revision >= held.get(each.article.id, 0)]:
+            of_them = tables.articles.c.id.in_([each.id for each in articles])
+            held = dict(connection.execute(_REVISIONS.where(of_them)).all())
+            # The words of an article that was deleted meanwhile could never be taken out again.
+            stored = (each for each in given if each.article.id in held)
+            if current := [each for each in stored if each.article.revision >= held[each.article.id]]:
                 _put_documents(connection, current)
                 _put_keywords(connection, current)
                 _put_days(connection, current)

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from newswinnow.pipeline import schedule
+from newswinnow.pipeline.expiry import ArticleExpiry
 from newswinnow.reports import dashboard
 from newswinnow.reports.proportions import share
 from newswinnow.reports.status import holdings
@@ -29,7 +29,7 @@ def test_the_counts_agree_with_search_through_edits_rescoring_and_retention(inst
     def expire():
         installation.settings.retention = timedelta(days=22)
         trust_clock(installation)
-        schedule.expire_articles(installation)
+        ArticleExpiry(installation)()
 
     def repeat():
         with database.write() as connection:

@@ -10,7 +10,7 @@ from newswinnow.search.index import Order
 from newswinnow.search.rebuilding import reindex
 from newswinnow.storage import tables
 from tests.support.desk import backdate, edit, settle, write
-from tests.support.installation import add_article
+from tests.support.installation import add_article, load_article
 from tests.support.searching import found
 
 
@@ -41,6 +41,14 @@ def test_the_words_of_an_edited_or_deleted_article_leave_the_index(one_machine):
     assert held(one_machine) == ({"kept", "neap", "tide"}, 0)
     with one_machine.database.read() as connection:
         assert connection.execute(text("SELECT body FROM search_words")).all() == [(None,)]
+
+
+def test_nothing_is_kept_of_a_deleted_article_that_the_index_never_had(one_machine):
+    article = load_article(one_machine, add_article(one_machine, body="tide"))
+    write(one_machine, delete(tables.articles))
+    assert held(one_machine) == (set(), 0)  # as beside a search server, where nobody would take it out
+    one_machine.index.put([article])
+    assert held(one_machine) == (set(), 0)
 
 
 def test_a_rebuild_follows_edits_and_deletions_and_mends_stray_words(one_machine):

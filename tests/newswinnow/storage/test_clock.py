@@ -6,8 +6,8 @@ from sqlalchemy import select
 
 from newswinnow.jobs.store import leases
 from newswinnow.moments import now
-from newswinnow.pipeline import schedule
 from newswinnow.pipeline.events import JobKind
+from newswinnow.pipeline.expiry import ArticleExpiry
 from newswinnow.storage import tables
 from newswinnow.storage.clock import ClockWatch, trusted_now
 from tests.support.installation import add_article, add_source
@@ -66,7 +66,7 @@ def test_a_year_ahead_for_twelve_seconds_deletes_nothing_and_delays_nothing(inst
     clock.shift(YEAR)
     for _ in range(12):
         watch()
-        schedule.expire_articles(installation)
+        ArticleExpiry(installation)()
     add_source(installation, "https://herald.example/")
     clock.shift(-YEAR)
     watch()
@@ -82,7 +82,7 @@ def test_a_stop_of_some_days_is_believed_at_once_and_a_jump_by_degrees(one_machi
 
     clock.shift(3 * DAY)
     watch()
-    schedule.expire_articles(one_machine)
+    ArticleExpiry(one_machine)()
     assert column(one_machine, tables.articles.c.id) == []
 
     clock.shift(timedelta(hours=1))

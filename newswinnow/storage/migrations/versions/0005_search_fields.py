@@ -74,7 +74,8 @@ def _drop_the_copied_texts() -> None:
         )
     """)
     op.execute("""
-        CREATE TRIGGER search_keep_deleted_body AFTER DELETE ON versions BEGIN
+        CREATE TRIGGER search_keep_deleted_body AFTER DELETE ON versions
+        WHEN old.article_id IN (SELECT id FROM search_documents) BEGIN
             INSERT OR REPLACE INTO search_deleted_bodies VALUES (old.article_id, old.version, old.body);
         END
     """)
