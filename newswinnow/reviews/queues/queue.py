@@ -12,7 +12,7 @@ from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.installation import Installation
 from newswinnow.labels import SourceRole
 from newswinnow.reviews.queues.scope import SET_ASIDE, QueueScope, QueueState
-from newswinnow.reviews.queues.search_window import window_of
+from newswinnow.reviews.queues.search_window import newest, window_of
 from newswinnow.reviews.queues.walk import QueueCursor, QueueStep, walk
 from newswinnow.reviews.store import action_log, openings, queues, trigger_rows
 from newswinnow.reviews.triggers import Trigger, TriggerKind, reasons_among
@@ -90,7 +90,7 @@ def page(
 def count(installation: Installation, q: str) -> QueueCount:
     """Return how many stories wait in the queue of a search."""
     scope = QueueScope(q=q)
-    window = window_of(installation, scope, size=COUNTED_HITS)
+    window = newest(installation, scope, COUNTED_HITS) if q else window_of(installation, scope)
     with installation.database.read() as connection:
         return QueueCount(queues.count(connection, scope, window.story_ids), not window.end)
 

@@ -1,16 +1,23 @@
-"""The stories that a search puts in a queue. A large result is taken in windows, the newest first."""
+"""The stories that a search puts in a queue. A large result is taken in windows, the newest first.
 
+The first window also has the hits that rank highest, so that none waits behind thousands of newer ones.
+"""
+
+from datetime import timedelta
 from typing import NamedTuple
 
 from newswinnow.installation import Installation
 from newswinnow.labels import Label
+from newswinnow.moments import now
 from newswinnow.reviews.queues.scope import QueueScope, QueueState
 from newswinnow.reviews.store import queues
 from newswinnow.search.index import Hit, Order
-from newswinnow.search.query import And, Not, OneOf, Or, Query
+from newswinnow.search.query import And, Not, OneOf, Or, Query, Range
 from newswinnow.stories.store import stories
 
 WINDOW = 2000  # articles
+_LEADERS = 1000  # stories
+_LEADING_FOR = timedelta(days=14)  # after which a flagged story ranks below a new one with no reason
 
 _IS_REVIEWED = OneOf("review", tuple(Label))
 
@@ -23,25 +30,55 @@ class Window(NamedTuple):
 
 
 def window_of(
-    installation: Installation,
-    scope: QueueScope,
-    after: Hit | None = None,
-    until: Hit | None = None,
-    size: int | None = None,
+    installation: Installation, scope: QueueScope, after: Hit | None = None, until: Hit | None = None
 ) -> Window:
     """Return the stories of the hits between two places. `until` keeps older ones out of later pages."""
     if not scope.q:
         return Window(None, None)
-    size = size or WINDOW
-    query = And((installation.finder.parse(scope.q), _in_state(installation, scope.state)))
-    hits = installation.index.find(query, Order.SEEN, size + 1, after)
-    end = max(filter(None, (until, hits[size - 1] if len(hits) > size else None)), default=None)
-    story_ids = _stories_of(installation, [hit for hit in hits if not end or hit >= end])
+    query = _query_of(installation, scope)
+    story_ids, end = _between(installation, query, WINDOW, after, until)
     if after and story_ids:  # a story belongs to the window of its newest hit
         theirs = And((query, OneOf("story_id", tuple(story_ids))))
-        newer = [hit for hit in installation.index.find(theirs, Order.SEEN, size) if hit >= after]
+        newer = [hit for hit in installation.index.find(theirs, Order.SEEN, WINDOW) if hit >= after]
         story_ids -= _stories_of(installation, newer)
-    return Window(story_ids, end)
+    leaders = _leaders(installation, query) if (after or end) and scope.state == QueueState.OPEN else set()
+    return Window(story_ids - leaders if after else story_ids | leaders, end)
+
+
+def newest(installation: Installation, scope: QueueScope, size: int) -> Window:
+    """Return the stories of a search's newest hits."""
+    return Window(*_between(installation, _query_of(installation, scope), size, None, None))
+
+
+def _query_of(installation: Installation, scope: QueueScope) -> Query:
+    """Return the search with the scope's filters, lest a window be filled with hits that they leave out."""
+    parts = [installation.finder.parse(scope.q), _in_state(installation, scope.state)]
+    if scope.age:
+        parts.append(_seen_within(scope.age))
+    if scope.assignee_id and scope.state == QueueState.OPEN:
+        with installation.database.read() as connection:
+            parts.append(OneOf("story_id", queues.highest(connection, WINDOW, scope.assignee_id)))
+    return And(tuple(parts))
+
+
+def _between(
+    installation: Installation, query: Query, size: int, after: Hit | None, until: Hit | None
+) -> tuple[set[int], Hit | None]:
+    hits = installation.index.find(query, Order.SEEN, size + 1, after)
+    end = max(filter(None, (until, hits[size - 1] if len(hits) > size else None)), default=None)
+    return _stories_of(installation, [hit for hit in hits if not end or hit >= end]), end
+
+
+def _leaders(installation: Installation, query: Query) -> set[int]:
+    """Return those of the highest waiting stories of the whole desk that have a recent hit."""
+    with installation.database.read() as connection:
+        highest = queues.highest(connection, _LEADERS)
+    theirs = And((query, OneOf("story_id", highest), _seen_within(_LEADING_FOR)))
+    return _stories_of(installation, installation.index.find(theirs, Order.SEEN, WINDOW))
+
+
+def _seen_within(age: timedelta) -> Query:
+    return Range("seen", max(int(now().timestamp() - age.total_seconds()), 0), None)
 
 
 def _in_state(installation: Installation, state: QueueState) -> Query:

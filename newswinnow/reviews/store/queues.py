@@ -93,6 +93,13 @@ def count_assigned(connection: Connection, user_id: int) -> int:
     return connection.execute(theirs).scalar_one()
 
 
+def highest(connection: Connection, limit: int, assignee_id: int | None = None) -> tuple[int, ...]:
+    """Return the waiting stories that rank highest in any queue, or those that wait for one user."""
+    waiting = select(stories.c.id).where(text(WAITING)).order_by(stories.c.rank.desc()).limit(limit)
+    theirs = waiting.where(stories.c.assignee_id == assignee_id) if assignee_id else waiting
+    return tuple(connection.scalars(theirs))
+
+
 def reopened(connection: Connection, limit: int) -> set[int]:
     """Return unsettled stories that the index may hold as reviewed or dismissed."""
     acted_on = select(actions.c.story_id).order_by(actions.c.id.desc()).limit(_LATELY)

@@ -190,3 +190,20 @@ def test_a_search_with_very_many_hits_still_gives_each_story_once(installation, 
         == sorted(handed_out)
         == ids
     )
+
+
+def test_a_search_with_very_many_hits_begins_with_its_best_and_is_filtered_whole(installation, monkeypatch):
+    monkeypatch.setattr(search_window, "WINDOW", 3)
+    user, assigned, flagged = (
+        add_user(installation),
+        add_at(installation, "a", 0.1),
+        add_at(installation, "b", 0.9),
+    )
+    plain = [add_story(installation, seed, 0.1) for seed in range(4)]
+    actions.assign(installation.database, assigned, user, user)
+    settle(installation)
+
+    rows = walk(installation, limit=2, q="seen:1d")
+    assert [row.article.id for row in rows] == [flagged, assigned, *plain[::-1]]
+    assert listed(installation, q="seen:1d", assignee_id=user) == [assigned]
+    assert listed(installation, q="seen:1d", assignee_id=add_user(installation, "Idle")) == []
