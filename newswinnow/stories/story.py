@@ -35,7 +35,10 @@ class Copy(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Spread:
-    """`spread` counts the articles in equal slices of the time from `first_seen` to `last_seen`."""
+    """`spread` counts the articles in equal slices of the time from `first_seen` to `last_seen`.
+
+    `by_publication` does so for the `spread_seconds` from the first publication to the last.
+    """
 
     articles: int
     outlets: int
@@ -43,6 +46,8 @@ class Spread:
     first_seen: datetime
     last_seen: datetime
     spread: list[int]
+    by_publication: list[int]
+    spread_seconds: float
 
 
 def lead_of(copies: Iterable[Copy]) -> Copy:
@@ -56,9 +61,23 @@ def count_outlets(copies: Iterable[Copy]) -> int:
 
 def spread_of(copies: Sequence[Copy]) -> Spread:
     """Return the spread of a story whose articles are given in the order in which they were seen."""
-    first, last = copies[0].seen, copies[-1].seen
+    seen, appeared = [copy.seen for copy in copies], sorted(copy.appeared_at for copy in copies)
+    return Spread(
+        articles=len(copies),
+        outlets=count_outlets(copies),
+        first_source=copies[0].source,
+        first_seen=seen[0],
+        last_seen=seen[-1],
+        spread=_in_slices(seen),
+        by_publication=_in_slices(appeared),
+        spread_seconds=(appeared[-1] - appeared[0]).total_seconds(),
+    )
+
+
+def _in_slices(in_order: Sequence[datetime]) -> list[int]:
+    first, last = in_order[0], in_order[-1]
     slices = [0] * SLICES
-    for copy in copies:
-        share = (copy.seen - first) / (last - first) if last > first else 0
+    for moment in in_order:
+        share = (moment - first) / (last - first) if last > first else 0
         slices[min(int(share * SLICES), SLICES - 1)] += 1
-    return Spread(len(copies), count_outlets(copies), copies[0].source, first, last, slices)
+    return slices
