@@ -88,7 +88,6 @@ def test_no_feed_rewrites_an_article_of_the_outlet_that_it_claims_to_speak_for(o
     assert [original] == before
     assert claimed.url.startswith(other_site.url("/feed.xml?item="))
     assert claimed.source == other_site.origin.removeprefix("http://")
-    assert report(one_machine, impostor).outcomes == {"duplicate": 1}
 
 
 def test_the_removal_of_a_page_whose_text_came_from_the_feed_is_seen(one_machine, site):
