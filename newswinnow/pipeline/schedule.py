@@ -17,6 +17,7 @@ from newswinnow.moments import now
 from newswinnow.pipeline import store
 from newswinnow.pipeline.expiry import ArticleExpiry
 from newswinnow.pipeline.queues import TASKS
+from newswinnow.reports.store import counts
 from newswinnow.reviews import upkeep
 from newswinnow.search.rebuilding import refill_index
 from newswinnow.sources.store import hosts, links, previews, sources
@@ -47,7 +48,7 @@ def expire_snapshots(installation: Installation) -> int:
 
 
 def refill_lost_index(installation: Installation) -> None:
-    refill_index(installation.database, installation.index)
+    refill_index(installation.database, installation.index, counts.total)
 
 
 def tidy_stories(installation: Installation) -> None:

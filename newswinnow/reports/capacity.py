@@ -76,7 +76,7 @@ def advice_on_archive(archive: Archive) -> Iterator[str]:
 
 def _archive(installation: Installation) -> Archive:
     with installation.database.read() as connection:
-        stored = counts.by_status(connection)[0].total()
+        stored = counts.total(connection)
         week = counts.by_day(connection, last_days(_INTAKE_DAYS))
         used, reusable = machine.sqlite_bytes(connection)
     # The median passes over the day of an import or a first crawl.

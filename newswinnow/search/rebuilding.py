@@ -12,7 +12,7 @@ from newswinnow.pipeline.events import Event, JobKind, announce
 from newswinnow.search.documents import lacking_new_fields
 from newswinnow.search.index import Index
 from newswinnow.search.query import And
-from newswinnow.storage.database import Database
+from newswinnow.storage.database import Connection, Database
 
 _BATCH = 200
 
@@ -47,14 +47,14 @@ def reindex(database: Database, index: Index, advance: Callable[[int], None] = l
         )
 
 
-def refill_index(database: Database, index: Index) -> None:
+def refill_index(database: Database, index: Index, count_stored: Callable[[Connection], int]) -> None:
     """Queue the articles that lack a new field, and every article if the index is new or was lost."""
     for lacking in lacking_new_fields(database):
         with database.write() as connection:
             announce(connection, Event.INDEX_OUTDATED, lacking, Priority.BACKGROUND)
     with database.read() as connection:
         on_their_way = sum(backlog.not_done(connection, kind) for kind in (JobKind.STORY, JobKind.INDEX))
-        expected = articles.count(connection) - on_their_way
+        expected = count_stored(connection) - on_their_way
     if index.count(And()) < expected:
         for ids in articles.id_batches(database):
             with database.write() as connection:

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from newswinnow.pipeline.events import Event, JobKind, announce
-from newswinnow.search.rebuilding import refill_index
+from newswinnow.pipeline.schedule import refill_lost_index
 from tests.admin_frontend.visitors import Visitor
 from tests.released.conftest import command, unpacked
 from tests.support.alerting import let_time_pass, run
@@ -139,6 +139,6 @@ def test_waiting_jobs_run_and_only_the_waiting_alert_is_sent(released):
 def test_the_old_index_gains_new_fields_by_itself(released):
     [edited] = released.then["hits"]["title:visits"]
     with later_release(released.installation, {edited: ["north"]}) as later:
-        refill_index(later.database, later.index)
+        refill_lost_index(later)
         work_off(later)
         assert found(later, "coast:north coastal:true") == found(later, '"track where you sleep"') == [edited]

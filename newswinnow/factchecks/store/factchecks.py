@@ -15,7 +15,8 @@ from newswinnow.storage.tables import factcheck_appearances, factchecks
 
 _FIELDS = [field.name for field in fields(StoredFactCheck)]
 EVERY = select(*factchecks.c[*_FIELDS])
-IN_USE = ~factchecks.c.withdrawn
+# Spelled so that no index serves it, or SQLite would begin a join by walking every fact-check in use.
+IN_USE = factchecks.c.withdrawn.is_not(True)
 
 
 def require(connection: Connection, factcheck_id: int, *, lock: bool = False) -> StoredFactCheck:

@@ -85,6 +85,10 @@ def by_status(connection: Connection) -> tuple[Counter[str], int]:
     return +statuses, flagged
 
 
+def total(connection: Connection) -> int:
+    return by_status(connection)[0].total()
+
+
 def by_day(connection: Connection, days: range, source_id: int | None = None) -> dict[int, tuple[int, int]]:
     """Return the articles and flags of each of the days that has any."""
     query = (

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import event, insert, select, update
+from sqlalchemy import insert, select, update
 
 from newswinnow.accounts.edits import Author
 from newswinnow.alerts import checking, delivery, destinations, searches
@@ -18,6 +18,7 @@ from tests.support.alerting import alert, headlines, let_time_pass, run
 from tests.support.desk import Webhook, add_reprint, add_story, add_user, edit, rescore, settle, write
 from tests.support.installation import add_source, work_off
 from tests.support.matching import CLAIM, DEBUNK, SPANISH_HOAX, add_factcheck, add_hoax, found, match_all
+from tests.support.steps import counted_steps
 
 
 def imported(installation, article_id):
@@ -283,7 +284,7 @@ def test_a_batch_costs_the_same_however_much_was_stored_and_sent_before(one_mach
         chat = destinations.add(one_machine.database, "Chat", hook.url).id
         search = alert(one_machine, chat, "word* OR removed:true OR review:misleading")
         searches.save(one_machine, search.owner.id, "Wide", "", chat, min_outlets=2)
-        steps = []
+        steps = counted_steps(one_machine.database)
 
         def cost(seed):
             """In SQLite's instructions."""
@@ -295,12 +296,6 @@ def test_a_batch_costs_the_same_however_much_was_stored_and_sent_before(one_mach
             delivery.deliver(one_machine, chat)
             forget_finished_work(one_machine)
             return len(steps)
-
-        def count_steps(connection, *_):
-            connection.connection.set_progress_handler(lambda: steps.append(1), 1)
-
-        for engine in (one_machine.database._readers.engine, one_machine.database._writers.engine):
-            event.listen(engine, "before_execute", count_steps)
 
         small = cost(1)
         with one_machine.database.write() as connection:

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from newswinnow.pipeline.schedule import refill_lost_index
 from newswinnow.search.fields import FIELDS
 from newswinnow.search.query import And, OneOf
-from newswinnow.search.rebuilding import refill_index
 from tests.support.desk import edit, settle
 from tests.support.installation import add_article, add_source
 from tests.support.searching import found, later_release
@@ -20,10 +20,10 @@ def test_each_field_is_in_the_manual_and_its_example_can_be_searched(one_machine
 def test_new_fields_reach_the_articles_that_were_indexed_before_them(installation):
     first, second, third = (add_article(installation, body="tide") for _ in range(3))
     settle(installation)
-    refill_index(installation.database, installation.index)
+    refill_lost_index(installation)
     with later_release(installation, {first: ["North", "south"], second: ["south"]}) as later:
         assert found(later, "coast:south") == []
-        refill_index(later.database, later.index)
+        refill_lost_index(later)
         settle(later)
         assert found(later, "coast:SOUTH") == found(later, "tide coastal:true") == [second, first]
         assert found(later, "coast:north coast:south") == found(later, 'keeper:"test keeper"') == [first]

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from detector import Status, Verdict
 from newswinnow.moments import now
+from newswinnow.pipeline.schedule import refill_lost_index
 from newswinnow.search.elastic.server import Server
 from newswinnow.search.index import Order
 from newswinnow.search.query import And
-from newswinnow.search.rebuilding import refill_index, reindex
+from newswinnow.search.rebuilding import reindex
 from newswinnow.sources import manage
 from tests.support.installation import add_article, add_source, load_article, work_off
 from tests.support.searching import at_hand, found
@@ -233,7 +234,7 @@ def test_an_index_that_lost_articles_is_refilled(installation):
     else:
         installation.index.remove(ids)
     assert found(installation, "") == []
-    refill_index(installation.database, installation.index)
+    refill_lost_index(installation)
     work_off(installation)
     assert sorted(found(installation, "")) == ids
 
