@@ -41,11 +41,11 @@ _PLAINER = {
 
 
 @contextmanager
-def form_errors() -> Iterator[None]:
+def form_errors(*also: type[NewswinnowError]) -> Iterator[None]:
     """Keep what was wrong for `render`, which shows the form again as it was filled in."""
     try:
         yield
-    except (InvalidInput, TooManyAttempts) as error:
+    except (InvalidInput, TooManyAttempts, *also) as error:
         g.problem = error
 
 

@@ -28,6 +28,7 @@ from newswinnow.reviews.actions import Decision
 from newswinnow.reviews.queues import queue, rounds
 from newswinnow.reviews.queues.scope import QueueState
 from newswinnow.reviews.queues.walk import CURSOR_PATTERN
+from newswinnow.search.hints import unknown_names
 
 api = APIBlueprint("api_reviews", __name__, tag="Review desk")
 
@@ -97,12 +98,13 @@ class Decisions(Noted):
 
 @api.get("/queue")
 @api.input(QueueSearch, "query", "wanted")
-@api.output(page_of("Queue", QueueRow, total=int, total_is_exact=bool, last_action=int))
+@api.output(page_of("Queue", QueueRow, total=int, total_is_exact=bool, last_action=int, hints=list[str]))
 def get_queue(wanted: QueueSearch) -> Any:
     """Read a queue, one row for each story"""
     found = queue.page(installation(), wanted.scope(wanted.state), wanted.limit, wanted.cursor)
     facts = ("cursor", "total", "total_is_exact", "last_action")
-    return {"items": found.rows, **{name: getattr(found, name) for name in facts}}
+    hints = [str(each) for each in unknown_names(database, wanted.q)]
+    return {"items": found.rows, "hints": hints, **{name: getattr(found, name) for name in facts}}
 
 
 @api.post("/queue/next")

@@ -2,16 +2,15 @@
 
 from typing import Any, cast
 
-from flask import Blueprint, Response, g, request
+from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from admin_frontend import charts, files
 from admin_frontend.current import database, installation
-from admin_frontend.errors import render
+from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Search, read
 from newswinnow.alerts import searches
 from newswinnow.deadline import Stopped
-from newswinnow.errors import InvalidInput
 from newswinnow.search.fields import FIELDS
 from newswinnow.search.hints import unknown_names
 from newswinnow.search.narrowing import filters, is_narrowed, term, toggled
@@ -26,7 +25,7 @@ page.add_app_template_global(cast(Any, FIELDS), "SEARCH_FIELDS")
 @page.get("")
 def show() -> ResponseReturnValue:
     wanted, finder = read(Search), installation().finder
-    try:
+    with form_errors(Stopped):
         query = finder.parse(wanted.q)
         results, overview = finder.page_with_overview(query, wanted.sort, request.args.get("cursor"))
         return render(
@@ -39,9 +38,7 @@ def show() -> ResponseReturnValue:
             bars=charts.of_hits(overview.days),
             saved=searches.every(database),
         )
-    except (InvalidInput, Stopped) as error:
-        g.problem = error
-        return render("search.html", wanted=wanted, results=None, hints=[])
+    return render("search.html", wanted=wanted, results=None, hints=[])
 
 
 @page.get("/export")

@@ -4,7 +4,9 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const FIELDS = "textarea, select, input:not([type=checkbox])";
 
 // Keys. An element names its own in `data-key`; "g q" is g and then q.
-const withKey = (keys) => all("[data-key]").find((element) => element.dataset.key === keys);
+// Those that act on a selection wait until there is one.
+const KEYED = "[data-key]:not(.selection:not(:has(input:checked)) *)";
+const withKey = (keys) => all(KEYED).find((element) => element.dataset.key === keys);
 let previousKey = "";
 let isLeaving = false; // what is typed for the next page must not act on this one
 addEventListener("pageshow", () => (isLeaving = false));

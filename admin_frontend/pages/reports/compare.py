@@ -1,15 +1,14 @@
 """Comparing queries over time."""
 
-from flask import Blueprint, Response, g
+from flask import Blueprint, Response
 from flask.typing import ResponseReturnValue
 from pydantic import Field
 
 from admin_frontend import comparing
 from admin_frontend.comparing import CompareFile, CompareView
-from admin_frontend.errors import render
+from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import read
 from newswinnow.deadline import Stopped
-from newswinnow.errors import InvalidInput
 from newswinnow.reports.comparison import MAX_GROUPS, MAX_QUERIES
 
 page = Blueprint("compare", __name__, url_prefix="/compare")
@@ -23,11 +22,9 @@ class _CompareForm(CompareView):
 def show() -> ResponseReturnValue:
     wanted = read(_CompareForm)
     values = {"wanted": wanted, "MAX_QUERIES": MAX_QUERIES, "MAX_GROUPS": MAX_GROUPS}
-    try:
+    with form_errors(Stopped):
         if wanted.q:
             return render("compare.html", **values, comparison=wanted.comparison(), hints=wanted.hints())
-    except (InvalidInput, Stopped) as error:
-        g.problem = error
     return render("compare.html", **values, comparison=None, hints=[])
 
 

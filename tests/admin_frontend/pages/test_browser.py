@@ -95,7 +95,7 @@ def test_an_analysts_round_by_keyboard(newsroom, page):
         arrive(page, "Review queue")
         page.keyboard.type("/spice")  # which runs no shortcut
         expect(page.get_by_label("Any search is a queue")).to_have_value("spice")
-        for key in ("Escape", "j", "j", "x"):
+        for key in ("Escape", "d", "j", "j", "x"):  # with nothing selected, the d does nothing
             page.keyboard.press(key)
         expect(page.get_by_role("button", name="Dismiss")).to_be_visible()
         for key in ("k", "Enter"):
@@ -162,6 +162,10 @@ def test_the_pages_fit_a_phone(newsroom, page):
             assert page.goto(address + path).ok
             assert page.evaluate("document.documentElement.scrollWidth") <= 340, path
             assert path in visited or accessibility_faults(page) == []
+        expect(page.get_by_role("link", name="Dashboard")).to_be_hidden()
+        click(page, "Menu", "button")
+        expect(page.get_by_role("link", name="Dashboard")).to_be_in_viewport()
+        page.keyboard.press("Escape")
         page.get_by_label("Select all on this page").check()
         click(page, "Pause", "button")
         expect(page.get_by_role("status")).to_have_text("Paused 6 sources.")

@@ -10,7 +10,7 @@ def test_a_comparison_is_drawn_opened_and_downloaded(one_machine, visitor, api):
         add_article(one_machine, title="News", body=body)
     settle(one_machine)
     page = visitor.get("/compare?q=tide&q=&q=%3Cdam%3E%0B&measure=share&split=outlet")
-    assert texts(page, ".totals li") == ["tide 2 articles 50%", "<dam> 1 article 25%"]
+    assert texts(page, ".totals li") == ["tide 2 articles 50% of coverage", "<dam> 1 article 25% of coverage"]
     assert len(html(page).css("[name=q]")) == 3
     opened, drawing, table = (
         visitor.get(html(page).css_first(link).attributes["href"])

@@ -108,7 +108,9 @@ def test_a_review_that_is_sent_again_is_still_of_the_text_that_was_read(desk, vi
 
 def test_a_beat_is_a_queue_with_its_count_and_is_cleared_at_once_with_one_undo(app, desk, visitor):
     me = user_in(app, "administrator").id
-    searches.save(desk, me, "Locals", 'list:"Local papers"', member_ids=[me])
+    form = visitor.get(link(visitor.get('/?q=list:"Local papers"'), "make this a beat"))
+    assert visitor.submit(form, "main form", name="Locals").location.startswith("/?q=list")
+    assert [each.name for each in searches.beats_of(desk.database, me)] == ["Locals"]
     [tab] = [each for each in html(visitor.get("/")).css(".queues a") if "Locals" in each.text()]
     beat = visitor.get(tab.attributes["href"])
     waiting = len(texts(beat, "[data-row]"))

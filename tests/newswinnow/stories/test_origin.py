@@ -7,7 +7,7 @@ from newswinnow.moments import now
 from newswinnow.reviews import dossier
 from newswinnow.storage import tables
 from newswinnow.stories.origin import origin_of
-from newswinnow.stories.story import Copy
+from newswinnow.stories.story import Copy, spread_of
 from tests.support.desk import add_reprint, settle, write
 from tests.support.installation import load_article
 
@@ -88,3 +88,16 @@ def test_a_date_is_held_against_our_own_polls(installation, polled_meanwhile):
         [None] * 2 if polled_meanwhile else [dates[each] - dates["gazette"] for each in ("herald", "post")]
     )
     assert [(row.origin_id, row.delay) for row in outlets] == [(source, each) for each in (None, *delays)]
+
+
+def test_a_story_spreads_over_the_time_of_its_publications_and_not_that_of_our_crawl():
+    copies = [
+        Copy(
+            1, day, 1, day, "A", "ordinary", SEEN, f"2026-03-0{day}T09:00:00+00:00", False, None, None, False
+        )
+        for day in (3, 1, 2)
+    ]
+    spread = spread_of(copies)
+
+    assert spread.spread_seconds == timedelta(days=2).total_seconds()
+    assert (max(spread.by_publication), max(spread.spread)) == (1, 3)
