@@ -19,10 +19,13 @@ _MOST_CANDIDATES = 200
 _PAGER_DEPTH = 6  # the elements around a link that may be named as the comments'
 _SAME_TITLE = 0.6
 
-_PAGE = r"(?:page(?:[ds]|_?n[a-z]*)?|p[aá]gina|p[gn]?|seite|strona|sayfa|halaman|slide|(?:limit)?start)"
+_PAGE = (
+    r"(?:page(?:[ds]|_?n[a-z]*)?|p[aá]g(?:ina)?|p[gn]?|cp|seite|str[ao]n(?:ic)?a|oldal|sid[ae]|sivu|sayfa"
+    r"|halaman|trang|slide|(?:limit)?start)"
+)
 # Matched against `url_key`. A number with no word may also be another article's.
 _NAMED_NUMBER = re.compile(
-    rf"(?<=[?&]){_PAGE}[_\d]?=(\d\d?)(?:&|$)|[-/_,.;]{_PAGE}[-/_=]?(\d\d?)(?=(?:\.\w+)?(?:\?|$))", re.I
+    rf"(?<=[?&]){_PAGE}_?\d?=(\d\d?)(?:&|$)|[-/_,.;]{_PAGE}[-/_=]?(\d\d?)(?=(?:\.\w+)?(?:\?|$))", re.I
 )
 _BARE_NUMBER = re.compile(r"[-/_,.](\d\d?)(?=(?:\.\w+)?(?:\?|$))")
 _NAME = re.compile(r"[\w-]+", re.ASCII)

@@ -83,6 +83,7 @@ NEXT_PAGE = _any(r"""
     next (?:page|slide)|continued? on page|nächste seite|page suivante|página siguiente|siguiente página
     próxima página|pagina successiva|volgende pagina|nästa sida|następna strona|sonraki sayfa
     halaman (?:selanjutnya|berikutnya)|следующая страница|الصفحة التالية|下一[页頁]|次のページ|다음 페이지
+    další strana|következő oldal|pagina următoare|seuraava sivu|n[æe]ste side|trang sau|наступна сторінка
 """)
 
 # What blogging tools add to each item of a feed.
@@ -243,6 +244,8 @@ PAYWALL = _any(
     nur für abonnenten|la suite est réservée|déjà abonné|pour lire la suite
     (?:para|sigue) (?:seguir |continuar )?(?:leyendo|lendo)|ya (?:eres|es) suscriptor
     exclusiv[oa] para (?:suscriptores|assinantes)|riservato agli abbonati|sei già abbonato|al abonnee
+    réservée? aux abonnés|(?:alleen|exclusief) voor abonnees|(?:tylko|wyłącznie) dla (?:prenumerator|subskryb)
+    abonează-te pentru|(?:doar|numai) pentru abonați|pouze pro předplatitele|abonelere özel
     allerede abonnent|redan prenumerant|この記事は有料|订阅后|付费阅读|только подписчикам
     """
 )

@@ -27,7 +27,7 @@ def set_next_articles_aside(layout: Layout, headline_at: int | None, declared: D
         if box.start > headline_at
         and (box.tag == "h1" or (box.tag == "article" and own))
         and _is_next_article(box, own, blocks, headline_at)
-    ]
+    ] + _twins(layout, around, headline_at)
     if (
         starts
         and len(set(starts)) <= _MOST_ARTICLES
@@ -55,12 +55,30 @@ def _is_next_article(box: Box, own: Box | None, blocks: list[Block], headline_at
     if _kind(box) != _kind(headline):
         return False
     # Sections of one article may each have an <h1>, but they have no date or byline of their own.
-    lines = (b.text for b in blocks[box.end : box.end + _CREDIT_REACH] if b.size < LONGEST_HEADLINE)
-    if any(is_byline(line) or (_DATE.search(line) and not line.endswith(".")) for line in lines):
+    if _has_credit(blocks[box.end : box.end + _CREDIT_REACH]):
         return True
     outer, own_outer = box.parent or box, headline.parent or headline
     is_twin = outer.tag != "section" and _kind(outer) == _kind(own_outer) and not own_outer.holds(box.start)
     return is_twin and blocks[box.start].size > HEADLINE
+
+
+def _twins(layout: Layout, around: set[Box], headline_at: int) -> list[int]:
+    """Return the starts of the boxes that follow the article's own, look like it, and are signed like one."""
+    blocks = layout.blocks
+    own = {box.parent: box for box in around if box.classes and box.tag != "section"}
+    return [
+        box.start
+        for box in layout.boxes
+        if box.start > headline_at and box.parent in own and box.length > _LEAST_PARAGRAPHS
+        if _kind(box) == _kind(own[box.parent]) and blocks[box.start].box.tag in HEADINGS
+        if _has_credit(blocks[box.start + 1 : box.start + _CREDIT_REACH])
+        and _prose(blocks[headline_at : own[box.parent].end]) >= _LEAST_BODY
+    ]
+
+
+def _has_credit(blocks: list[Block]) -> bool:
+    lines = (block.text for block in blocks if block.size < LONGEST_HEADLINE)
+    return any(is_byline(line) or (_DATE.search(line) and not line.endswith(".")) for line in lines)
 
 
 def _kind(box: Box) -> tuple[str, list[str]]:

@@ -26,6 +26,7 @@ _MISTAKEN_FOR = {"bs": "hr", "sr": "hr", "hr": "bs", "ms": "id", "id": "ms"}
 _FILLERS = frozenset(words_of("of de del 年 月 日 년 월 일 năm tháng"))
 # A number, with an ending such as that of "9th", "1er" or "9-го".
 _NUMBER = re.compile(r"(\d+)(?:(?:st|nd|rd|th|er|e|[ºª]|-?[а-яη]{1,2}|ই|শে|লা|রা|ঠা)(?!\w))?", re.I)
+_SECOND_NAME = re.compile(r"(?<=[\u0621-\u064a]) ?/ ?[\u0621-\u064a ]+")  # Arabic news gives a month two
 _MOST_NAME_WORDS = 3
 _LONGEST_GAP = 40
 _MARKS = ("/", "-", ".")
@@ -163,8 +164,8 @@ class _DayReader:
 
     def _name(self, gap: str) -> list[str]:
         """Return the words of a gap that may name a month. One that joins two dates' parts may not."""
-        words = words_of(gap)
-        if self.languages.words[0].months.exactly("".join(words)):
+        words = words_of(_SECOND_NAME.sub("", gap))
+        if any(known.months.exactly("".join(words)) for known in self.languages.words):
             return words  # "มี.ค." is March, though "ค" is a filler too
         return [word for word in words if word not in self.languages.fillers]
 

@@ -32,7 +32,18 @@ _SCRIPTED = re.compile(
     rb'"(?:datePublished|(?:first_?)?[pP]ublish(?:ed)?_?(?:[dD]ate|[aA]t|[tT]ime))'
     rb'\\?" ?: ?\\?"([\w :.+-]{10,35})'
 )
-_URL_DAY = re.compile(r"/((?:19|20)\d\d)(?:/(\d\d?)/(\d\d?)/|[/-](\d\d)[/-](\d\d)(?!\d))")
+_PUBLISHED_LABEL = re.compile(
+    r"(?:first |originally )?(?:published|posted)|(?:veröffentlicht|publiziert|erstellt|erschienen)|publié"
+    r"|publicad[oa]|pubblicato|gepubliceerd|opublikowano|опубликовано",
+    re.I,
+)
+# 2024/3/9/, 2024-03-09, 2024/mar/09/ and 20240309/
+_URL_DAY = re.compile(
+    r"/((?:19|20)\d\d)(?:/(\d\d?|[a-z]{3})/(\d\d?)/|[/-](\d\d)[/-](\d\d)(?!\d)|([01]\d)([0-3]\d)/)"
+)
+# Where an element keeps the date that a script shows as "3 hours ago", or that nothing shows.
+_STAMPS = ("datetime", "data-timestamp", "data-published", "data-date", "publishdate")
+_STAMPED = ", ".join(f"[{name}]" for name in _STAMPS) + ', [class*="date" i][title]'
 _TWO_NUMBERS = re.compile(r"\d\D+\d")
 _WORD = re.compile(r"(?:^|\s)[^\w\s]*[^\W\d_][^\s\d]")
 _LINE_WORDS, _SENTENCE_WORDS = 12, 4  # a date in a longer sentence is that of an event
@@ -63,6 +74,9 @@ def published(tree: LexborHTMLParser, declared: Declared, credits: Credits, url:
     if len(scripted := set(_SCRIPTED.findall(tree.raw_html))) == 1:
         yield scripted.pop().decode(), "script"
     yield from shown(credits.below + credits.named_as_date, updates=False)
+    yield from shown(credits.only_line(_PUBLISHED_LABEL.match), updates=False)
+    if len(stamps := set(map(_stamp, credits.own_elements(_STAMPED)))) == 1:
+        yield stamps.pop(), "time element"
     # Many outlets label the one date that they show "updated", even on a new article.
     for text, _ in shown(credits.above + credits.below, updates=True):
         yield text, "update line"
@@ -105,6 +119,4 @@ def _time_elements(line: Block) -> list[LexborNode]:
 
 def _stamp(node: LexborNode) -> str:
     attributes = node.attributes
-    return tidy(
-        attributes.get("datetime") or attributes.get("content") or attributes.get("title") or node.text()
-    )
+    return tidy(next(filter(None, map(attributes.get, (*_STAMPS, "content", "title"))), None) or node.text())

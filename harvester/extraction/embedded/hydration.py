@@ -1,9 +1,11 @@
 """Find the page's own article in its hydration data, among the others that the data holds."""
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,7 +17,8 @@ from harvester.extraction.markup.text import letters, tidy
 from harvester.urls import web_url
 
 _BODY_KEY = re.compile(
-    r"(?:article|story|post|main|full|rich|plain)?_?(?:body|content|text|html|blocks|paragraphs|elements)"
+    r"(?:article|story|post|main|full|rich|plain|field)?_?"
+    r"(?:body|content|text|html|blocks|paragraphs|elements|cards)"
     r"_?(?:body|html|text|raw|json|blocks|elements)?",
     re.I,
 )
@@ -25,6 +28,7 @@ _PAID_KEYS = ("isPremium", "premium", "isPaid", "paid", "isPaywalled", "paywalle
 _MOST_RECORDS = 200_000
 _MOST_BODIES = 20
 _BODY_DEPTH = 3
+_LEAST_PARAGRAPHS = 3
 _SHORTEST_SLUG = 6
 _LONGEST_TITLE = 300
 
@@ -40,16 +44,19 @@ def find_hydrated(page: ParsedPage) -> HydratedArticle | None:
     headline = letters(page.headline.text or "")
     url = web_url(page.url or page.declared.canonical) or ""
     slug = PurePosixPath(urlsplit(url).path).stem
+    records = list(islice(_records(list(script_values(page.tree))), _MOST_RECORDS))
+    _fill_in_references(records)
     own = (
         record
-        for record in islice(_records(list(script_values(page.tree))), _MOST_RECORDS)
-        if (headline and letters(_title(record)) == headline) or _has_slug(record, slug)
+        for record in records
+        if (headline and (letters(_title(record)) == headline or page.headline.text in record.values()))
+        or _has_slug(record, slug)
     )
     bodies = (
         HydratedArticle(_title(record), as_html(value))
         for record in own
         if not any(record.get(key) is True for key in _PAID_KEYS)
-        for value in _bodies(record, _BODY_DEPTH)
+        for value in chain(_bodies(record, _BODY_DEPTH), filter(_is_prose_markup, record.values()))
     )
     longest = max(islice(bodies, _MOST_BODIES), key=lambda body: len(body.html), default=None)
     return longest if longest and len(longest.html) >= BRIEF / 2 else None
@@ -63,6 +70,22 @@ def _records(pending: list[Any]) -> Iterator[dict[str, Any]]:
         elif isinstance(value, dict):
             pending += value.values()
             yield value
+        elif isinstance(value, str) and len(value) > BRIEF and value.startswith(('{"', '[{"')):
+            with suppress(ValueError, RecursionError):  # an API's answer, as it came
+                pending.append(json.loads(value))
+
+
+def _fill_in_references(records: list[dict[str, Any]]) -> None:
+    """Give each `{"__ref": "Paragraph:1"}` of Apollo's cache the record that it names."""
+    if references := [record for record in records if isinstance(record.get("__ref"), str)]:
+        named = {key: value for record in records for key, value in record.items() if isinstance(value, dict)}
+        for reference in references:
+            reference.update(named.get(reference["__ref"], {}))
+
+
+def _is_prose_markup(value: Any) -> bool:
+    """Return whether a value is a body by its paragraphs, whatever its key is called."""
+    return isinstance(value, str) and value.count("</p>") >= _LEAST_PARAGRAPHS
 
 
 def _bodies(record: dict[str, Any], depth: int) -> Iterator[Any]:

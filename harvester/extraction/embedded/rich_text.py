@@ -24,7 +24,8 @@ _TYPE_KEYS = (
 )
 _TEXT_KEYS = (
     "html", "rendered", "content", "content_elements", "children", "blocks", "items", "paragraphs", "body",
-    "text", "value", "markup", "json", "root", "model", "p", "data", "attributes",
+    "text", "value", "markup", "json", "root", "model", "p", "data", "attributes", "processed",
+    "story-elements",
 )  # fmt: skip
 _OTHER_TEXT_KEY = re.compile(r"(?i)(?:inner|rich|plain|body|html|__)_?(?:html|text)")
 _PARAGRAPH = re.compile(r"paragraph(?:block)?$|^(?:p|block|h\d|heading.*)$")

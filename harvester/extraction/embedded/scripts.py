@@ -8,6 +8,8 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from harvester.extraction.embedded.literals import as_json
+
 _SHORTEST_DATA = 400
 _MOST_VALUES = 50  # tried in one script
 _MOST_CHARACTERS = 3_000_000  # read in one page
@@ -16,6 +18,12 @@ _DEEPEST_REFERENCE = 30
 _DECODER = json.JSONDecoder(strict=False)
 # The whole script, `window.state = {...}`, or `JSON.parse("...")`.
 _VALUE_START = re.compile(r'(?:^|=)\s*+(?=\{\s*+"|\[\s*+[{["])|JSON\.parse\((?=")')
+_OBJECT_START = re.compile(r'(?=\{\s*+")')
+_LITERAL_TITLE = re.compile(r"[{,]\s*+(?:title|headline)\s*+:")
+_DATA_ATTRIBUTES = ("data-page", "data-props", "data-react-props")
+_HOLDERS = 'script:not([src], [type*="ld+json" i])' + "".join(
+    f', [{name}^="{{"]' for name in _DATA_ATTRIBUTES
+)
 _UNDEFINED = re.compile(r'(?<=":)undefined(?=[,}])')
 _FLIGHT_CHUNK = "self.__next_f.push("
 _FLIGHT_ROW = re.compile(rb"([0-9a-f]+):(?:T([0-9a-f]{1,7}),)?")
@@ -24,25 +32,28 @@ _FLIGHT_ROW = re.compile(rb"([0-9a-f]+):(?:T([0-9a-f]{1,7}),)?")
 def script_values(tree: LexborHTMLParser) -> Iterator[Any]:
     """Yield the values of the page's hydration data."""
     room, flight = _MOST_CHARACTERS, []
-    for node in tree.css('script:not([src], [type*="ld+json" i]), [data-page^="{"]'):
-        script = node.text() if node.tag == "script" else node.attrs.get("data-page") or ""
+    for node in tree.css(_HOLDERS):
+        attributes = (node.attrs.get(name) or "" for name in _DATA_ATTRIBUTES)
+        script = node.text() if node.tag == "script" else "".join(attributes)
         if (room := room - len(script)) < 0:
             break
         if script.startswith(_FLIGHT_CHUNK):
             chunk = _decoded(script, len(_FLIGHT_CHUNK))[0]
             flight += [part for part in chunk if isinstance(part, str)] if isinstance(chunk, list) else []
         elif len(script) >= _SHORTEST_DATA:
-            for value in _values(_UNDEFINED.sub("null", script)):
+            for value in _values(_UNDEFINED.sub("null", script), _VALUE_START):
                 is_table = isinstance(value, list) and "data-nuxt-data" in node.attrs
                 yield _from_table(value) if is_table or node.id == "__NUXT_DATA__" else value
+            if _LITERAL_TITLE.search(script):
+                yield from _values(as_json(script), _OBJECT_START)
     if flight:
         yield _flight_rows("".join(flight).encode(errors="ignore"))
 
 
-def _values(script: str) -> Iterator[Any]:
+def _values(script: str, starts: re.Pattern[str]) -> Iterator[Any]:
     end = 0
     for _ in range(_MOST_VALUES):
-        if not (start := _VALUE_START.search(script, end)):
+        if not (start := starts.search(script, end)):
             break
         value, end = _decoded(script, start.end())
         yield _decoded(value, 0)[0] if isinstance(value, str) else value

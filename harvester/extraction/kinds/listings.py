@@ -144,7 +144,7 @@ def _runs_of_prose(blocks: list[Block], body: list[int], at: int | None) -> list
     """Return the size of the prose between one link to an article and the next. A teaser's is small."""
     kept = set(body)
     span = range(max(body[0] - _TEASER_MARGIN, 0), min(body[-1] + _TEASER_MARGIN, len(blocks)))
-    buttons = Counter(blocks[index].text for index in span if blocks[index].linked > ALL_LINK)
+    buttons = Counter(blocks[index].text for index in span if _is_button(blocks[index]))
     runs = [0]
     for index in span:
         block = blocks[index]
@@ -158,6 +158,12 @@ def _runs_of_prose(blocks: list[Block], body: list[int], at: int | None) -> list
         if ends_with_read_on(block):
             runs.append(0)
     return runs
+
+
+def _is_button(block: Block) -> bool:
+    """Return whether a line is a link to another page. Each post of a live blog has one to share it."""
+    stays = any((anchor.attrs.get("href") or "").startswith("#") for anchor in block.anchors)
+    return block.linked > ALL_LINK and not stays and not block.text.lower().startswith("share")
 
 
 def _is_sentence(block: Block) -> bool:

@@ -4,12 +4,16 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import takewhile
 
+from selectolax.lexbor import LexborNode
+
 from harvester.extraction.markup.blocks import ALL_LINK, HEADINGS, Block, Box, Layout, hosts_of
-from harvester.extraction.markup.roles import EXTRA, FOREIGN, MARGIN
+from harvester.extraction.markup.roles import EXTRA, FOREIGN, MARGIN, role_of
 
 SMALL_BOX = 3  # blocks: the markup inside such a box is taken for that of each of its lines
 _LONGEST_LINE = 140
+_LONGEST_CREDIT = 60  # a date in a longer paragraph is that of an event
 _MOST_LINES = 40
+_OF_OTHERS = FOREIGN | MARGIN
 _OTHER_TAGS = ("article", "figcaption")
 
 # How far from the headline and the body's ends a credit line stands, in blocks.
@@ -66,6 +70,24 @@ class Credits:
         lines = self._own(block for block in near if "date" in block.box.classes.lower())
         return lines[:1] if len({line.text for line in lines}) == 1 else []
 
+    def only_line(self, is_label: Callable[[str], object]) -> list[Block]:
+        """Return the page's one line with such a label, and the next line if the label stands alone."""
+        labelled = [index for index, block in enumerate(self._blocks) if is_label(block.text)]
+        if len(labelled) != 1:
+            return []
+        is_alone = not any(map(str.isdigit, self._blocks[labelled[0]].text))
+        return self._own(self._blocks[labelled[0] : labelled[0] + 1 + is_alone])
+
+    def own_elements(self, selector: str) -> list[LexborNode]:
+        """Return the elements that match in the article's box, outside its prose and its teasers."""
+        if not self._blocks or not self._has_headline:
+            return []
+        box = self._blocks[self._at].box
+        while box.parent and not box.holds(self._body[0]):
+            box = box.parent
+        around = {each.node.mem_id for each in self._around}
+        return [node for node in box.node.css(selector)[:_MOST_LINES] if _is_credit(node, around)]
+
     @cached_property
     def _around(self) -> set[Box]:
         return hosts_of(self._blocks[index].box for index in (self._at, self._body[0]))
@@ -94,6 +116,19 @@ class Credits:
             and bool(lines)
             and all(b.linked * b.size < _TEASER_HEADING and b.size < _LONGEST_LINE for b in lines)
         )
+
+
+def _is_credit(element: LexborNode, around: set[int]) -> bool:
+    """Return whether an element lies in no paragraph of prose, no teaser and nothing else's box."""
+    node: LexborNode | None = element
+    while node and node.mem_id not in around:
+        if node.tag in (*_OTHER_TAGS, "blockquote") or role_of(node.tag or "", node.attributes) & _OF_OTHERS:
+            return False
+        has_teaser = any(len(link.text(strip=True)) > _TEASER_LINK for link in node.css("a"))
+        if has_teaser or (node.tag in ("p", "li") and len(node.text(strip=True)) > _LONGEST_CREDIT):
+            return False
+        node = node.parent
+    return True
 
 
 def _is_no_teaser(block: Block) -> bool:
