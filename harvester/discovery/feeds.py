@@ -12,13 +12,11 @@ from io import BytesIO
 from itertools import chain, islice
 from typing import Any, Literal, TypeVar
 
-from w3lib.encoding import html_to_unicode
-
 from harvester.confinement import confined
 from harvester.discovery.stamps import read_stamp
 from harvester.discovery.xml import RawEntry, RawFeed, read_xml
 from harvester.errors import PageTooLarge
-from harvester.extraction.markup.text import tidy
+from harvester.extraction.markup.text import decoded, tidy
 from harvester.limits import FEED_CPU_SECONDS, MAX_FEED_BYTES, MAX_FEED_ENTRIES, MAX_FEED_PARTS
 from harvester.results import FeedItem
 from harvester.urls import address_in_feed, clean_url, web_url
@@ -53,7 +51,7 @@ def read_feed(
     body: bytes, url: str, content_type: str | None = None, served_at: datetime | None = None
 ) -> Feed | None:
     """Return the feed, sitemap or index that was finally served at `url`, or None for another document."""
-    text = html_to_unicode(content_type, _unzipped(body, url))[1]
+    text = decoded(_unzipped(body, url), content_type)
     if re.match(r"\s*\{", text):
         document = _read_json(text, url)
     elif re.match(r"\s*https?://", text):

@@ -6,8 +6,8 @@ from typing import Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
-from w3lib.encoding import html_to_unicode
 
+from harvester.extraction.markup.text import decoded
 from harvester.fetching.errors import FetchError
 from harvester.fetching.responses import UTF8_HTML, header
 from harvester.limits import MAX_RENDERS
@@ -42,7 +42,7 @@ class Rendering:
             return await self._crawler.engine.download_async(inner)
 
         async with self._room:
-            html = html_to_unicode(header(page, "Content-Type"), page.body)[1]
+            html = decoded(page.body, header(page, "Content-Type"))
             rendered = await self._renderer.render(page.url, html, download)
         return HtmlResponse(
             page.url, headers={"Content-Type": UTF8_HTML}, body=rendered.encode(errors="replace")

@@ -1,10 +1,10 @@
 """Turn a page's bytes into a tree."""
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
-from w3lib.encoding import html_to_unicode
 
 from harvester.confinement import tighter_limit
 from harvester.errors import HarvesterError, PageTooDeep, PageTooLarge
+from harvester.extraction.markup.text import decoded
 from harvester.limits import MAX_DEPTH, MAX_PAGE_BYTES, MAX_TAGS, TREE_CPU_SECONDS
 
 _OPENING_BYTES = 32 << 10
@@ -14,7 +14,7 @@ def parse(html: bytes | str, content_type: str | None) -> LexborHTMLParser:
     """Return the page's tree, decoded and parsed as a browser would. Call it from a `confined` function."""
     if len(html) > MAX_PAGE_BYTES:
         raise PageTooLarge(f"The page is larger than {MAX_PAGE_BYTES >> 20} MB.")
-    text = html if isinstance(html, str) else html_to_unicode(content_type, html)[1]
+    text = html if isinstance(html, str) else decoded(html, content_type)
     markup = text.removeprefix("\ufeff").encode(errors="ignore")  # drops lone surrogates
     if len(markup) > MAX_TAGS and markup.count(b"<") > MAX_TAGS:
         raise PageTooLarge(f"The page has more than {MAX_TAGS:,} tags.")

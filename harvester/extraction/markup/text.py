@@ -3,6 +3,8 @@
 import re
 from html import unescape
 
+from w3lib.encoding import html_to_unicode
+
 SENTENCE = 60  # the size from which a line is taken for prose
 HEADLINE, LONGEST_HEADLINE = 25, 120  # the sizes between which it may be a headline
 LONGEST_LABEL = 100  # of a button
@@ -16,6 +18,12 @@ _LONGEST_VALUE = 2000
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\ud800-\udfff\ufeff]")
 _NOT_LETTERS = re.compile(r"\W+")
 _WIDE = re.compile("[\u2e80-\ud7ff]")
+
+
+def decoded(markup: bytes, content_type: str | None) -> str:
+    """Return the markup as a browser would decode it."""
+    is_cut = markup[-5:].lower() == b"<meta"  # at such an end, w3lib's search for an encoding panics
+    return html_to_unicode(content_type, markup + b" " if is_cut else markup)[1]
 
 
 def storable(text: str) -> str:

@@ -76,6 +76,11 @@ def test_a_large_and_sloppy_page_is_read(after):
     assert extract(article_page(after=f"<aside>{after}</aside>")).body == BODY
 
 
+def test_a_page_may_be_cut_off_anywhere():
+    html = b'<html><META charset="utf-8"><p>\xc3\xa9 <!-- a --><a href="/a">b</a>'
+    assert {extract(html[:end]).kind for end in range(len(html))} == {"listing"}
+
+
 def assert_storable(article):
     text = json.dumps(asdict(article), ensure_ascii=False)
     assert "\\u0000" not in text
