@@ -33,18 +33,20 @@ def recipe_for(name: str, corpora: Path, factchecks: Path | None = None) -> Reci
     if name == "default":
         return english.EnglishRecipe(rows, _embedded(rows, english.ENCODERS))
     every = _embedded(rows, {role: english.ENCODERS[role] for role in (COMMITTEE, BART)})
-    slow = _embedded([row for row in rows if row.in_benchmark], {ROBERTA: english.ROBERTA_LARGE})
+    slow = _embedded([row for row in rows if row.in_benchmark], {ROBERTA: english.ROBERTA_LARGE}, words=False)
     data = Embedded(slow.features | every.features, slow.encoders | every.encoders, every.scope)
-    return english.EnglishRecipe(rows, data, name)
+    return english.EnglishRecipe(rows, data, name, early_exit=False)
 
 
-def _embedded(articles: Sequence[TrainingArticle], encoders: Mapping[str, EncoderSpec]) -> Embedded:
+def _embedded(
+    articles: Sequence[TrainingArticle], encoders: Mapping[str, EncoderSpec], words: bool = True
+) -> Embedded:
     """Return the articles' features, and show on standard error how far the encoding is."""
 
     def report(encoder: str, done: int, total: int) -> None:
         print(f"{encoder}: {done:,} of {total:,}", end="\r" if done < total else "\n", file=sys.stderr)
 
-    return embed([article.text for article in articles], encoders, words=True, progress=report)
+    return embed([article.text for article in articles], encoders, words=words, progress=report)
 
 
 def main() -> None:

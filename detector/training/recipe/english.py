@@ -52,9 +52,13 @@ _SHARE_OF_MORE_ROWS = 0.5
 
 @dataclass
 class EnglishRecipe(Recipe):
-    """The benchmark's rows calibrate the model, and all rows teach it."""
+    """The benchmark's rows calibrate the model, and all rows teach it.
+
+    With `early_exit`, the committee clears texts before MisRoBÆRTa reads them, which trades AUC for speed.
+    """
 
     name: str = "shipped"
+    early_exit: bool = True
     units: int = 16
     teaching_steps: int = 2_000
 
@@ -74,7 +78,7 @@ class EnglishRecipe(Recipe):
             encoders=self.data.encoders,
             members=members,
             stages=stages,
-            first_blend=stages[Committee.name],
+            first_blend=stages[Committee.name] if self.early_exit else None,
             blend=Blend.fit(signals, list(stages), misleading),
             types=network.labels[1:],
             held_out=HeldOut(signals, ~misleading, embeddings, self.domains(tested), languages).compact(),
