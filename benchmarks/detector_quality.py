@@ -7,6 +7,7 @@ are fitted to those scores. The shares flagged are at thresholds from the other 
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from sklearn.metrics import roc_auc_score
 from detector.members.protocol import take
 from detector.recipe import NAMES, recipe_for
 from detector.scoring.calibration import DEFAULT_FALSE_ALARM_RATE as RATE
-from detector.scoring.calibration import threshold_for_few
+from detector.training.folds import FOLDS
 
 
 def recall(misleading, scores):
@@ -55,10 +56,14 @@ def held_out_scores(model):
     }
 
 
-def flagged_by_fold(scores, misleading, folds):
-    """Return which rows lie above the threshold that the credible rows of the other folds give."""
-    thresholds = {fold: threshold_for_few(scores[~misleading & (folds != fold)], RATE) for fold in set(folds)}
-    return scores > [thresholds[fold] for fold in folds]
+def thresholds_by_fold(model, folds, language=""):
+    """Return for each held-out row the threshold that the model takes from the other folds' rows."""
+
+    def without(fold):
+        others = replace(model.held_out, credible=model.held_out.credible & (folds != fold))
+        return replace(model, held_out=others).threshold(RATE, language)
+
+    return np.array([without(fold) for fold in range(FOLDS)])[folds]
 
 
 def english(recipe, model):
@@ -71,7 +76,7 @@ def english(recipe, model):
     for name, scores in found.items():
         auc, caught = (with_interval(metric, misleading, scores, sites) for metric in (roc_auc_score, recall))
         print(f"| {name} | {auc} | {caught} |")
-    flagged, by_both = (flagged_by_fold(scores, misleading, folds) for scores in list(found.values())[:2])
+    flagged, by_both = (scores > thresholds_by_fold(model, folds) for scores in list(found.values())[:2])
     for name, own in {"credible": ~misleading, "recent": recent, "misleading": misleading}.items():
         print(f"{own.sum()} {name}: {flagged[own].mean():.1%} flagged, {reached[own].mean():.0%} go on")
     print(f"the cascade keeps {(flagged & by_both).sum()} of the {by_both.sum()} flags of both stages")
@@ -98,7 +103,7 @@ def other_languages(recipe, model):
     for language in model.scope.languages:
         own = model.held_out.languages == language
         misleading = ~model.held_out.credible[own]
-        flagged = flagged_by_fold(found["as shipped"][own], misleading, folds[own])
+        flagged = (found["as shipped"] > thresholds_by_fold(model, folds, language))[own]
         cells = [
             *(rows.sum() for rows in (~misleading, misleading)),
             *(f"{roc_auc_score(misleading, found[name][own]):.3f}" for name in names),

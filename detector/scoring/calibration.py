@@ -9,7 +9,6 @@ from sklearn.linear_model import LogisticRegression
 
 from detector.errors import DetectorError
 from detector.members.protocol import Signals
-from detector.scoring.verdict import FEWEST_TO_CALIBRATE
 
 DEFAULT_FALSE_ALARM_RATE = 0.02
 # The share of the held-out flags that the first stage may clear, and so lose.
@@ -60,9 +59,8 @@ class HeldOut:
     languages: np.ndarray
 
     def credible_in(self, language: str) -> np.ndarray:
-        """Return a mask of the credible rows in a language, or of all credible rows if it has too few."""
-        own = self.credible & (self.languages == language)
-        return own if language and own.sum() >= FEWEST_TO_CALIBRATE else self.credible
+        """Return a mask of the credible rows in a language, or of all of them for ""."""
+        return self.credible & (self.languages == language) if language else self.credible
 
     def compact(self, most: int = _MOST_ROWS_KEPT) -> "HeldOut":
         """Return a sample that does not grow with the corpora, with each domain in proportion."""

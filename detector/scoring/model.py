@@ -1,5 +1,6 @@
 """A trained model: everything but the encoders' own weights."""
 
+import math
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -8,6 +9,7 @@ from detector.encoders import EncoderSpec
 from detector.members.protocol import Member
 from detector.scoring.calibration import Blend, HeldOut, gate_for, threshold_for, threshold_for_few
 from detector.scoring.scope import Scope
+from detector.scoring.verdict import FEWEST_TO_CALIBRATE
 
 AnyMember = TypeVar("AnyMember", bound=Member)
 
@@ -50,16 +52,22 @@ class Model:
         return next((model for model in models if language in model.scope.languages), models[-1])
 
     def threshold(self, false_alarm_rate: float, language: str = "") -> float:
-        """Return the log odds above which a text is flagged."""
-        rows = self.held_out.credible_in(language)
-        choose = threshold_for_few if language and language in self.held_out.languages else threshold_for
-        return choose(self.blend(self.held_out.signals)[rows], false_alarm_rate)
+        """Return the log odds above which a text is flagged.
+
+        A language's own sample may come from a few sober outlets, so it can only raise the common threshold.
+        """
+        scores, own = self.blend(self.held_out.signals), self.held_out.credible_in(language)
+        common = threshold_for(scores[self.held_out.credible], false_alarm_rate)
+        if not language or own.sum() < FEWEST_TO_CALIBRATE:
+            return common
+        return max(common, threshold_for_few(scores[own], false_alarm_rate))
 
     def gate(self, threshold: float) -> float:
         """Return the first stage's log odds below which a text is cleared without the second."""
+        if not self.first_blend:
+            return -math.inf
         signals = self.held_out.signals
-        first = (self.first_blend or self.blend)(signals)
-        return gate_for(first, self.blend(signals), self.held_out.credible, threshold)
+        return gate_for(self.first_blend(signals), self.blend(signals), self.held_out.credible, threshold)
 
     def type_of(self, classes: dict[str, float]) -> str | None:
         """Return the type that the network finds likelier than all the others together."""

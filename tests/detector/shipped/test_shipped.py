@@ -39,6 +39,16 @@ def test_a_shipped_model_is_the_recipes_and_each_member_carries_a_share_of_its_s
     assert min(sways) > 0.15 * sum(sways)
 
 
+def test_large_clears_no_text_early():
+    assert load_model(LARGE).gate(threshold=0) == -np.inf
+
+
+def test_no_shipped_language_is_flagged_more_readily_than_all_together():
+    model = load_model(SHIPPED / "multilingual")
+    thresholds = [model.threshold(0.02, language) for language in model.scope.languages]
+    assert min(thresholds) == model.threshold(0.02) < max(thresholds)
+
+
 def test_large_is_chosen_by_name_unless_the_user_has_a_model_so_named(small_model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("NEWSWINNOW_MODEL", "large")
