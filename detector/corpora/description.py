@@ -21,7 +21,7 @@ _TOKEN = re.compile(r"\w+")
 
 @dataclass(frozen=True)
 class Profile:
-    """Some texts. Their tokens are runs of letters and digits, in lower case."""
+    """The statistics of some texts, whose tokens are runs of letters and digits, in lower case."""
 
     texts: int
     mean_tokens: float
@@ -80,7 +80,7 @@ class _Tally:
 
 
 def describe(corpus: Corpus) -> Description:
-    """Token statistics, top words and a topic for each class, and the words that give a class away."""
+    """Return each class's token statistics, top words and topic, and the words that give it away."""
     whole, classes = _Tally(), {label: _Tally() for label in corpus.counts}
     for example in corpus.examples:
         tokens = _TOKEN.findall(example.text.lower())

@@ -17,7 +17,7 @@ app = typer.Typer(help="Rebuild the papers' tables on labelled corpora.", no_arg
 
 
 def _made(folder: Path) -> Path:
-    """Made before the run, which may take hours."""
+    """Make the folder for the report before the run, which may take hours."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -14,7 +14,7 @@ _MOST_TOKENS = 512  # some tokenizers state no limit, though their model has thi
 
 
 class Pretrained:
-    """Found and tried at once, so that a wrong name stops a run before its hours of training."""
+    """A checkpoint that is found at once, so that a wrong name stops a run before its hours of training."""
 
     def __init__(self, spec: EncoderSpec, encoders: Path | None = None) -> None:
         self._folder = locate(spec, encoders)

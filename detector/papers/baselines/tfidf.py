@@ -16,7 +16,7 @@ class TfIdf:
         self._counts = counter.transform(texts)
 
     def fit_predict(self, labels: np.ndarray, train: np.ndarray, test: np.ndarray) -> np.ndarray:
-        """Probabilities of the rows `test`, with a column for each class among the rows `train`."""
+        """Return probabilities for the rows `test`, with a column for each class among the rows `train`."""
         counts = self._counts[train]
         texts_with_term = counts.getnnz(axis=0)
         terms = np.flatnonzero(texts_with_term >= min(2, texts_with_term.max()))

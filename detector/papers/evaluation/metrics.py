@@ -38,7 +38,7 @@ def balanced_accuracy(outcome: Predictions) -> float:
 
 
 def committee_scores(outcome: Predictions) -> dict[str, float]:
-    """Percentages. As in the paper, F1, precision and recall are weighted by the classes' sizes."""
+    """Return percentages. As in the paper, F1, precision and recall are weighted by the classes' sizes."""
     precision, recall, f1 = _averaged(outcome, "weighted")
     recalls = metrics.recall_score(
         outcome.labels, outcome.predicted, labels=np.unique(outcome.labels), average=None
@@ -63,7 +63,7 @@ def source_scores(outcome: Predictions, domains: list[str]) -> dict[str, dict[st
 
 
 def misrobaerta_scores(outcome: Predictions) -> dict[str, float]:
-    """Percentages."""
+    """Return the columns of the MisRoBÆRTa paper's Table 6, as percentages."""
     micro, macro = _averaged(outcome, "micro"), _averaged(outcome, "macro")
     return {
         "Accuracy": _accuracy(outcome),
@@ -75,7 +75,10 @@ def misrobaerta_scores(outcome: Predictions) -> dict[str, float]:
 
 
 def curves(outcomes: list[Predictions]) -> Curves:
-    """Over all splits. Of many classes, ROC takes each against the rest, and calibration the likeliest."""
+    """Return the plots of all the splits together.
+
+    Of many classes, the ROC curve takes each against the rest, and the calibration curve the likeliest.
+    """
     labels = np.concatenate([outcome.labels for outcome in outcomes])
     probabilities = np.concatenate([outcome.probabilities for outcome in outcomes]).clip(0, 1)
     classes, predicted = np.arange(probabilities.shape[1]), probabilities.argmax(axis=1)
@@ -103,7 +106,7 @@ def _accuracy(outcome: Predictions) -> float:
 
 
 def _averaged(outcome: Predictions, average: str | None) -> np.ndarray:
-    """Precision, recall and F1."""
+    """Return precision, recall and F1, as percentages."""
     scores = metrics.precision_recall_fscore_support(
         outcome.labels, outcome.predicted, average=average, zero_division=0
     )

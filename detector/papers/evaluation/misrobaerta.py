@@ -33,7 +33,7 @@ def evaluate_misrobaerta(
     fine_tune_epochs: int = finetuned.SCHEDULE.epochs,
     rounds: int = ROUNDS,
 ) -> Evaluation:
-    """MisRoBÆRTa against a linear head on its embeddings, TF-IDF, and the networks that are asked for."""
+    """Compare MisRoBÆRTa with a linear head on its embeddings, TF-IDF, and the networks asked for."""
     networks = {}
     if fakebert_on:
         pretrained = Pretrained(fakebert_on, study.encoders)

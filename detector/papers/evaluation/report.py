@@ -33,7 +33,7 @@ class Measure:
 
 @dataclass(frozen=True)
 class ResultTable:
-    """`rows[row][column]`. With `heat`, the page colours the cells."""
+    """A table whose cells are `rows[row][column]`. With `heat`, the page colours the cells."""
 
     title: str
     note: str

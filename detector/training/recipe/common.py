@@ -23,7 +23,7 @@ _SHARE_OF_OTHER_DOMAINS = 0.25
 # Fitting the credible rows more closely finds more at a low false-alarm rate.
 _SHARE_OF_CREDIBLE_ROWS = 1.5
 _SHARE_OF_MISLEADING_ROWS = 0.5
-# From celebrity news they would learn that the topic is credible.
+# From celebrity news the word heads would learn that the topic is credible.
 _NOT_FOR_WORD_HEADS = "fakenewsnet_gossipcop"
 
 
