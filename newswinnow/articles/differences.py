@@ -42,10 +42,14 @@ class _Matcher:
 
     def changes(self, old: str, new: str) -> Iterator[Change]:
         for same, before, after in self.blocks(_words(old), _words(new)):
-            if before and not same:
-                yield Change("removed", "".join(before))
-            if after:
-                yield Change("same" if same else "added", "".join(after))
+            removed, added = "".join(before), "".join(after)
+            kept = added if same else _shared_word(before, after)
+            changes = (
+                Change("same", kept),
+                Change("removed", removed[len(kept) :]),
+                Change("added", added[len(kept) :]),
+            )
+            yield from (change for change in changes if change.text)
 
     def blocks(self, old: list[str], new: list[str]) -> Iterator[tuple[bool, Sequence[str], Sequence[str]]]:
         """Runs that are the same or not. The common start and end cost nothing, and most edits are small."""
@@ -66,6 +70,12 @@ class _Matcher:
         matcher = SequenceMatcher(None, old, new, autojunk=False)
         for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
             yield tag == "equal", old[old_start:old_end], new[new_start:new_end]
+
+
+def _shared_word(old: Sequence[str], new: Sequence[str]) -> str:
+    """Return the first word of both if only the space after it differs, as at the end of a text."""
+    word = old[0].rstrip(" ") if old else ""
+    return word if new and new[0].rstrip(" ") == word else ""
 
 
 def _in_common(old: Sequence[str], new: Sequence[str]) -> int:

@@ -14,7 +14,7 @@ AGES = {"day": timedelta(days=1), "week": timedelta(days=7), "month": timedelta(
 
 @dataclass(frozen=True, slots=True)
 class ReviewerCount:
-    """The reviews that a person made in the period, and that still stand."""
+    """The reviews that a person made in the period, and did not undo."""
 
     name: str
     reviews: int
@@ -49,7 +49,7 @@ class Workload:
 def measure(database: Database, days: int = 30) -> Workload:
     """Return the reviews of the last `days` days, and the backlog as it is now."""
     with database.read() as connection:
-        reviews = reviewing.standing_reviews(connection, start_of(last_days(days).start))
+        reviews = reviewing.reviews_made(connection, start_of(last_days(days).start))
         waiting, oldest, *older = reviewing.backlog(connection, [now() - age for age in AGES.values()])
     labels: dict[str, Counter[str]] = defaultdict(Counter)
     for each in reviews:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Double, func, select, text, type_coerce
 
+from newswinnow.reviews.history import ActionKind
 from newswinnow.storage.records import Record
 from newswinnow.storage.tables import actions, stories, users
 from newswinnow.storage.tables.story_tables import PASSED_OVER, WAITING
@@ -37,14 +38,17 @@ def count_passed_over(connection: Connection, since: datetime) -> int:
     return connection.execute(query).scalar_one()
 
 
-def standing_reviews(connection: Connection, since: datetime) -> Sequence[Record]:
-    """Return the `reviewer`, the `label` and the seconds `waited` of each review made since a moment."""
+def reviews_made(connection: Connection, since: datetime) -> Sequence[Record]:
+    """Return the `reviewer`, the `label` and the seconds `waited` of each review made since a moment.
+
+    Those that were undone are left out, and only one that still stands has a wait.
+    """
     waited = type_coerce(actions.c.at, Double) - type_coerce(stories.c.queued_at, Double)
     stands = (stories.c.id == actions.c.story_id) & (stories.c.review_id == actions.c.id + 0)
     query = (
         select(users.c.name.label("reviewer"), actions.c.label, waited.label("waited"))
-        .select_from(actions.join(stories, stands).join(users, users.c.id == actions.c.user_id))
-        .where(actions.c.at >= since)
+        .select_from(actions.join(users, users.c.id == actions.c.user_id).outerjoin(stories, stands))
+        .where(actions.c.at >= since, actions.c.kind == ActionKind.REVIEW, ~actions.c.undone)
     )
     return connection.execute(query).all()
 

@@ -9,7 +9,7 @@ from newswinnow.storage.tables import stories
 from tests.support.desk import add_story, add_user, settle, write
 
 
-def test_standing_reviews_are_counted_for_each_person_with_their_waits_and_the_backlog(installation):
+def test_reviews_are_counted_for_each_person_with_their_waits_and_the_backlog(installation):
     database = installation.database
     first, second = add_user(installation), add_user(installation, "Test Colleague")
     ids = [add_story(installation, seed) for seed in range(6)]
@@ -30,7 +30,7 @@ def test_standing_reviews_are_counted_for_each_person_with_their_waits_and_the_b
     found = workload.measure(database)
     assert [(each.name, each.reviews, each.labels["credible"]) for each in found.reviewers] == [
         ("Test Analyst", 3, 2),
-        ("Test Colleague", 1, 0),
+        ("Test Colleague", 2, 0),
     ]
     time = found.time_to_review
     assert time.stories == 3

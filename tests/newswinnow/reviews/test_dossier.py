@@ -58,6 +58,12 @@ def test_both_texts_can_be_read_back_from_a_diff(old, new):
         assert kept == "".join(texts)
 
 
+def test_the_last_word_before_a_cut_is_no_change():
+    assert compare("marked ballots as a hoax", "marked ballots") == [
+        [Change("same", "marked "), Change("same", "ballots"), Change("removed", " as a hoax")]
+    ]
+
+
 def test_texts_too_costly_to_align_show_whole_and_long_articles_do_not():
     old, new = "a b " * 5000, "b a a " * 5000
     assert compare(old, new) == [[Change("removed", old), Change("added", new)]]
