@@ -10,7 +10,9 @@ from admin_frontend.current import database, installation
 from admin_frontend.errors import form_errors, render
 from admin_frontend.inputs import Search, read
 from newswinnow.alerts import searches
+from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.deadline import Stopped
+from newswinnow.reviews import dossier
 from newswinnow.search.fields import FIELDS
 from newswinnow.search.hints import unknown_names
 from newswinnow.search.narrowing import filters, is_narrowed, term, toggled
@@ -20,6 +22,11 @@ page = Blueprint("search", __name__, url_prefix="/search")
 for function in (highlight, snippet, term, filters, is_narrowed, toggled):
     page.add_app_template_global(function)
 page.add_app_template_global(cast(Any, FIELDS), "SEARCH_FIELDS")
+
+
+@page.app_template_global()
+def earlier_headlines(article: StoredArticle) -> list[str]:
+    return dossier.earlier_headlines(database, article)
 
 
 @page.get("")

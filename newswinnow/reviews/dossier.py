@@ -114,6 +114,15 @@ def diff(database: Database, article_id: int, version: int) -> Diff:
         return _diff(connection, article_id, version - 1, version)
 
 
+def earlier_headlines(database: Database, article: StoredArticle) -> list[str]:
+    """Return the headlines that were edited away, the oldest first."""
+    if article.version == 1:
+        return []
+    with database.read() as connection:
+        titles = (each.title for each in texts.versions_of(connection, article.id))
+    return [title for title in dict.fromkeys(titles) if title and title != article.title]
+
+
 def article_named(database: Database, text: str) -> int:
     """Return the id of the article that a person means by its number, its page here, or its own address."""
     text = inputs.one_line(text)

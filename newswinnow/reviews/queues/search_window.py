@@ -3,7 +3,7 @@
 The first window also has the hits that rank highest, so that none waits behind thousands of newer ones.
 """
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from newswinnow.installation import Installation
@@ -16,7 +16,7 @@ from newswinnow.search.query import And, Not, OneOf, Or, Query, Range
 from newswinnow.stories.store import stories
 
 WINDOW = 2000  # articles
-_LEADERS = 1000  # stories
+_LEADERS = 500  # stories
 _LEADING_FOR = timedelta(days=14)  # after which a flagged story ranks below a new one with no reason
 
 _IS_REVIEWED = OneOf("review", tuple(Label))
@@ -54,10 +54,10 @@ def _query_of(installation: Installation, scope: QueueScope) -> Query:
     """Return the search with the scope's filters, lest a window be filled with hits that they leave out."""
     parts = [installation.finder.parse(scope.q), _in_state(installation, scope.state)]
     if scope.age:
-        parts.append(_seen_within(scope.age))
+        parts.append(_seen_since(now() - scope.age))
     if scope.assignee_id and scope.state == QueueState.OPEN:
         with installation.database.read() as connection:
-            parts.append(OneOf("story_id", queues.highest(connection, WINDOW, scope.assignee_id)))
+            parts.append(OneOf("story_id", tuple(queues.highest(connection, WINDOW, scope.assignee_id))))
     return And(tuple(parts))
 
 
@@ -73,12 +73,15 @@ def _leaders(installation: Installation, query: Query) -> set[int]:
     """Return those of the highest waiting stories of the whole desk that have a recent hit."""
     with installation.database.read() as connection:
         highest = queues.highest(connection, _LEADERS)
-    theirs = And((query, OneOf("story_id", highest), _seen_within(_LEADING_FOR)))
+    if not highest:
+        return set()
+    since = max(min(highest.values()), now() - _LEADING_FOR)  # a search costs what its period does
+    theirs = And((query, OneOf("story_id", tuple(highest)), _seen_since(since)))
     return _stories_of(installation, installation.index.find(theirs, Order.SEEN, WINDOW))
 
 
-def _seen_within(age: timedelta) -> Query:
-    return Range("seen", max(int(now().timestamp() - age.total_seconds()), 0), None)
+def _seen_since(moment: datetime) -> Query:
+    return Range("seen", int(moment.timestamp()), None)
 
 
 def _in_state(installation: Installation, state: QueueState) -> Query:

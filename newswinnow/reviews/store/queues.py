@@ -93,11 +93,11 @@ def count_assigned(connection: Connection, user_id: int) -> int:
     return connection.execute(theirs).scalar_one()
 
 
-def highest(connection: Connection, limit: int, assignee_id: int | None = None) -> tuple[int, ...]:
-    """Return the waiting stories that rank highest in any queue, or those that wait for one user."""
-    waiting = select(stories.c.id).where(text(WAITING)).order_by(stories.c.rank.desc()).limit(limit)
+def highest(connection: Connection, limit: int, assignee_id: int | None = None) -> dict[int, datetime]:
+    """Return the waiting stories that rank highest, of anyone's or one user's, each with its `last_seen`."""
+    waiting = select(*stories.c["id", "last_seen"]).where(text(WAITING)).order_by(stories.c.rank.desc())
     theirs = waiting.where(stories.c.assignee_id == assignee_id) if assignee_id else waiting
-    return tuple(connection.scalars(theirs))
+    return dict(connection.execute(theirs.limit(limit)).all())
 
 
 def reopened(connection: Connection, limit: int) -> set[int]:

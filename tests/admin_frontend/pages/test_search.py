@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.admin_frontend.visitors import html, texts
+from tests.support.desk import edit, rescore, settle
 from tests.support.installation import add_article, add_source, work_off
 
 
@@ -21,6 +22,15 @@ def test_a_misspelt_list_gets_a_hint_that_leads_to_its_articles(one_machine, vis
     assert texts(page, ".notice") == ['There is no list named “Health”. Did you mean list:"Health watch"?']
     assert texts(follow(visitor, page, ".notice a", "Health"), ".toolbar > b") == ["1 article"]
     assert api("GET", "/articles?q=list:nosuch")["hints"] == ["There is no list named “nosuch”."]
+
+
+def test_a_hit_shows_the_headline_that_was_edited_away_if_that_is_what_matches(one_machine, visitor):
+    article = add_article(one_machine, title="Mayor took bribes")
+    edit(one_machine, article, title="Council meets")
+    rescore(one_machine, article, 0.1)
+    settle(one_machine)
+    shown = [texts(visitor.get(f"/search?q=title:{word}"), ".earlier") for word in ("bribes", "council")]
+    assert shown == [["Earlier headline: Mayor took bribes"], []]
 
 
 def test_one_period_replaces_another_and_each_filter_can_be_taken_off(newsroom, visitor):
