@@ -6,9 +6,9 @@ from typing import Any, Literal
 from flask import Response, render_template, request
 from pydantic import Field, model_validator
 
-from admin_frontend.current import database, installation
+from admin_frontend.current import installation
 from admin_frontend.files import download
-from admin_frontend.inputs import Input
+from admin_frontend.inputs import Input, hints_for
 from newswinnow.inputs import printable
 from newswinnow.moments import now
 from newswinnow.reports import comparison, periods
@@ -20,7 +20,6 @@ from newswinnow.reports.comparison import (
     QueryComparison,
     SplitBy,
 )
-from newswinnow.search.hints import unknown_names
 
 
 class CompareRequest(Input):
@@ -42,7 +41,7 @@ class CompareRequest(Input):
         return comparison.compare(installation().finder, self.q, span, self.step, self.split, self.groups)
 
     def hints(self) -> list[str]:
-        return [str(hint) for text in self.q for hint in unknown_names(database, text)]
+        return hints_for(*self.q)
 
 
 class CompareView(CompareRequest):

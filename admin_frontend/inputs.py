@@ -5,11 +5,13 @@ from typing import Annotated, Any, Literal, TypeVar, get_origin
 from flask import request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from admin_frontend.current import database
 from newswinnow.errors import InvalidInput
 from newswinnow.inputs import MAX_ID
 from newswinnow.labels import SourceRole
 from newswinnow.moments import parse_duration
 from newswinnow.reviews.queues.scope import SET_ASIDE, QueueScope, QueueState
+from newswinnow.search.hints import unknown_names
 from newswinnow.search.index import Order
 from newswinnow.search.parser import MAX_LENGTH
 from newswinnow.sources import overview
@@ -73,6 +75,11 @@ class QueueFilter(Input):
 
 class Period(Input):
     days: int = Field(30, ge=1, le=90)
+
+
+def hints_for(*queries: str) -> list[str]:
+    """Return a sentence for each list, source or other name in the queries that is unknown."""
+    return [str(hint) for query in queries for hint in unknown_names(database, query)]
 
 
 Model = TypeVar("Model", bound=Input)

@@ -11,13 +11,12 @@ from admin_frontend import files
 from admin_frontend.api.document import file_answer
 from admin_frontend.api.schemas import Article, Paging, answer, cursor_field, like, many, page_of
 from admin_frontend.current import database, installation
-from admin_frontend.inputs import Input, Search, Text
+from admin_frontend.inputs import Input, Search, Text, hints_for
 from detector import Verdict
 from newswinnow.articles import evidence
 from newswinnow.articles.store.snapshots import Snapshot
 from newswinnow.articles.text_batches import MAX_CHARACTERS, MAX_TEXTS, score_texts
 from newswinnow.reviews import dossier
-from newswinnow.search.hints import unknown_names
 
 api = APIBlueprint("api_articles", __name__, tag="Articles")
 
@@ -41,8 +40,12 @@ def search_articles(wanted: ArticleSearch) -> Any:
     finder = installation().finder
     query = finder.parse(wanted.q)
     results = finder.page(query, wanted.sort, wanted.limit, wanted.cursor)
-    hints = [str(each) for each in unknown_names(database, wanted.q)]
-    return {"items": results.articles, "cursor": results.cursor, "total": finder.count(query), "hints": hints}
+    return {
+        "items": results.articles,
+        "cursor": results.cursor,
+        "total": finder.count(query),
+        "hints": hints_for(wanted.q),
+    }
 
 
 @api.get("/articles/facets")

@@ -20,7 +20,7 @@ from admin_frontend.api.schemas import (
     page_of,
 )
 from admin_frontend.current import database, installation, user
-from admin_frontend.inputs import IdOrNone, Input, QueueFilter, Switch, Text
+from admin_frontend.inputs import IdOrNone, Input, QueueFilter, Switch, Text, hints_for
 from newswinnow.accounts.edits import Author
 from newswinnow.labels import Label
 from newswinnow.reviews import actions, history, undo
@@ -28,7 +28,6 @@ from newswinnow.reviews.actions import Decision
 from newswinnow.reviews.queues import queue, rounds
 from newswinnow.reviews.queues.scope import QueueState
 from newswinnow.reviews.queues.walk import CURSOR_PATTERN
-from newswinnow.search.hints import unknown_names
 
 api = APIBlueprint("api_reviews", __name__, tag="Review desk")
 
@@ -103,8 +102,11 @@ def get_queue(wanted: QueueSearch) -> Any:
     """Read a queue, one row for each story"""
     found = queue.page(installation(), wanted.scope(wanted.state), wanted.limit, wanted.cursor)
     facts = ("cursor", "total", "total_is_exact", "last_action")
-    hints = [str(each) for each in unknown_names(database, wanted.q)]
-    return {"items": found.rows, "hints": hints, **{name: getattr(found, name) for name in facts}}
+    return {
+        "items": found.rows,
+        "hints": hints_for(wanted.q),
+        **{name: getattr(found, name) for name in facts},
+    }
 
 
 @api.post("/queue/next")

@@ -10,11 +10,11 @@ from admin_frontend import comparing
 from admin_frontend.api.document import file_answer
 from admin_frontend.api.schemas import Article, Paging, cursor_field, like, page_of
 from admin_frontend.current import database, installation
+from admin_frontend.inputs import hints_for
 from admin_frontend.trends import ProfilePeriod, SpreadingRequest
 from newswinnow.reports import profile
 from newswinnow.reports.comparison import QueryComparison
 from newswinnow.reports.spreading import Trend
-from newswinnow.search.hints import unknown_names
 from newswinnow.stories.origin import Origin
 
 api = APIBlueprint("api_trends", __name__, tag="Trends")
@@ -59,8 +59,7 @@ def list_spreading(wanted: SpreadingPage) -> Any:
     that published it first, and `first` has that article's dates and why they are in doubt, if they are.
     """
     found = wanted.trends(wanted.limit, wanted.cursor)
-    hints = [str(each) for each in unknown_names(database, wanted.q)]
-    return {"items": list(map(_item, found.items)), "cursor": found.cursor, "hints": hints}
+    return {"items": list(map(_item, found.items)), "cursor": found.cursor, "hints": hints_for(wanted.q)}
 
 
 @api.get("/sources/<int:source_id>/profile")

@@ -3,7 +3,7 @@
 from newswinnow.alerts import destinations, searches
 from tests.admin_frontend.visitors import Program, Visitor, texts, user_in
 from tests.support.alerting import MailServer, run
-from tests.support.desk import add_story
+from tests.support.desk import Webhook, add_story
 from tests.support.installation import add_source
 
 FORM = "main form.card"
@@ -57,3 +57,16 @@ def test_a_beat_is_its_members_to_change_and_warns_before_it_goes(app, one_machi
     assert member("PATCH", "/searches/1", json={"member_ids": []})["members"] == []
     member("PATCH", "/searches/1", 403, json={"name": "Mine"})
     assert searches.beats_of(one_machine.database, analyst.id) == []
+
+
+def test_a_destination_is_tested_and_its_address_never_shown(visitor):
+    with Webhook() as hook:
+        visitor.post("/destinations", name="Chat", url=hook.url)
+        assert "was delivered" in visitor.post("/destinations/1/test", follow=True).text
+        visitor.post("/destinations/1", name="Desk chat", url="")
+        hook.status = 500
+        assert visitor.post("/destinations/1/test").status_code == 400
+    assert [message["title"] for message in hook.received] == ["A test from newswinnow"]
+    for path in ("/destinations", "/destinations/1", "/searches/new"):
+        assert "Desk chat" in visitor.get(path).text
+        assert "secret-token" not in visitor.get(path).text

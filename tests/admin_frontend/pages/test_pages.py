@@ -1,28 +1,20 @@
-import csv
-import io
-import json
+"""What holds for every page."""
+
 import re
-from datetime import date
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from jinja2.nodes import Filter
 from sqlalchemy import update
 
-from admin_frontend import charts, protection, wording
+from admin_frontend import wording
 from admin_frontend.access import role_for
 from detector import Status
 from harvester import Outcome
 from newswinnow.alerts import destinations, searches
 from newswinnow.reviews import actions
-from newswinnow.search.narrowing import is_narrowed, term, toggled
-from newswinnow.search.parser import parse
-from newswinnow.search.query import And
-from newswinnow.sources import lists, manage
 from newswinnow.storage import tables
-from tests.admin_frontend.visitors import Visitor, html, link, texts, user_in
-from tests.support.desk import Webhook, edit, settle, write
+from tests.admin_frontend.visitors import Visitor, html, texts, user_in
+from tests.support.desk import edit, settle, write
 from tests.support.installation import add_article, add_source
 
 MARKUP = "\"'><x-injected>"
@@ -106,165 +98,6 @@ def test_no_value_of_a_parameter_or_field_is_a_server_error(app, newsroom, visit
                     sent = visitor.client.post(path, data=fields | {"csrf_token": token})
                     assert sent.status_code < 500, (path, value)
     assert visitor.get(f"/articles/{'9' * 30}").status_code == 404
-
-
-def test_a_search_is_narrowed_paged_and_exported_by_its_links(newsroom, visitor):
-    everything = visitor.get("/search")
-    second = visitor.get(link(everything, "Next page"))
-    assert (len(texts(everything, "[data-row]")), len(texts(second, "[data-row]"))) == (25, 17)
-    found = visitor.get("/search?q=forgetful+OR+spice")
-    assert texts(found, ".toolbar > b") == ["8 articles"]
-    assert set(texts(found, "h2 mark")) == {"forgetful", "spice"}
-    for facet in html(found).css(".facets a:has(.count)"):
-        count = facet.css_first(".count").text()
-        assert texts(visitor.get(facet.attributes["href"]), ".toolbar > b")[0].split()[0] == count
-    for bar in html(everything).css(".chart a")[-3:]:
-        assert texts(visitor.get(bar.attributes["href"]), ".toolbar > b")[0] in bar.css_first("title").text()
-    exported = visitor.get(link(everything, "Export as JSON Lines ↓"))
-    assert exported.is_streamed
-    records = [json.loads(line) for line in exported.text.splitlines()]
-    assert (len(records), "example-model" in {record["model"] for record in records}) == (42, True)
-
-
-def test_an_exported_cell_is_never_a_formula(one_machine, visitor):
-    add_article(one_machine, title="=1+1")
-    settle(one_machine)
-    [row] = csv.DictReader(io.StringIO(visitor.get("/search/export").text))
-    assert row["title"] == "'=1+1"
-
-
-def test_a_bad_query_comes_back_with_its_fault(visitor):
-    answer = visitor.get("/search?q=bridge+score:high")
-    box = html(answer).css_first("[name=q]").attributes
-    assert (answer.status_code, box["value"], box["data-fault"]) == (400, "bridge score:high", "13")
-    assert "score takes a number" in texts(answer, "[role=alert]")[0]
-
-
-TERMS = st.sampled_from(["a", '"b OR c"', "flagged:true", 'source:"A (B)"', "-d"])
-QUERIES = st.recursive(
-    TERMS,
-    lambda parts: st.one_of(
-        st.tuples(parts, st.sampled_from([" ", " OR ", " AND ", " NOT "]), parts).map("".join),
-        parts.map("({})".format),
-    ),
-    max_leaves=4,
-)
-
-
-def conditions(text):
-    def flat(query):
-        return [each for part in query.parts for each in flat(part)] if isinstance(query, And) else [query]
-
-    return flat(parse(text, lambda field, value: (1,)))
-
-
-@given(QUERIES, st.sampled_from([term("flagged", "true"), term("source", "A (B)")]))
-def test_a_facet_adds_or_takes_away_exactly_its_own_condition(query, by):
-    smaller, larger = (toggled(query, by), query) if is_narrowed(query, by) else (query, toggled(query, by))
-    assert sorted(map(repr, conditions(larger))) == sorted(map(repr, conditions(smaller) + conditions(by)))
-
-
-DAYS = st.dates(date(1990, 1, 1), date(2030, 1, 1)) | st.dates(date(2026, 1, 1), date(2026, 6, 1))
-
-
-@given(st.dictionaries(DAYS, st.integers(1, 99), max_size=4))
-def test_a_chart_holds_every_hit_in_order(days):
-    bars = charts.of_hits(days)
-    assert sum(bar.total for bar in bars) == sum(days.values())
-    assert [bar.period for bar in bars] == sorted({bar.period for bar in bars})
-
-
-def test_a_source_with_a_fault_comes_back_as_it_was_typed(one_machine, visitor):
-    answer = visitor.post("/sources/new", url="gazette.example", name="Gazette", interval="now and then")
-    assert (answer.status_code, html(answer).css_first("#name").attributes["value"]) == (400, "Gazette")
-    assert "interval is not valid" in texts(answer, "[role=alert]")[0]
-    assert manage.every(one_machine.database) == []
-
-
-def test_saving_a_sources_form_unchanged_changes_nothing(one_machine, visitor):
-    settings = {
-        "tags": "a, b c",
-        "include": "*/a/* */b/*",
-        "interval": "90s",
-        "backfill": 0,
-        "render": "never",
-    }
-    source = add_source(one_machine, list_name="Local", paused=True, body_selector="div > p", **settings)
-    before = manage.get(one_machine.database, source)
-    form = html(visitor.get(f"/sources/{source}/edit"))
-    fields = {each.id: each.attributes["value"] or "" for each in form.css("main input[id]")}
-    fields["render"] = form.css_first("#render option[selected]").attributes["value"]
-    assert visitor.post(f"/sources/{source}/edit", **fields).status_code == 303
-    assert manage.get(one_machine.database, source) == before
-
-
-def test_many_sources_are_filtered_and_acted_on_at_once(one_machine, visitor):
-    visitor.post(
-        "/sources/import", text="\n".join(f"paper{n}.example" for n in range(60)) + "\nother.example"
-    )
-    visitor.post("/lists", new_name="Papers")
-    visitor.post("/sources/act", action="move", to_list=1, all_matching="true", text="paper")
-    visitor.post("/sources/act", action="pause", id=[1, 2])
-    assert lists.every(one_machine.database) == [lists.CrawlList(1, "Papers", 60, 2, 0)]
-    assert texts(visitor.get("/sources?state=paused&reverse=true"), "[data-row]") == [
-        "paper1.example",
-        "paper0.example",
-    ]
-    assert texts(visitor.get("/sources?list_id=0"), "[data-row]") == ["other.example"]
-    for action, paused in (("pause", 60), ("resume", 0)):
-        visitor.post("/lists/1", action=action)
-        assert lists.get(one_machine.database, 1).paused == paused
-    visitor.post("/lists/1", action="rename", name="Dailies")
-    assert "Deleted Dailies" in visitor.post("/lists/1", action="delete", follow=True).text
-    assert "Select some sources" in visitor.post("/sources/act", action="remove", follow=True).text
-    visitor.post("/sources/act", action="remove", all_matching="true", text="paper")
-    assert visitor.get("/sources/export?format=text").text == "https://other.example/\n"
-
-
-def test_an_upload_gets_a_report_for_each_row(visitor):
-    saved = (
-        "\ufeffOur sources\n\nURL;Name\ngazette.example;Gazette\nnot an address;x\ngazette.example;Again\n"
-    )
-    report = visitor.post("/sources/import", file=(io.BytesIO(saved.encode()), "список.csv"))
-    assert texts(report, "td .tag") == ["Rejected", "Added", "Already there"]
-    assert texts(report, "td:first-child") == ["5", "4", "6"]
-
-
-@pytest.mark.parametrize("file_format", ["csv", "xlsx", "opml", "text"])
-def test_an_export_of_sources_imports_again(one_machine, visitor, file_format):
-    add_source(one_machine)
-    exported = visitor.get(f"/sources/export?format={file_format}")
-    name = exported.headers["Content-Disposition"].split('"')[1]
-    assert texts(visitor.post("/sources/import", file=(io.BytesIO(exported.data), name)), "td .tag") == [
-        "Already there"
-    ]
-
-
-def test_an_upload_past_the_limit_is_refused(visitor):
-    answer = visitor.post("/sources/import", file=(io.BytesIO(b"a" * protection.MAX_BODY_BYTES), "a.csv"))
-    assert (answer.status_code, "at most 10 MB" in answer.text) == (413, True)
-
-
-def test_a_destination_is_tested_and_its_address_never_shown(visitor):
-    with Webhook() as hook:
-        visitor.post("/destinations", name="Chat", url=hook.url)
-        assert "was delivered" in visitor.post("/destinations/1/test", follow=True).text
-        visitor.post("/destinations/1", name="Desk chat", url="")
-        hook.status = 500
-        assert visitor.post("/destinations/1/test").status_code == 400
-    assert [message["title"] for message in hook.received] == ["A test from newswinnow"]
-    for path in ("/destinations", "/destinations/1", "/searches/new"):
-        assert "Desk chat" in visitor.get(path).text
-        assert "secret-token" not in visitor.get(path).text
-
-
-def test_a_review_says_what_it_is_of_and_a_reprint_can_leave_its_story(newsroom, visitor):
-    visitor.post("/articles/2/review", label="credible", version=1, note="a\r\n" * 1000)
-    assert "That review is of version 1" in visitor.get("/articles/2").text
-    assert link(visitor.get("/articles/1"), "another article of this story") == "/articles/2"
-    after = visitor.post("/articles/1/separate", follow=True)
-    assert ("made it a story of its own" in after.text, texts(after, "#reprints")) == (True, [])
-    assert html(visitor.get("/")).css("[data-row][href^='/articles/1?']")
 
 
 def test_every_outcome_and_status_has_its_words():

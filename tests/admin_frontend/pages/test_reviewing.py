@@ -169,3 +169,12 @@ def test_a_text_that_was_extracted_again_is_not_shown_as_edited(desk, visitor):
     page = visitor.get("/articles/1")
     assert "extracted again" in texts(page, "#versions li")[0]
     assert ("and not edited" in page.text, texts(page, "#since-review")) == (True, [])
+
+
+def test_a_review_says_what_it_is_of_and_a_reprint_can_leave_its_story(newsroom, visitor):
+    visitor.post("/articles/2/review", label="credible", version=1, note="a\r\n" * 1000)
+    assert "That review is of version 1" in visitor.get("/articles/2").text
+    assert link(visitor.get("/articles/1"), "another article of this story") == "/articles/2"
+    after = visitor.post("/articles/1/separate", follow=True)
+    assert ("made it a story of its own" in after.text, texts(after, "#reprints")) == (True, [])
+    assert html(visitor.get("/")).css("[data-row][href^='/articles/1?']")

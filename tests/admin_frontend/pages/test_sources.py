@@ -3,6 +3,9 @@
 import io
 import json
 
+import pytest
+
+from admin_frontend import protection
 from newswinnow.sources import lists, manage
 from newswinnow.storage import tables
 from tests.admin_frontend.visitors import html, texts
@@ -178,3 +181,74 @@ def test_a_move_a_new_name_and_a_preview_outlast_their_sign_in(one_machine, visi
 
     taken = visitor.submit(visitor.get("/lists"), "#rename-2 form", action="rename", name="local")
     assert html(taken).css_first("#rename-2:not([popover]) [name=name]").attributes["value"] == "local"
+
+
+def test_a_source_with_a_fault_comes_back_as_it_was_typed(one_machine, visitor):
+    answer = visitor.post("/sources/new", url="gazette.example", name="Gazette", interval="now and then")
+    assert (answer.status_code, html(answer).css_first("#name").attributes["value"]) == (400, "Gazette")
+    assert "interval is not valid" in texts(answer, "[role=alert]")[0]
+    assert manage.every(one_machine.database) == []
+
+
+def test_saving_a_sources_form_unchanged_changes_nothing(one_machine, visitor):
+    settings = {
+        "tags": "a, b c",
+        "include": "*/a/* */b/*",
+        "interval": "90s",
+        "backfill": 0,
+        "render": "never",
+    }
+    source = add_source(one_machine, list_name="Local", paused=True, body_selector="div > p", **settings)
+    before = manage.get(one_machine.database, source)
+    form = html(visitor.get(f"/sources/{source}/edit"))
+    fields = {each.id: each.attributes["value"] or "" for each in form.css("main input[id]")}
+    fields["render"] = form.css_first("#render option[selected]").attributes["value"]
+    assert visitor.post(f"/sources/{source}/edit", **fields).status_code == 303
+    assert manage.get(one_machine.database, source) == before
+
+
+def test_many_sources_are_filtered_and_acted_on_at_once(one_machine, visitor):
+    visitor.post(
+        "/sources/import", text="\n".join(f"paper{n}.example" for n in range(60)) + "\nother.example"
+    )
+    visitor.post("/lists", new_name="Papers")
+    visitor.post("/sources/act", action="move", to_list=1, all_matching="true", text="paper")
+    visitor.post("/sources/act", action="pause", id=[1, 2])
+    assert lists.every(one_machine.database) == [lists.CrawlList(1, "Papers", 60, 2, 0)]
+    assert texts(visitor.get("/sources?state=paused&reverse=true"), "[data-row]") == [
+        "paper1.example",
+        "paper0.example",
+    ]
+    assert texts(visitor.get("/sources?list_id=0"), "[data-row]") == ["other.example"]
+    for action, paused in (("pause", 60), ("resume", 0)):
+        visitor.post("/lists/1", action=action)
+        assert lists.get(one_machine.database, 1).paused == paused
+    visitor.post("/lists/1", action="rename", name="Dailies")
+    assert "Deleted Dailies" in visitor.post("/lists/1", action="delete", follow=True).text
+    assert "Select some sources" in visitor.post("/sources/act", action="remove", follow=True).text
+    visitor.post("/sources/act", action="remove", all_matching="true", text="paper")
+    assert visitor.get("/sources/export?format=text").text == "https://other.example/\n"
+
+
+def test_an_upload_gets_a_report_for_each_row(visitor):
+    saved = (
+        "\ufeffOur sources\n\nURL;Name\ngazette.example;Gazette\nnot an address;x\ngazette.example;Again\n"
+    )
+    report = visitor.post("/sources/import", file=(io.BytesIO(saved.encode()), "список.csv"))
+    assert texts(report, "td .tag") == ["Rejected", "Added", "Already there"]
+    assert texts(report, "td:first-child") == ["5", "4", "6"]
+
+
+@pytest.mark.parametrize("file_format", ["csv", "xlsx", "opml", "text"])
+def test_an_export_of_sources_imports_again(one_machine, visitor, file_format):
+    add_source(one_machine)
+    exported = visitor.get(f"/sources/export?format={file_format}")
+    name = exported.headers["Content-Disposition"].split('"')[1]
+    assert texts(visitor.post("/sources/import", file=(io.BytesIO(exported.data), name)), "td .tag") == [
+        "Already there"
+    ]
+
+
+def test_an_upload_past_the_limit_is_refused(visitor):
+    answer = visitor.post("/sources/import", file=(io.BytesIO(b"a" * protection.MAX_BODY_BYTES), "a.csv"))
+    assert (answer.status_code, "at most 10 MB" in answer.text) == (413, True)
