@@ -136,4 +136,6 @@ def _is_no_teaser(block: Block) -> bool:
 
 
 def _is_no_link(block: Block) -> bool:
-    return block.linked * block.size < _TEASER_LINK or block.box.tag not in (*HEADINGS, "li")
+    is_one_link = len(block.anchors) == 1 and block.linked > ALL_LINK
+    may_be_teaser = is_one_link or block.box.tag in (*HEADINGS, "li")
+    return block.linked * block.size < _TEASER_LINK or not may_be_teaser

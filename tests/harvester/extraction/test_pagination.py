@@ -25,6 +25,8 @@ def part(texts, pager="", url=URL, head=""):
         ("/news/ferry", "?page=2", "<a href='{}'>Next »</a>"),
         ("/news/ferry", "/news/ferry?page=1", "<a href='{}'>2</a>"),
         ("/news/ferry", "/news/ferry/seite-2", "<a href='{}'>Nächste Seite</a>"),
+        ("/news/ferry", "?strana=2", "<a href='{}'>Další strana</a>"),
+        ("/news/ferry", "?PAGEN_1=2", "<a href='{}'>2</a>"),
         ("/news/ferry.html", "ferry-2.html", "<a href='{}'>Page 2</a>"),
         ("/a/123456.html", "123456_2.html", "<a href='{}'>下一页</a>"),
         ("/view.php?id=71", "view.php?id=71&page=2", "<a class='next' href='{}'><img src=a.png></a>"),

@@ -54,3 +54,9 @@ def test_sections_with_an_h1_are_one_article(layout):
     article = extract(html, URL)
     assert article.title == TITLE
     assert all(paragraph in article.body for paragraph in PARAGRAPHS)
+
+
+def test_a_signed_twin_of_the_articles_box_is_the_next_article():
+    own = f'<div class="story"><h1>{TITLE}</h1>{paragraphs()}</div>'
+    following = f'<div class="story"><h2>{NEXT_TITLE}</h2><div>By Ann Lee</div>{NEXT}</div>'
+    assert extract(page(f"<main>{own}{following}</main>"), URL).body == BODY

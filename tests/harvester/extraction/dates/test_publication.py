@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from harvester.extraction import extract
 from harvester.extraction.dates.timestamps import read_timestamp
-from tests.support.pages import PARAGRAPHS, TITLE, URL, article_page, json_ld, page, paragraphs
+from tests.support.pages import PARAGRAPHS, TITLE, URL, article_page, headlines, json_ld, page, paragraphs
 
 FETCHED = datetime(2024, 6, 1, 12, tzinfo=UTC)
 
@@ -182,3 +182,33 @@ def test_no_date_is_invented(html):
 def test_an_articles_own_side_column_may_give_its_date(column, expected):
     html = page(f"<article>{column}<div><h2>{TITLE}</h2>{paragraphs()}</div></article>")
     assert published(html)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("byline", "after", "path"),
+    [
+        ('<div><time datetime="2024-03-09T10:00:00Z"></time></div>', "", ""),
+        ('<div><amp-timeago datetime="2024-03-09T10:00:00Z">3 hours ago</amp-timeago></div>', "", ""),
+        ('<div><span class="date" title="2024-03-09 10:00">3 hours ago</span></div>', "", ""),
+        ('<div><span data-timestamp="1709978400">3 hours ago</span></div>', "", ""),
+        ("", f"{headlines(30)}<div><p>Published</p><p>Mar 9, 2024</p></div>", ""),
+        ("", "", "/2024/mar/09/ferry"),
+        ("", "", "/20240309/ferry"),
+    ],
+    ids=range(7),
+)
+def test_a_date_that_is_not_spelled_out_by_the_headline(byline, after, path):
+    assert extract(article_page(byline=byline, after=after), URL + path).published[:10] == "2024-03-09"
+
+
+@pytest.mark.parametrize(
+    "inset",
+    [
+        "<aside>{}</aside>",
+        '<div class="comments">{}</div>',
+        '<div><a href="/other">Council approves a new plan for the harbour wall</a>{}</div>',
+    ],
+)
+def test_the_unshown_date_of_something_else_is_not_taken(inset):
+    text = paragraphs() + inset.format('<time datetime="2024-03-09"></time>')
+    assert extract(article_page(text=text), URL).published is None

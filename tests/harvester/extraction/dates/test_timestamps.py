@@ -3,6 +3,8 @@ from datetime import date
 import pytest
 from babel import Locale
 from babel.dates import format_date
+from hypothesis import given
+from hypothesis import strategies as st
 
 from harvester.extraction import extract, read_timestamp
 from tests.support.pages import TITLE, URL, json_ld, page, paragraphs
@@ -124,3 +126,18 @@ def test_metadata_is_read_in_javas_spelling_but_never_by_the_languages_order():
 
     assert published("Sat Mar 09 10:00:00 CET 2024") == "2024-03-09T10:00:00+01:00"
     assert published("03/04/2024 10:00:00") is None
+
+
+def test_arabic_news_may_give_a_month_both_its_names():
+    assert read_timestamp("السبت 9 آذار/مارس 2024", "ar") == date(2024, 3, 9)
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"0139:./-+ ,年月日²٣", "2024", "1402", "99", "March", "pm", "GMT"]), max_size=14
+    ),
+    st.sampled_from(["en", "fa", "ja", "no such tag"]),
+)
+def test_any_line_gives_a_date_or_none(pieces, language):
+    found = read_timestamp("".join(pieces), language)
+    assert found is None or 1900 <= found.year < 2100

@@ -43,10 +43,23 @@ SCRIPTS = {
     "nuxt": "<script id='__NUXT_DATA__' type='application/json'>"
     + dumps([["Reactive", 1], {"data": 2, "self": 1}, {"title": 3, "content": 4}, TITLE, paragraphs()])
     + "</script>",
+    "nuxt 2": "<script>window.__NUXT__=(function(a,b){return {data:[{id:1e3,title:a,body:"
+    f"{dumps(paragraphs())},paid:b}}]}}}}({dumps(TITLE)},false));</script>",
+    "sveltekit": f"<script>const data=[null,{{post:{{title:'{TITLE}',at:new Date(17),"
+    f"content:{dumps(BODY)}}}}}]</script>",
+    "an answer as text": next_data({"status": 200, "answer": json.dumps(RECORD)}),
+    "apollo": next_data(
+        {"Story:1": {"title": TITLE, "body": [{"__ref": f"P:{n}"} for n in range(len(PARAGRAPHS))]}}
+        | {f"P:{n}": {"__typename": "Paragraph", "text": text} for n, text in enumerate(PARAGRAPHS)}
+    ),
+    "keys in spanish": next_data(
+        {"titulo": TITLE, "cuerpo": paragraphs(), "otra": {"cuerpo": OTHER["body"]}}
+    ),
     "inertia": f'<div data-page="{escape(json.dumps({"props": RECORD}))}"></div>',
 }
 BODIES = {
     "plain text": BODY,
+    "drupal": {"processed": paragraphs()},
     "escaped": escape(paragraphs()),
     "strings": PARAGRAPHS,
     "wordpress": {"rendered": paragraphs()},
@@ -122,3 +135,10 @@ LEAVES = (
 def test_any_data_gives_a_storable_body(value):
     data = dumps([{"title": TITLE, "body": value, "padding": "x" * 400}, value])
     extract(page(f"<script>a={data}</script><script id='__NUXT_DATA__'>{data}</script>"), URL).body.encode()
+
+
+@given(
+    st.lists(st.sampled_from([*"{}[]:,'\"\\()=a1 ", "title:", "body:", "=(function(a){", "}(", '"__ref":']))
+)
+def test_any_script_gives_no_body(pieces):
+    assert not extract(page(f"<script>/*{'x' * 400}*/a={{title:{''.join(pieces)}</script>"), URL).body

@@ -29,3 +29,11 @@ def test_posts_that_are_articles_with_an_h1_are_all_kept():
     head = json_ld(**{"@type": "LiveBlogPosting"})
     body = extract(page(f"<main><h1>{TITLE}</h1>{posts}</main>", head), URL).body
     assert all(text in body for text in PARAGRAPHS)
+
+
+def test_the_share_links_of_undated_posts_make_no_listing():
+    posts = "".join(
+        f'<li><h3>Update {n}</h3><p>{text}</p><a href="#post-{n}">Copy link</a></li>'
+        for n, text in enumerate(PARAGRAPHS)
+    )
+    assert extract(page(f"<main><h1>{TITLE}</h1><ol>{posts}</ol></main>"), URL).kind == "article"
