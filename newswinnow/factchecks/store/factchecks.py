@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import fields
-from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
@@ -11,7 +10,7 @@ from newswinnow.factchecks.factcheck import FactCheck, Provenance, StoredFactChe
 from newswinnow.factchecks.ratings import RatingClass
 from newswinnow.inputs import is_id
 from newswinnow.storage.records import Record, Selection, row_by_id
-from newswinnow.storage.tables import factcheck_appearances, factchecks
+from newswinnow.storage.tables import factchecks
 
 _FIELDS = [field.name for field in fields(StoredFactCheck)]
 EVERY = select(*factchecks.c[*_FIELDS])
@@ -28,22 +27,6 @@ def load(connection: Connection, ids: Collection[int]) -> dict[int, StoredFactCh
     """Return the fact-checks by id, the withdrawn ones included."""
     found = records(connection, EVERY.where(factchecks.c.id.in_(list(filter(is_id, ids)))))
     return {factcheck.id: factcheck for factcheck in found}
-
-
-def changed_since(connection: Connection, moment: datetime | None = None) -> Iterator[StoredFactCheck]:
-    """Yield the fact-checks that were added, changed or withdrawn from that moment on, or else all."""
-    query = EVERY.where(factchecks.c.changed_at >= moment) if moment else EVERY
-    return records(connection, query.execution_options(yield_per=2000))
-
-
-def appearing_at(connection: Connection, address_keys: Collection[str]) -> dict[str, list[int]]:
-    """Return the ids of the fact-checks that list an address as an appearance, by the address's key."""
-    listed = factcheck_appearances.c
-    query = select(listed.address_key, listed.factcheck_id).join_from(factcheck_appearances, factchecks)
-    found: dict[str, list[int]] = {}
-    for key, factcheck_id in connection.execute(query.where(listed.address_key.in_(address_keys), IN_USE)):
-        found.setdefault(key, []).append(factcheck_id)
-    return found
 
 
 def with_identity(connection: Connection, factcheck: FactCheck) -> StoredFactCheck | None:

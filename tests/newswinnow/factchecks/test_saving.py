@@ -5,8 +5,8 @@ from dataclasses import replace
 from newswinnow.articles.tips import read_tip
 from newswinnow.factchecks import desk, exporting
 from newswinnow.factchecks.factcheck import FactCheck, Provenance
+from newswinnow.factchecks.matching.store import addresses
 from newswinnow.factchecks.store import factchecks, saving
-from newswinnow.storage.keys import address_key
 from tests.support.installation import add_article
 
 BALLOTS = FactCheck(
@@ -21,7 +21,7 @@ BALLOTS = FactCheck(
 def save(installation, *arrivals, **options):
     with installation.database.write() as connection:
         saved = saving.save(connection, arrivals, **options)
-        return saved, list(factchecks.changed_since(connection))
+        return saved, list(factchecks.records(connection, factchecks.EVERY.order_by("id")))
 
 
 def test_a_repeat_updates_and_erases_nothing(installation):
@@ -34,9 +34,11 @@ def test_a_repeat_updates_and_erases_nothing(installation):
 
     assert first.added == again.unchanged == changed.updated == [stored.id]
     assert (stored.rating, stored.rating_class, stored.checker) == ("Half-True", "mixed", "Checker")
-    keys = [address_key("https://bugle.test/barn"), address_key("https://e.test/1")]
+    listed = [add_article(installation, url=url) for url in ("https://bugle.test/barn", "https://e.test/1")]
     with installation.database.read() as connection:
-        assert factchecks.appearing_at(connection, keys) == {key: [stored.id] for key in keys}
+        assert set(addresses.listed_articles(connection, [stored.id])) == {
+            (each, stored.id) for each in listed
+        }
 
 
 def test_a_reworded_claim_is_a_correction_and_another_claim_of_the_page_is_not(installation):
