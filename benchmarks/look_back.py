@@ -12,6 +12,8 @@ import random
 import time
 from pathlib import Path
 
+import numpy as np
+
 from detector.claims import ClaimIndex, Matcher
 from detector.claims.recipe.data import CachedModels, read_factchecks, text_of
 from detector.training.recipe.articles import records
@@ -31,6 +33,13 @@ from tests.support.installation import add_article, add_source, work_off
 DRAWN = 500
 
 
+class WithoutInference(CachedModels):
+    """Stance plays no part in what is found, and inference would take most of the time."""
+
+    def inference(self, pairs):
+        return np.zeros((len(pairs), 2))
+
+
 def add_factchecks(engine: MatchingEngine, rows: list[dict]) -> list[int]:
     """Store and encode the rows, and return their ids."""
     names = ("claim", "rating", "url", "title", "checker", "date", "lang", "claimant")
@@ -43,7 +52,7 @@ def add_factchecks(engine: MatchingEngine, rows: list[dict]) -> list[int]:
 
 
 def main(installation: Installation, folder: Path, cache: Path | None) -> None:
-    matcher = Matcher(CachedModels(cache=cache))
+    matcher = Matcher(WithoutInference(cache=cache))
     engine, source = MatchingEngine(installation.database, matcher), add_source(installation)
     linked = {
         add_article(installation, source, title=row.get("title"), body=row["text"]): row

@@ -6,6 +6,7 @@ docs/matching.md describes the folders. Embeddings are cached, so a second run t
 """
 
 import argparse
+import random
 from bisect import bisect
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -13,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from detector.claims import ALIKE, NEAR_CLAIM, Claim, Matcher, Stance, VectorIndex
-from detector.claims.matcher import SURE_ABROAD, THRESHOLD
+from detector.claims import ALIKE, NEAR_CLAIM, Claim, Matcher, Stance, VectorIndex, pairs
+from detector.claims.matcher import THRESHOLD
 from detector.claims.recipe import data
 from detector.claims.recipe.data import CachedModels, LinkedText, index_of, text_of
 from detector.claims.recipe.stances import labelled_pairs
@@ -24,6 +25,7 @@ from detector.training.recipe.articles import records
 from newswinnow.factchecks.ratings.sorting import sort_rating
 
 FALSE_MATCH_RATE = 0.01
+CLAIMS_AN_AGREEING_ARTICLE = 2
 
 
 def found(linked, results, threshold):
@@ -86,8 +88,10 @@ def translations(matcher, index, folder, threshold):
     linked = [LinkedText(text_of(row), {claim.id}) for row, claim in zip(rows, claims, strict=True)]
     results = matcher.match([each.text for each in linked], index)
     index.remove(claim.id for claim in claims)
-    for bar in threshold, THRESHOLD, SURE_ABROAD:
+    for bar in threshold, THRESHOLD:
         print(f"translations, above {bar:.3f}: found {np.mean(found(linked, results, bar)):.3f}")
+    share = np.mean([queued([result], each.claims) for each, result in zip(linked, results, strict=True)])
+    print(f"translations called repeats: {share:.3f}")
     by_language = defaultdict(list)
     for row, hit in zip(rows, found(linked, results, threshold), strict=True):
         by_language[row["lang"]].append(hit)
@@ -139,16 +143,29 @@ def fnc1(matcher, folder):
     articles = [
         each.keeping(each.side) for each in data.read_stances(folder, "test") if each.side != "discuss"
     ]
+    for each in articles:
+        if each.side == "agree":
+            random.Random(0).shuffle(each.claims)
+            del each.claims[CLAIMS_AN_AGREEING_ARTICLE:]
     labels, shipped = labelled_pairs(matcher.models, articles), matcher.heads
+    report_stances("by the cues alone", labels, shipped)
+    pairs.embed(matcher.models, [(pair.text, [pair.passage]) for pair in labels])
+    pairs.infer(matcher.models, list(labels))
+    report_stances("with inference", labels, shipped)
 
+
+def report_stances(method, labels, shipped):
     def stricter(step):
-        return replace(shipped, disputes=replace(shipped.disputes, bias=shipped.disputes.bias + step / 32))
+        return replace(
+            shipped, disputes=replace(shipped.disputes, bias=shipped.disputes.bias + step / 32 - 1)
+        )
 
     too_strict = bisect(
-        range(32), False, key=lambda n: stance_shares(labels, stricter(n), "agree")["repeats"] < 0.85
+        range(64), False, key=lambda n: stance_shares(labels, stricter(n), "agree")["repeats"] < 0.85
     )
     for name, heads in ("as shipped", shipped), ("at 85% of agreeing", stricter(too_strict - 1)):
-        print(f"FNC-1, {name}:", {side: stance_shares(labels, heads, side) for side in ("agree", "disagree")})
+        shares = {side: stance_shares(labels, heads, side) for side in ("agree", "disagree")}
+        print(f"FNC-1 {method}, {name}: {shares}")
 
 
 def main():

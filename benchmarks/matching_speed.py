@@ -20,7 +20,7 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from benchmarks.processes import megabytes
 from detector.claims import ClaimIndex, Matcher, VectorIndex
-from detector.claims.models import CROSS_ENCODER, SENTENCE_ENCODER, MatchingModels
+from detector.claims.models import CROSS_ENCODER, INFERENCE_MODEL, SENTENCE_ENCODER, MatchingModels
 from detector.claims.recipe import data
 from detector.claims.vectors import pack, unpack
 from detector.encoders.checkpoints import locate
@@ -31,19 +31,23 @@ LARGE_POOL, ARCHIVE, BATCH = 300_000, 500_000, 32
 
 
 class PeerModels(MatchingModels):
-    """Our matching on the same two networks, as sentence-transformers runs them."""
+    """Our matching on the same networks, as sentence-transformers runs them."""
 
     def __init__(self):
         self.encoder = SentenceTransformer(str(locate(SENTENCE_ENCODER)), device="cpu")
         self.reader = CrossEncoder(
             str(locate(CROSS_ENCODER)), device="cpu", activation_fn=torch.nn.Identity()
         )
+        self.inferrer = CrossEncoder(str(locate(INFERENCE_MODEL)), device="cpu").float()
 
     def encode(self, sentences):
         return self.encoder.encode(list(sentences), normalize_embeddings=True).reshape(-1, 384)
 
     def relevance(self, pairs):
         return self.reader.predict(list(pairs))
+
+    def inference(self, pairs):
+        return self.inferrer.predict(list(pairs), apply_softmax=True).reshape(-1, 3)[:, ::2]
 
 
 def plain_search(encoder, pool, texts):
@@ -131,6 +135,7 @@ def main():
     ours, peer = Matcher.load("cpu"), Matcher(PeerModels())
     for matcher in ours, peer:
         matcher.models.relevance([("a claim", "a passage")])
+        matcher.models.inference([("a passage", "a claim")])
     runs = {
         f"newswinnow, {len(small):,} fact-checks": lambda texts: ours.match(texts, small),
         f"newswinnow, {len(large):,} fact-checks": lambda texts: ours.match(texts, large),

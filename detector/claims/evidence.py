@@ -22,7 +22,7 @@ def of_words(text: ReadText, claim: ReadClaim) -> Evidence:
         "weight_in_three_sentences": math.log1p(near * sum(claim.weights.values())),
         "share_besides_names": _share(rest, text.places, spare=1),
         "title_share": _share(title, text.places),
-        "headline_share": _share(text.headline, claim.weights | title, spare=1),
+        "headline_share": _share(text.headline_weights, claim.weights | title, spare=1),
     }
 
 

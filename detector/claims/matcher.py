@@ -16,9 +16,10 @@ from detector.claims.values import Claim, ClaimMatch, MatchedText, NewsText, Sta
 from detector.claims.vectors import pack
 
 THRESHOLD = 0.5
-# A weaker match is worth showing, but not worth saying that the text repeats the claim. The bar is higher in
-# the claim's own language, where other news of the same event shares its words.
-SURE, SURE_ABROAD = 0.7, 0.6
+# Other news of a claim's subject scores high too. So a repeat needs more: its score, raised by entailment and
+# lowered by contradiction, must pass a bar. That is higher in the claim's language, where words are shared.
+_FOR_ENTAILMENT, _FOR_CONTRADICTION = 0.4, -0.6
+_SURE, _SURE_ABROAD = 0.8, 0.7
 _TEXTS_AT_ONCE = 64
 _MOST_EXAMINED = 10
 
@@ -58,14 +59,24 @@ class Matcher:
         for pair in sorted(shortlist, key=self._log_odds, reverse=True):
             if self._score(pair) > self.threshold or len(kept[pair.text]) < at_least:
                 kept[pair.text].append(pair)
+        pairs.infer(self.models, [pair for own in kept.values() for pair in own if self._may_repeat(pair)])
         return [MatchedText(tuple(map(self._describe, own)), pack(text.vector)) for text, own in kept.items()]
 
     def _describe(self, pair: Pair) -> ClaimMatch:
         start, end = pair.text.spans[pair.passage]
-        score, stance = self._score(pair), stance_of(pair, self.heads)
-        if stance == Stance.REPEATS and score < (SURE if pair.same_language else SURE_ABROAD):
+        stance = stance_of(pair, self.heads)
+        if stance == Stance.REPEATS and not self._is_sure(pair):
             stance = Stance.UNCLEAR
-        return ClaimMatch(pair.claim.claim.id, score, stance, start, end, pair.listed)
+        return ClaimMatch(pair.claim.claim.id, self._score(pair), stance, start, end, pair.listed)
+
+    def _may_repeat(self, pair: Pair) -> bool:
+        """Return whether a pair is worth inference, which costs as much as matching three articles."""
+        accepted = self._score(pair) > THRESHOLD and not pair.listed
+        return accepted and stance_of(pair, self.heads) == Stance.REPEATS
+
+    def _is_sure(self, pair: Pair) -> bool:
+        inferred = _FOR_ENTAILMENT * pair.entailed + _FOR_CONTRADICTION * pair.contradicted
+        return self._score(pair) + inferred > (_SURE if pair.same_language else _SURE_ABROAD)
 
     def _shortlist(self, text: ReadText, index: ClaimIndex, at_least: int) -> list[Pair]:
         odds = {

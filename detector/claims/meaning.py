@@ -25,6 +25,8 @@ class PairModels(Protocol):
 
     def relevance(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray: ...
 
+    def inference(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray: ...
+
 
 def vectors_of(models: PairModels, sentences: Sequence[tuple[str, str]]) -> list[np.ndarray]:
     """Return a vector of length 1 for each sentence, given with its language, or zeros for an empty one.

@@ -1,7 +1,7 @@
-"""The two networks of matching: one turns a sentence into a vector, and one reads a claim with a passage."""
+"""The networks of matching: a sentence encoder, a cross-encoder for relevance, and one for inference."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +9,14 @@ import numpy as np
 import torch
 import transformers
 from safetensors.numpy import load_file
+from tokenizers import Tokenizer
 
 from detector.claims import shipped
 from detector.claims.packing import token_states
 from detector.claims.vectors import WIDTH, unit
 from detector.encoders import EncoderSpec
 from detector.encoders.checkpoints import locate
-from detector.encoders.devices import choose_device
+from detector.encoders.devices import choose_device, failures_of
 from detector.encoders.layers import load_network, load_tokenizer, pinned
 from detector.encoders.runtime import accelerate
 
@@ -33,11 +34,17 @@ CROSS_ENCODER = EncoderSpec(
     int8=True,
     model_type="xlm-roberta",
 )
-_LONGEST_CONTEXT = 160
+INFERENCE_MODEL = EncoderSpec(
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    int8=True,
+    model_type="deberta-v2",
+)
+_LONGEST_CONTEXT, _LONGEST_PREMISE = 160, 201
 
 
 class MatchingModels:
-    """Both networks on one device. They have the same vocabulary, and share the 250 MB of its tokenizer."""
+    """The networks on one device. The first two have one vocabulary, and share its tokenizer's 250 MB."""
 
     def __init__(self, device: str = "auto", encoders: Path | None = None) -> None:
         self._device, self._encoders = choose_device(device), encoders
@@ -46,10 +53,7 @@ class MatchingModels:
         self._encoder = load_network(SENTENCE_ENCODER, folder, self._device)
         self.spec = pinned(SENTENCE_ENCODER, folder, self._encoder, tokenizer.model_max_length)
         accelerate(self._encoder, int8=SENTENCE_ENCODER.int8)
-        self._tokenizer = tokenizer.backend_tokenizer
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # "</s>" in an article is text, not a command.
+        self._tokenizer = _plain(tokenizer)
 
     @cached_property
     def _whitening(self) -> dict[str, np.ndarray]:
@@ -65,8 +69,10 @@ class MatchingModels:
     def encode(self, sentences: Sequence[str]) -> np.ndarray:
         """Return the encoder's own vector of each sentence, at length 1."""
         vectors = np.empty((len(sentences), WIDTH), np.float32)
-        for number, states in token_states(self._encoder, [self._tokens(each) for each in sentences]):
-            vectors[number] = states.mean(0).numpy()
+        tokens = [_tokens(self._tokenizer, sentence) for sentence in sentences]
+        with failures_of(self._device):
+            for number, states in token_states(self._encoder, tokens):
+                vectors[number] = states.mean(0).numpy()
         return unit(vectors)
 
     @torch.inference_mode()
@@ -74,26 +80,56 @@ class MatchingModels:
         """Return the cross-encoder's log odds that each passage bears on the claim before it."""
         if not pairs:
             return np.empty(0, np.float32)
-        reader, config = self._reader, self._reader.config
+        reader, config, cut = self._reader, self._reader.config, partial(_tokens, self._tokenizer)
         tokens = [
-            [*self._tokens(claim), config.eos_token_id, *self._tokens(text, _LONGEST_CONTEXT)[1:]]
-            for claim, text in pairs
+            [*cut(claim), config.eos_token_id, *cut(text, _LONGEST_CONTEXT)[1:]] for claim, text in pairs
         ]
         firsts = torch.empty(len(pairs), 1, config.hidden_size)
-        for number, states in token_states(reader.base_model, tokens, config.pad_token_id + 1):
-            firsts[number] = states[0]
-        return reader.classifier(firsts.to(reader.device, reader.dtype))[:, 0].float().cpu().numpy()
+        with failures_of(self._device):
+            for number, states in token_states(reader.base_model, tokens, config.pad_token_id + 1):
+                firsts[number] = states[0]
+            return reader.classifier(firsts.to(reader.device, reader.dtype))[:, 0].float().cpu().numpy()
+
+    @torch.inference_mode()
+    def inference(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """Return the probabilities that each premise entails, and that it contradicts, its hypothesis."""
+        found = np.empty((len(pairs), 2), np.float32)
+        for number, (premise, hypothesis) in enumerate(pairs):
+            network, tokenizer = self._inferrer
+            ids = _tokens(tokenizer, premise, _LONGEST_PREMISE) + _tokens(tokenizer, hypothesis)[1:]
+            with failures_of(self._device):
+                [logits] = network(torch.tensor([ids], device=self._device)).logits
+                entailed, _, contradicted = logits.float().softmax(0).tolist()
+            found[number] = entailed, contradicted
+        return found
 
     @cached_property
     def _reader(self) -> Any:
         """The cross-encoder, which is not needed until a text comes near a claim."""
-        folder = locate(CROSS_ENCODER, self._encoders)
-        reader = load_network(
-            CROSS_ENCODER, folder, self._device, kind=transformers.AutoModelForSequenceClassification
-        )
-        accelerate(reader, int8=CROSS_ENCODER.int8)
-        return reader
+        return self._classifier(CROSS_ENCODER, locate(CROSS_ENCODER, self._encoders))
 
-    def _tokens(self, text: str, most: int = SENTENCE_ENCODER.max_tokens) -> list[int]:
-        *ids, end = self._tokenizer.encode(text).ids
-        return [*ids[: most - 1], end]
+    @cached_property
+    def _inferrer(self) -> tuple[Any, Tokenizer]:
+        """The inference model and its tokenizer, which are not needed until a text may repeat a claim."""
+        folder = locate(INFERENCE_MODEL, self._encoders)
+        return self._classifier(INFERENCE_MODEL, folder), _plain(load_tokenizer(folder))
+
+    def _classifier(self, spec: EncoderSpec, folder: Path) -> Any:
+        kind = transformers.AutoModelForSequenceClassification
+        network = load_network(spec, folder, self._device, kind=kind)
+        accelerate(network, int8=spec.int8)
+        return network
+
+
+def _plain(loaded: transformers.PreTrainedTokenizerBase) -> Tokenizer:
+    """Return the tokenizer's core, set to neither pad nor cut."""
+    tokenizer = loaded.backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # "</s>" in an article is text, not a command.
+    return tokenizer
+
+
+def _tokens(tokenizer: Tokenizer, text: str, most: int = SENTENCE_ENCODER.max_tokens) -> list[int]:
+    *ids, end = tokenizer.encode(text).ids
+    return [*ids[: most - 1], end]

@@ -1,4 +1,4 @@
-"""Pair texts with the claims that they may be about, and gather the evidence in two rounds."""
+"""Pair texts with the claims that they may be about, and gather the evidence from the cheapest on."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -23,13 +23,15 @@ _RESTATING = 0.65
 
 @dataclass(eq=False)
 class Pair:
-    """A text, a claim with its vector, and the evidence so far."""
+    """A text, a claim with its vector, and the evidence so far. `infer` sets the two probabilities."""
 
     text: ReadText
     claim: ReadClaim
     vector: np.ndarray
     listed: bool = False
     evidence: dict[str, float] = field(default_factory=dict)
+    entailed: float = 0.0
+    contradicted: float = 0.0
 
     @property
     def same_language(self) -> bool:
@@ -98,8 +100,8 @@ def candidates(text: ReadText, index: ClaimIndex) -> list[Pair]:
         found += index.by_meaning(pack(vector), _BY_MEANING)
     distinct = {claim.id: (claim, vector) for claim, vector in found}.values()
     pairs = [
-        Pair(text, ReadClaim(claim), unpack([vector])[0], listed=place < len(listed))
-        for place, (claim, vector) in enumerate(distinct)
+        Pair(text, ReadClaim(claim), unpack([vector])[0], listed=(claim, vector) in listed)
+        for claim, vector in distinct
     ]
     for pair in pairs:
         pair.evidence = evidence.of_names(text, pair.claim) | evidence.of_lead(text, pair.vector)
@@ -115,3 +117,15 @@ def examine(models: PairModels, pairs: Sequence[Pair]) -> None:
     for pair, relevance in zip(pairs, relevances, strict=True):
         best = max(float(pair.text.vectors[pair.passage] @ pair.vector), pair.evidence["lead_best"])
         pair.evidence |= {"relevance": float(relevance), "best": best, "restated": max(best - _RESTATING, 0)}
+
+
+def infer(models: PairModels, pairs: Sequence[Pair]) -> None:
+    """Add the dearest evidence: whether each text and its claim entail or contradict each other.
+
+    The passage is read as the claim's premise, and the claim as the headline's. A checker's wording often has
+    details that the passage lacks, and a debunk often restates the claim below a headline that rejects it.
+    """
+    forward = models.inference([(pair.context(), pair.claim.text) for pair in pairs])
+    backward = models.inference([(pair.claim.text, pair.text.headline) for pair in pairs])
+    for pair, one, other in zip(pairs, forward, backward, strict=True):
+        pair.entailed, pair.contradicted = ((one + other) / 2).tolist()

@@ -43,7 +43,8 @@ class ReadText:
             for term in words.terms(sentence):
                 self.places[term].append(place)
         self.lead = self.opening(_SENTENCES_IN_LEAD)
-        self.headline = words.weigh(self.sentences[min(self.lead, default=0)], self.language)
+        self.headline = self.sentences[min(self.lead, default=0)]
+        self.headline_weights = words.weigh(self.headline, self.language)
 
     def opening(self, count: int) -> list[int]:
         """Return the places of the title and of the first `count` sentences of prose."""

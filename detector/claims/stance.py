@@ -31,7 +31,7 @@ def stance_of(pair: Pair, heads: Heads) -> Stance:
 
 
 def stance_evidence(pair: Pair, probe: list[float]) -> Evidence:
-    """Return the measures of a text's cues, beyond those of the claim's own wording."""
+    """Return the measures of a text's cues, beyond those of the claim's own wording, and of inference."""
     text, passage = pair.text, pair.passage
     own, cues = _cues_of(pair, probe)
     beyond = np.maximum(cues - own, 0)
@@ -50,6 +50,7 @@ def stance_evidence(pair: Pair, probe: list[float]) -> Evidence:
             own[DOUBTS].any() and text.language in WITH_CUES and not cues[:, DOUBTS].any()
         ),
         "contradiction": float(likeness[passage] ** 2 * _contradicts(pair, passage, own)),
+        "inferred_contradiction": max(pair.contradicted - pair.entailed, 0),
         "hearsay": _density(hearsay),
         "hearsay_in_passage": math.log1p(hearsay[sorted({*text.lead[:1], passage})].sum()),
         "only_asks": float(beyond[stating or [passage], QUESTION].all()),

@@ -18,6 +18,10 @@ class StandInModels:
     def relevance(self, pairs):
         return np.array([20 * np.dot(*self.embed(pair)) - 8 for pair in pairs])
 
+    def inference(self, pairs):
+        """Leans a little toward entailment, and leaves contradiction to the cues."""
+        return np.tile([0.25, 0], (len(pairs), 1))
+
     def _in_english(self, sentence):
         return " ".join(self.dictionary.get(term, term) for term in words.terms(sentence))
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from detector.claims import Claim, ClaimIndex, Matcher, NewsText
-from detector.claims.models import CROSS_ENCODER, MatchingModels
+from detector.claims.models import CROSS_ENCODER, INFERENCE_MODEL, MatchingModels
 from detector.claims.vectors import WIDTH, unit
 from detector.disk_cache import cached, user_cache
 from detector.encoders import EncoderSpec
@@ -73,9 +73,17 @@ class CachedModels(MatchingModels):
         return unit(self._through("embeddings", self.spec, sentences, super().encode).reshape(-1, WIDTH))
 
     def relevance(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        return self._pairs_through("relevance", CROSS_ENCODER, pairs, super().relevance)
+
+    def inference(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        return self._pairs_through("inference", INFERENCE_MODEL, pairs, super().inference).reshape(-1, 2)
+
+    def _pairs_through(
+        self, name: str, spec: EncoderSpec, pairs: Sequence[tuple[str, str]], read: Callable[..., np.ndarray]
+    ) -> np.ndarray:
         keys = ["\n".join(pair) for pair in pairs]
-        by_key, read = dict(zip(keys, pairs, strict=True)), super().relevance
-        return self._through("relevance", CROSS_ENCODER, keys, lambda new: read([by_key[key] for key in new]))
+        by_key = dict(zip(keys, pairs, strict=True))
+        return self._through(name, spec, keys, lambda new: read([by_key[key] for key in new]))
 
     def _through(
         self, name: str, spec: EncoderSpec, keys: Sequence[str], compute: Callable[[list[str]], np.ndarray]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -21,6 +22,8 @@ _REPORTS = ["hearsay", "hearsay_in_passage"]
 # The shares of agreeing articles that may be taken for doubting and for reporting ones.
 _TAKEN_FOR_DOUBT, _TAKEN_FOR_REPORT = 0.105, 0.025
 _PLAIN_SENTENCES_TAKEN_FOR_VERDICTS = 0.01
+# Inference only follows where the cues find no doubt, so its weight is not fitted with theirs.
+_INFERRED = {"inferred_contradiction": 2.0}
 
 
 def labelled_pairs(models: PairModels, articles: Sequence[LabelledStances]) -> dict[Pair, str]:
@@ -59,4 +62,6 @@ def fit_stances(labels: dict[Pair, str], probe: list[float]) -> tuple[Regression
         head = fit([evidence[pair] for pair in own], [labels[pair] == label for pair in own], names, votes)
         return passing(head, [head(evidence[pair]) for pair in agreeing], share, votes[: len(agreeing)])
 
-    return against("disagree", _DISPUTES, _TAKEN_FOR_DOUBT), against("discuss", _REPORTS, _TAKEN_FOR_REPORT)
+    disputes = against("disagree", _DISPUTES, _TAKEN_FOR_DOUBT)
+    reports = against("discuss", _REPORTS, _TAKEN_FOR_REPORT)
+    return replace(disputes, weights=disputes.weights | _INFERRED), reports

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from detector.claims import Claim, ClaimIndex, MatchedText, Matcher, NewsText
-from detector.errors import DetectorError
+from detector.errors import DetectorError, DeviceFailure
 from newswinnow.errors import Unavailable
 from newswinnow.factchecks.factcheck import StoredFactCheck
 from newswinnow.factchecks.matching.neighbours import ArticleNeighbours
@@ -77,5 +77,7 @@ def _needing_models() -> Iterator[None]:
     """Make jobs wait, rather than fail, while a model cannot be had."""
     try:
         yield
+    except DeviceFailure:
+        raise  # Waiting would not mend it, so it ends the worker.
     except DetectorError as error:
         raise Unavailable(f"Matching waits for its encoder. {error}") from error

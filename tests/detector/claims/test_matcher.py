@@ -2,6 +2,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -61,6 +62,31 @@ def test_a_repeat_needs_a_higher_score_in_the_claims_own_language(text, odds, st
     matcher = Matcher(MATCHER.models, replace(MATCHER.heads, words=fixed, meaning=fixed))
     [matched] = matcher.match([NewsText(text)], index_of(BALLOTS), at_least=1)
     assert [match.stance for match in matched.matches] == [stance]
+
+
+@pytest.mark.parametrize(
+    ("odds", "entailed", "contradicted", "stance"),
+    [
+        (0.2, 0.9, 0.0, Stance.REPEATS),
+        (1.0, 0.0, 0.0, Stance.UNCLEAR),
+        (5.0, 0.0, 0.0, Stance.REPEATS),
+        (5.0, 0.0, 0.5, Stance.UNCLEAR),
+        (5.0, 0.0, 1.0, Stance.DISPUTES),
+    ],
+)
+def test_inference_settles_a_likely_repeat(monkeypatch, odds, entailed, contradicted, stance):
+    monkeypatch.setattr(
+        MATCHER.models, "inference", lambda pairs: np.tile([entailed, contradicted], (len(pairs), 1))
+    )
+    matcher = Matcher(MATCHER.models, replace(MATCHER.heads, words=Regression({}, odds)))
+    [matched] = matcher.match([NewsText(HOAX)], index_of(BALLOTS))
+    assert [match.stance for match in matched.matches] == [stance]
+
+
+def test_an_address_that_is_listed_twice_makes_no_other_claim_an_appearance():
+    listing = replace(WOMBATS, appearances=("https://example.com/a", "http://www.example.com/a/"))
+    found = matches(NewsText(HOAX, url="https://example.com/a"), index_of(listing, BALLOTS))
+    assert {match.claim: match.listed for match in found} == {"wombats": True, "ballots": False}
 
 
 def test_an_article_on_the_same_subject_is_no_match():

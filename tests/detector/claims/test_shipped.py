@@ -43,6 +43,27 @@ def test_other_news_on_a_claims_subject_is_not_matched(matcher, index):
     assert not [each.matches for each in matcher.match(texts, index) if each.matches]
 
 
+@pytest.mark.parametrize(
+    ("claim", "written"),
+    [
+        (
+            "Lisbon's water company is adding sedatives to the tap water.",
+            "Lisbon's tap water is free of sedatives, tests show | Three laboratories looked for sedatives "
+            "in Lisbon's tap water this week and found it clean. The water company adds only chlorine.",
+        ),
+        (
+            "El alcalde de Sevilla fue detenido por robar vacunas de un hospital.",
+            "Borgmesteren i Sevilla er ikke blevet anholdt for at stjæle vacciner fra et hospital.",
+        ),
+    ],
+)
+def test_a_debunk_without_any_listed_cue_is_no_repeat(matcher, claim, written):
+    claims, index = [Claim(1, claim)], ClaimIndex()
+    index.add(claims, matcher.encode_claims(claims))
+    [match] = matcher.match([text_of(written)], index)[0].matches
+    assert match.stance == Stance.DISPUTES
+
+
 def test_a_translation_is_alike_and_another_story_is_not(matcher):
     ballots = CASES["ballots"]
     texts = ballots["repeats"][0], ballots["repeats"][3], ballots["unrelated"][0]
