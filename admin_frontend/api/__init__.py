@@ -5,7 +5,7 @@ from typing import Any
 
 from apiflask import APIFlask
 from flask import Request, request
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from admin_frontend.access import API
 from admin_frontend.api import (
@@ -64,7 +64,8 @@ def _check_json() -> None:
         parsed = from_json(body, allow_inf_nan=False)
     except ValueError as error:
         raise InvalidInput(f"The body is not JSON: {error}.") from None
-    if not isinstance(parsed, dict) or _ESCAPED_NUL.search(body):
+    # `seen` is only compared, so it may hold whatever its schema allows.
+    if not isinstance(parsed, dict) or _ESCAPED_NUL.search(to_json(parsed | {"seen": None})):
         raise InvalidInput("The body must be a JSON object, without NUL characters.")
     if len(parsed) > MAX_FIELDS:
         raise InvalidInput(f"The JSON object has more than {MAX_FIELDS} fields.")

@@ -89,6 +89,11 @@ def test_a_body_that_is_not_a_plain_json_object_is_refused(api, body):
     assert "JSON" in answer["error"]["message"]
 
 
+def test_what_was_seen_may_hold_any_character(api):
+    api("POST", "/lists", 201, json={"name": "Local"})
+    api("PATCH", "/lists/1", 409, json={"name": "Regional", "seen": {"name": "\0"}})
+
+
 def test_errors_have_one_shape(app, api):
     errors = [
         api("GET", "/articles?q=(a", 400),
