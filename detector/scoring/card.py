@@ -19,7 +19,7 @@ def model_card(model: Model, version: str) -> str:
         f"| {name} | {', '.join(f'{label} {count:,}' for label, count in counts.items())} |"
         for name, counts in model.corpora.items()
     ]
-    groups = sorted(set(model.held_out.languages))
+    groups = sorted(set(model.held_out.languages) & {"", *model.scope.languages})
     thresholds = [
         f"| {language or 'all'} | {model.held_out.credible_in(language).sum():,} | "
         + " | ".join(f"{expit(model.threshold(rate, language)):.3f}" for rate in _FALSE_ALARM_RATES)

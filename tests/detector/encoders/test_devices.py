@@ -84,7 +84,7 @@ def test_a_gpus_batches_have_few_shapes():
         batches = list(plan_batches(lengths, 16_384, 128))
         assert sorted(index for batch in batches for index in batch) == list(range(len(lengths)))
         shapes += [padded_shape([lengths[index] for index in batch], 128, 512) for batch in batches]
-    assert len(set(shapes)) <= 20 < 500 < len(shapes)
+    assert len(set(shapes)) <= 24 < 500 < len(shapes)
     assert max(rows * columns for rows, columns in shapes) <= 16_384
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from detector import Detector, DetectorError, Status
+from detector import Detector, DetectorError, DeviceFailure, Status
 from detector.corpora import Corpus, Example
 from detector.encoders import Encoder
 from detector.members.committee import Committee
@@ -67,6 +67,15 @@ def test_a_missing_encoder_holds_up_no_other_language(multilingual_folder, tmp_p
         assert german.model != detector.version
     [warning] = caplog.messages
     assert "could not be loaded" in warning
+
+
+def test_a_device_that_breaks_under_the_companion_is_no_missing_encoder(detector, monkeypatch):
+    def fail(*given):
+        raise DeviceFailure("It broke.")
+
+    monkeypatch.setattr("detector.encoders.encoder.load_network", fail)
+    with pytest.raises(DeviceFailure):
+        detector.score([foreign_article("de", "credible")])
 
 
 def test_trusted_texts_set_one_languages_threshold(detector):
