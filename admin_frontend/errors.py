@@ -43,9 +43,10 @@ _PLAINER = {
 @contextmanager
 def form_errors(*also: type[NewswinnowError]) -> Iterator[None]:
     """Keep what was wrong for `render`, which shows the form again as it was filled in."""
+    kept: tuple[type[NewswinnowError], ...] = (InvalidInput, TooManyAttempts, *also)
     try:
         yield
-    except (InvalidInput, TooManyAttempts, *also) as error:
+    except kept as error:
         g.problem = error
 
 

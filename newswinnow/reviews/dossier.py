@@ -92,7 +92,7 @@ def get(database: Database, article_id: int) -> Dossier:
             for find in (edit_since_review, rewrite_since_dismissal)
         )
         since_review, since_dismissal = (
-            edit and _diff(connection, article_id, edit.version, article.version) for edit in edits
+            _diff(connection, article_id, edit.version, article.version) if edit else None for edit in edits
         )
         return Dossier(
             article,
