@@ -84,7 +84,7 @@ def fill_from_feed(article: Article, item: Article) -> Article:
             links=item.links,
             next_page=None,
         )
-    if item.published and article.published_from in _WEAK_PLACES:
+    if item.published and may_need_date(article):
         article = replace(article, published=item.published, published_from=item.published_from)
     return replace(article, title=article.title or item.title, authors=article.authors or item.authors)
 
@@ -92,6 +92,10 @@ def fill_from_feed(article: Article, item: Article) -> Article:
 def may_need_text(page: Article) -> bool:
     """Return whether a feed's text could be better than the page's."""
     return page.kind is not PageKind.ARTICLE or len(page.body) < BRIEF
+
+
+def may_need_date(page: Article) -> bool:
+    return page.published_from in _WEAK_PLACES
 
 
 def _is_text(block: Block) -> bool:

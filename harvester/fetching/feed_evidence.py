@@ -7,12 +7,19 @@ from harvester.article import Article, PageKind
 from harvester.errors import HarvesterError
 from harvester.extraction import extract_feed_item, fill_from_feed
 from harvester.extraction.body.content import MAX_LINKS
-from harvester.extraction.feeds import may_need_text
+from harvester.extraction.feeds import may_need_date, may_need_text
 from harvester.options import Source
 from harvester.results import FeedItem, FetchedPage, Link, Outcome
 from harvester.urls import address_in_feed, clean_url, same_site, site_of, url_key
 
 _NOT_THE_SOURCES = (Outcome.EXCLUDED, Outcome.OFF_SITE, Outcome.REFUSED_ADDRESS)
+
+
+def has_more_to_say(item: FeedItem, article: Article | None) -> bool:
+    """Return whether the item is worth reading, which it seldom is beside a whole article."""
+    if article is None or may_need_text(article) or (item.published and may_need_date(article)):
+        return True
+    return bool((item.title and not article.title) or (item.authors and not article.authors))
 
 
 def with_feed_evidence(

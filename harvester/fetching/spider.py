@@ -15,7 +15,7 @@ from harvester.discovery.scope import check_asked, check_served, is_own, ruled_o
 from harvester.extraction import MAX_ARTICLE_PAGES, join_pages
 from harvester.extraction.kinds.removal_notices import is_removal_notice
 from harvester.fetching.errors import FetchError, blocked
-from harvester.fetching.feed_evidence import with_feed_evidence
+from harvester.fetching.feed_evidence import has_more_to_say, with_feed_evidence
 from harvester.fetching.requests import render_request, web_request
 from harvester.fetching.responses import as_served, extract_response, is_html
 from harvester.options import Render, Source
@@ -63,7 +63,7 @@ class ArticleSpider(Spider):
                 break  # the article stays partial
             joined = join_pages(page.article, self._article)
             page = replace(page, article=joined, responses=(*page.responses, self._served))
-        if link.item:
+        if link.item and has_more_to_say(link.item, page.article):
             page = await asyncio.to_thread(with_feed_evidence, page, self._article, link, self._source)
         yield page
 
