@@ -98,6 +98,6 @@ class ClaimIndex:
 
 
 def _address_key(url: str) -> str:
-    return _ADDRESS.sub(lambda found: found[1].lower() + found[2], url.strip().partition("#")[0], 1).rstrip(
-        "/"
-    )
+    """Return an address without its scheme, `www.`, fragment and final slash."""
+    page = url.strip().partition("#")[0]
+    return _ADDRESS.sub(lambda found: found[1].lower() + found[2], page, 1).rstrip("/")

@@ -14,6 +14,7 @@ class Priority(IntEnum):
 
     NEW = 0
     LAST_TURN = 100
+    LOOK_BACK = 500  # stored articles that a fresh fact-check may concern
     BACKGROUND = 1000  # backfills, imports, rescoring
 
 

@@ -10,19 +10,22 @@ from datetime import datetime
 from itertools import combinations
 
 from detector.claims import NEAR_CLAIM, key_words
+from newswinnow.factchecks.factcheck import Provenance
 from newswinnow.factchecks.matching.engine import MatchingEngine, claim_of
 from newswinnow.factchecks.matching.match import LOOK_BACK
 from newswinnow.factchecks.matching.store import addresses, article_vectors, matches, serials
 from newswinnow.factchecks.matching.store.claim_vectors import EncodedClaim
 from newswinnow.factchecks.matching.word_queries import having
+from newswinnow.jobs.job import Priority
 from newswinnow.jobs.store import backlog
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind
 from newswinnow.search.index import Index, Order
 from newswinnow.search.query import And, Or, Range
 
-FEW_ARTICLES = 200  # so few are all matched again
-_ARTICLES_A_CLAIM = 2  # and so are more, if picking for each of many claims would reach most of them anyway
+# Up to this many articles are all matched again, or this many for each waiting claim, whose picks would reach
+# most of them anyway.
+FEW_ARTICLES, _ARTICLES_A_CLAIM = 200, 2
 FIRST_DEPTH, _DEPTH_A_MATCH, _DEEPEST = 10, 3, 5000
 _KEY_WORDS, _WORDS_SHARED = 5, 3
 
@@ -42,17 +45,19 @@ def look_back(engine: MatchingEngine, index: Index, claims: Sequence[EncodedClai
             picked[factcheck_id].append(article_id)
         few = max(FEW_ARTICLES, _ARTICLES_A_CLAIM * backlog.unfinished(connection, JobKind.FACTCHECK, now()))
         recent = article_vectors.not_compared(connection, newest, since, few + 1)
-    if len(recent) > few:
-        recent = []
-        for claim in claims:
+    all_again = len(recent) <= few
+    for claim in claims:
+        if not all_again or _priority(claim) < Priority.BACKGROUND:
             own = picked[claim.factcheck.id]
             depth = min(FIRST_DEPTH + _DEPTH_A_MATCH * len(own), _DEEPEST)
             own += likeliest(engine, index, claim, since, depth)
     with database.write() as connection:
         serials.take(connection)  # whose lock keeps this from crossing a worker that saves the same articles
-        article_vectors.match_again(connection, recent, newest)
+        article_vectors.match_again(connection, recent if all_again else [], newest)
         for claim in claims:
-            article_vectors.match_again(connection, picked[claim.factcheck.id], claim.serial)
+            article_vectors.match_again(
+                connection, picked[claim.factcheck.id], claim.serial, _priority(claim)
+            )
 
 
 def likeliest(
@@ -71,3 +76,8 @@ def likeliest(
         query = And((some, Range("seen", since.timestamp(), None)))
         found += [hit.id for hit in index.find(query, Order.RELEVANCE, depth)]
     return found
+
+
+def _priority(claim: EncodedClaim) -> Priority:
+    """An import's articles can take hours, so those of the desk's and the checkers' new claims go first."""
+    return Priority.BACKGROUND if claim.factcheck.provenance is Provenance.IMPORT else Priority.LOOK_BACK

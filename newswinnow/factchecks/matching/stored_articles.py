@@ -47,7 +47,7 @@ def match_articles(engine: MatchingEngine, ids: Sequence[int]) -> None:
         article_vectors.save(connection, [(article, result.vector) for article, result in done], serial)
         new = matches.replace(connection, [(article, result.matches) for article, result in done])
         fruitful = {factcheck_id for article_id, factcheck_id in new if article_id in matched_before}
-        announce(connection, Event.LOOK_BACK_MATCHED, fruitful, Priority.BACKGROUND)
+        announce(connection, Event.LOOK_BACK_MATCHED, fruitful, Priority.LOOK_BACK)
     _note_similar(engine, done)
 
 

@@ -14,6 +14,7 @@ def described(database: Database, text: NewsText, found: Sequence[ClaimMatch]) -
     with database.read() as connection:
         checks = factchecks.load(connection, [int(each.claim) for each in found])
     by_checker = any(each.url and address_key(each.url) == text.url for each in checks.values())
+    paired = [(each, checks[int(each.claim)]) for each in found]
     return [
         Match(
             factcheck=factcheck,
@@ -25,6 +26,6 @@ def described(database: Database, text: NewsText, found: Sequence[ClaimMatch]) -
             start=each.start,
             end=each.end,
         )
-        for each in found
-        if (stance := standing_stance(each.stance, factcheck := checks[int(each.claim)], by_checker))
+        for each, factcheck in paired
+        if (stance := standing_stance(each.stance, factcheck, by_checker))
     ]

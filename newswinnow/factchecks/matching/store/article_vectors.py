@@ -33,13 +33,21 @@ def save(connection: Connection, encoded: Sequence[tuple[StoredArticle, bytes]],
         match_again(connection, [article.id for article, _ in encoded], looked_back)
 
 
-def match_again(connection: Connection, article_ids: Sequence[int], serial: int) -> None:
-    """Queue those of the articles that have not met the claim with this serial, and do not wait already."""
+def match_again(
+    connection: Connection, article_ids: Sequence[int], serial: int, priority: Priority = Priority.BACKGROUND
+) -> None:
+    """Queue those of the articles that have not met the claim with this serial.
+
+    One that waits already has no serial, and is queued again only to move it ahead of the background.
+    """
+    unmet = _vectors.compared < serial
+    if priority < Priority.BACKGROUND:
+        unmet |= _vectors.compared.is_(None)
     marked = update(article_vectors).values(compared=None).returning(_vectors.article_id)
     for start in range(0, len(article_ids), _AT_ONCE):
         among = _vectors.article_id.in_(article_ids[start : start + _AT_ONCE])
-        due = connection.scalars(marked.where(among, _vectors.compared < serial)).all()
-        announce(connection, Event.MATCHES_OUTDATED, due, Priority.BACKGROUND)
+        due = connection.scalars(marked.where(among, unmet)).all()
+        announce(connection, Event.MATCHES_OUTDATED, due, priority)
 
 
 def not_compared(connection: Connection, serial: int, since: datetime, limit: int) -> Sequence[int]:

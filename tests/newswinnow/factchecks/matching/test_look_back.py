@@ -9,13 +9,14 @@ from detector.claims import Matcher
 from detector.errors import DetectorError
 from newswinnow.articles.store import retention
 from newswinnow.errors import Unavailable
-from newswinnow.factchecks.factcheck import FactCheck
+from newswinnow.factchecks.factcheck import FactCheck, Provenance
 from newswinnow.factchecks.matching import backfill, look_back, neighbours
 from newswinnow.factchecks.matching.backfill import VectorBackfill
 from newswinnow.factchecks.matching.engine import MatchingEngine, load_engine
 from newswinnow.factchecks.matching.store import article_vectors
 from newswinnow.factchecks.matching.stored_articles import match_articles
 from newswinnow.factchecks.store import saving
+from newswinnow.jobs.job import Priority
 from newswinnow.jobs.store import backlog, leases
 from newswinnow.pipeline.events import JobKind
 from newswinnow.pipeline.tasks.match import ArticleMatching, ClaimMatching
@@ -82,6 +83,22 @@ def test_an_import_matches_each_article_once_more_and_behind_new_ones(
 
     assert times_matched == {**dict.fromkeys(stored, 2), live: 1}
     assert found(matching_here, "debunked:true") == {stored[0]}
+
+
+def test_the_desks_claim_finds_its_articles_ahead_of_an_imports(matching):
+    add_article(matching)
+    hoax = add_hoax(matching)
+    match_all(matching)
+    add_factcheck(matching, claim="A comet will hit the moon.", url="https://c.example/comet")
+    work_off(matching, JobKind.FACTCHECK)
+
+    add_factcheck(matching, Provenance.DESK)
+    work_off(matching, JobKind.FACTCHECK)
+    with matching.database.read() as connection:
+        waiting = tables.jobs.select().where(tables.jobs.c.kind == JobKind.MATCH).order_by("priority", "id")
+        first, second = connection.execute(waiting)
+    assert first.subject == hoax
+    assert Priority.LAST_TURN < first.priority < second.priority
 
 
 def test_a_claim_that_comes_while_an_article_is_being_matched_is_not_missed(matching, monkeypatch):
