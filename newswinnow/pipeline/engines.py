@@ -1,5 +1,6 @@
 """What the tasks of one worker share: a crawler, a detector and a matcher, each loaded at first need."""
 
+import gc
 import threading
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,8 @@ class Engines:
             if self._harvester is None:
                 from harvester import Harvester
 
+                # By default, collecting the objects of hundreds of waiting runs takes an eighth of a crawl.
+                gc.set_threshold(10_000, 5, 5)
                 settings, database = self._installation.settings, self._installation.database
                 try:
                     self._harvester = Harvester(settings.harvester_options(), SharedLedger(database))

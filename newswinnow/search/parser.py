@@ -30,7 +30,7 @@ _GRAMMAR = r"""
     _OR.3: /OR(?![^\s("])/
     _AND.3: /AND(?![^\s("])/
     NOT.3: /NOT(?![^\s("])|-(?=[^\s)-])/
-    FIELD.2: /(?i:{fields}):/
+    FIELD.2: /(?ai:{fields}):/
     BETWEEN.1: /\[ *[^\s\]]+ +(?i:TO) +[^\s\]]+ *\]/
     QUOTED: /"[^"]*"\*?/
     WORD: /[^\s()"]+/

@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from detector.text.words import located_words, words
@@ -87,6 +87,7 @@ _PIECES += [
 ]
 
 
+@example("tİtle:a")
 @settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=3), max_size=8).map("".join))
 def test_any_text_gives_hits_or_a_message(one_machine, text):
