@@ -10,13 +10,18 @@ import gzip
 import hashlib
 import json
 import runpy
+import subprocess
+import sys
+import tempfile
+import time
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 import trafilatura
 
-from benchmarks.processes import own_cpu_seconds
+from benchmarks.processes import cpu_seconds, own_cpu_seconds
 from harvester import extract
 
 FIELDS = ("body", "snippet", "title", "date", "authors")
@@ -79,6 +84,33 @@ def print_speed(name, count, seconds):
     print(f"{name:12} pages for each CPU-second {mine:.0f} ({theirs:.1f}): {mine / theirs:.1f}x")
 
 
+def command_seconds(*command):
+    """The CPU-seconds of a command and its children, from its start, read every 20 ms until it ends."""
+    process, seconds = subprocess.Popen(command, stdout=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        with suppress(OSError):  # a child may end while it is read
+            seconds = max(seconds, cpu_seconds(process.pid))
+        time.sleep(0.02)
+    if process.returncode:
+        sys.exit(f"{command[2]} failed.")
+    return seconds
+
+
+def run_commands(pages):
+    """Each side's CPU-seconds for a folder of the pages, on the command line."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as out:
+        files = [Path(folder, f"{number}.html") for number in range(len(pages))]
+        for file, (html, _) in zip(files, pages, strict=True):
+            file.write_bytes(html)
+        options = ("--json", "--with-metadata", "--no-comments", "--parallel", "1")
+        return {
+            ours: command_seconds(sys.executable, "-m", "newswinnow", "extract", *files),
+            peer: command_seconds(
+                sys.executable, "-m", "trafilatura.cli", *options, "--input-dir", folder, "-o", out
+            ),
+        }
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("pages", type=Path)
@@ -97,7 +129,9 @@ def main():
         print_quality(name, rows, outputs, scorer)
         print(f"{name:12} kinds", dict(Counter(result["kind"] for result in outputs[ours])))
         print_speed(name, len(pages), seconds)
-    print_speed("all", sum(len(rows) for rows, _ in sets.values()), total)
+    every = [page for _, pages in sets.values() for page in pages]
+    print_speed("all", len(every), total)
+    print_speed("the commands", len(every), run_commands(every))
 
 
 if __name__ == "__main__":

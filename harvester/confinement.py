@@ -4,6 +4,7 @@ The process serves one call after another. The system ends it at a bound, and th
 """
 
 import atexit
+import gc
 import os
 import resource
 import signal
@@ -138,6 +139,7 @@ def serve() -> None:
     if sys.platform == "linux":  # no other system enforces it
         with suppress(ValueError):  # a lower limit is in force
             resource.setrlimit(resource.RLIMIT_DATA, (limits.PARSING_BYTES, limits.PARSING_BYTES))
+    gc.set_threshold(10_000)  # a page's many objects are freed without the collector
     connection = Connection(sys.stdin.fileno())
     try:
         while True:

@@ -65,7 +65,7 @@ def read_feed(
         raise PageTooLarge(f"{url} lists more than {MAX_FEED_ENTRIES:,} entries.")
     form = _FORMATS.get(document.root, "feed")
     home = web_url(document.home, url) if document.home else None
-    moment = served_at and served_at.isoformat()
+    moment = served_at.isoformat() if served_at else None
     entries = [entry for raw in document.records if (entry := _entry(raw, document, url, home, moment))]
     return Feed(form, entries, outlet_name(document.title), home, len(document.records) - len(entries))
 

@@ -21,12 +21,13 @@ class ParsingBacklog:
         if "spider_callback" not in request.meta:
             return
         await self._places.acquire()
-        left = request.meta["left_backlog"] = asyncio.get_running_loop().create_future()
-        expiry = left.get_loop().call_later(_LEASE_SECONDS, left.cancel)
-        left.add_done_callback(lambda _: (expiry.cancel(), self._places.release()))
+        place = request.meta["backlog_place"] = asyncio.get_running_loop().create_future()
+        expiry = place.get_loop().call_later(_LEASE_SECONDS, place.cancel)
+        place.add_done_callback(lambda _: expiry.cancel())
+        place.add_done_callback(lambda _: self._places.release())
 
 
 def leave_backlog(request: Request) -> None:
     """Give up the place of a response that has been parsed, or has led to this new request."""
-    if left := request.meta.pop("left_backlog", None):
-        left.cancel()
+    if place := request.meta.pop("backlog_place", None):
+        place.cancel()

@@ -15,7 +15,8 @@ class Decompression(HttpCompressionMiddleware):
         super().process_request(request)
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
-        if not response.body:
+        # An encoding that is not even ASCII is unknown, and Scrapy would trip over naming it in its log.
+        if not response.body or not b"".join(response.headers.getlist("Content-Encoding")).isascii():
             return response
         try:
             return await super().process_response(request, response)

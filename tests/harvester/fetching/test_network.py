@@ -151,6 +151,7 @@ SLOPPY = {
     "bare line feeds": (b"X-Note: caf\xe9\nX-Other: \x01\n", HTML),
     "x-gzip": (b"Content-Encoding: x-gzip\r\n", gzip.compress(HTML)),
     "raw deflate": (b"Content-Encoding: deflate\r\n", zlib.compress(HTML)[2:-4]),
+    "junk as the encoding": (b"Content-Encoding: \xbc\r\n", HTML),
     "a charset as the encoding": (b"Content-Encoding: utf-8\r\n", HTML),
 }
 
