@@ -34,7 +34,7 @@ _SCRIPTED = re.compile(
 )
 _PUBLISHED_LABEL = re.compile(
     r"(?:first |originally )?(?:published|posted)|(?:veröffentlicht|publiziert|erstellt|erschienen)|publié"
-    r"|publicad[oa]|pubblicato|gepubliceerd|opublikowano|опубликовано",
+    r"|publicad[oa]|pubblicato|gepubliceerd|opublikowano|опубликовано|(?:date|datum|fecha) ?:",
     re.I,
 )
 # 2024/3/9/, 2024-03-09, 2024/mar/09/ and 20240309/

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -55,7 +55,7 @@ class Credits:
         if sum(not _is_no_teaser(block) for block in blocks[self._body[0] : last]) > _FEW_TEASERS:
             return []  # the last lines are the last teaser's
         after = takewhile(_is_no_link, blocks[last + 1 : last + _AFTER_BODY])
-        return self._own([*blocks[max(last - 1, 0) : last + 1], *after])
+        return self._own([*blocks[max(last - 1, 0) : last + 1], *filterfalse(_is_one_link, after)])
 
     def under_headline(self, matches: Callable[[str], object]) -> list[Block]:
         """Return the lines just under the headline whose text matches."""
@@ -136,6 +136,8 @@ def _is_no_teaser(block: Block) -> bool:
 
 
 def _is_no_link(block: Block) -> bool:
-    is_one_link = len(block.anchors) == 1 and block.linked > ALL_LINK
-    may_be_teaser = is_one_link or block.box.tag in (*HEADINGS, "li")
-    return block.linked * block.size < _TEASER_LINK or not may_be_teaser
+    return block.linked * block.size < _TEASER_LINK or block.box.tag not in (*HEADINGS, "li")
+
+
+def _is_one_link(block: Block) -> bool:
+    return len(block.anchors) == 1 and block.linked > ALL_LINK and block.size > _TEASER_LINK
