@@ -10,12 +10,13 @@ from newswinnow import inputs
 from newswinnow.accounts import users
 from newswinnow.accounts.edits import Author
 from newswinnow.articles.store import articles
+from newswinnow.articles.store.articles import StoredArticle
 from newswinnow.errors import Conflict, InvalidInput, NotFound, StaleWrite
 from newswinnow.labels import Label
 from newswinnow.pipeline.events import Event, announce
 from newswinnow.reviews import moves, upkeep
 from newswinnow.reviews.batch import ActionBatch
-from newswinnow.reviews.history import Action, ActionKind, who_did_what
+from newswinnow.reviews.history import Action, ActionKind, latest, who_did_what
 from newswinnow.reviews.store import action_log
 from newswinnow.storage.database import Connection, Database
 from newswinnow.stories.grouping import Grouping
@@ -93,7 +94,9 @@ def join(database: Database, article_id: int, other_id: int, author: Author) -> 
         require_seen(connection, pair, author)
         if len(pair) == 1:
             raise Conflict("These articles are one story already.")
-        labels = [article.review for article in articles.load(connection, [article_id, other_id])]
+        labels = [
+            _label_to_share(connection, each) for each in articles.load(connection, [article_id, other_id])
+        ]
         if all(labels) and labels[0] != labels[1]:
             raise Conflict(
                 f"One story is marked {labels[0]} and the other {labels[1]}: make the reviews agree first."
@@ -193,6 +196,17 @@ def _news(newer: Sequence[Action], name_stories: bool) -> str:
     return " ".join(told) + (
         f" There were {more:,} more changes." if more > 1 else " There was one more." * more
     )
+
+
+def _label_to_share(connection: Connection, article: StoredArticle) -> str | None:
+    """Return an article's label. Raise `Conflict` if a join would revive a review that an edit has ended."""
+    review = latest(action_log.of_story(connection, article.story_id or 0), ActionKind.REVIEW)
+    if review and not article.review:
+        raise Conflict(
+            f"“{article.title or 'Untitled'}” was edited since it was marked {review.label}: "
+            "review it again first."
+        )
+    return article.review
 
 
 def _version_read(connection: Connection, article_id: int, decision: Decision) -> dict[str, int]:

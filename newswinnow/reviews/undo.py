@@ -63,7 +63,7 @@ def _take_back(batch: ActionBatch, newest_first: Sequence[Action]) -> list[Actio
             raise Conflict(obstacle)
         if not obstacle:
             touched |= _undo(batch, chain, move)
-    while lapsed := _lapsed_split(connection, touched):
+    while lapsed := _lapsed_split(connection, touched, {chain[-1].id for chain in due}):
         touched |= _undo(batch, [lapsed], action_log.move_of(connection, lapsed.id))
     return actions.finish(batch, touched)
 
@@ -102,12 +102,13 @@ def _undo(batch: ActionBatch, chain: Sequence[Action], move: Move | None) -> set
     return {moved.story_id} | (moves.stories_of(connection, reversal) if reversal else set())
 
 
-def _lapsed_split(connection: Connection, story_ids: set[int]) -> Action | None:
-    """Return a split of one of the stories whose review no longer stands, and that nobody has built on."""
+def _lapsed_split(connection: Connection, story_ids: set[int], turned: set[int]) -> Action | None:
+    """Return a split that nobody has built on, and whose review is undone or replaced by one of `turned`."""
     for split in action_log.touching(connection, story_ids):
         if split.kind == ActionKind.SPLIT and split.target_id and not split.undone:
             [cause] = action_log.load(connection, [split.target_id])
-            stands = cause == latest(action_log.of_story(connection, cause.story_id), ActionKind.REVIEW)
-            if not stands and not _obstacle(connection, [split], action_log.move_of(connection, split.id)):
+            last = latest(action_log.of_story(connection, cause.story_id), ActionKind.REVIEW)
+            has_lapsed = cause.undone or (last and last != cause and last.id in turned)
+            if has_lapsed and not _obstacle(connection, [split], action_log.move_of(connection, split.id)):
                 return split
     return None

@@ -118,6 +118,17 @@ def test_a_new_headline_ends_a_review_that_cleared_the_article(installation):
     assert labels(installation, cleared, late) == [None, "credible"]
 
 
+def test_a_join_does_not_revive_a_review_that_an_edit_has_ended(installation):
+    database, author = installation.database, Author(add_user(installation))
+    edited, other = (add_story(installation, seed) for seed in (1, 2))
+    actions.record(database, edited, author.user_id, "credible")
+    edit(installation, edited, title="A cure")
+    settle(installation)
+
+    with pytest.raises(Conflict, match="“A cure” was edited since it was marked credible"):
+        actions.join(database, other, edited, author)
+
+
 @pytest.mark.parametrize("rewrite", [{"title": "A cure at last"}, {"body": prose(2)}], ids=["title", "body"])
 def test_a_dismissed_story_returns_when_it_is_rewritten_and_flagged(installation, rewrite):
     database, author = installation.database, Author(add_user(installation))

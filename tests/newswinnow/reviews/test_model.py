@@ -152,9 +152,14 @@ class Desk(RuleBasedStateMachine):
         self.changed(article)
         self.score_again(index, flagged)
 
-    @rule(index=INDEXES)
-    def change_headline(self, index):
+    @rule(index=INDEXES, after=st.sampled_from(["review", "dismissal", None]))
+    def change_headline(self, index, after):
+        """Chance alone would seldom pick an article that is settled."""
         article = self.pick(index)
+        if after == "review":
+            self.review(0, index, "credible", reloads=True)
+        elif after and self.state()[article][2].waiting:
+            self.assign_or_dismiss(0, index, None)
         self.headlines[article] = HEADLINES[self.headlines[article] == HEADLINES[0]]
         edit(self.installation, article, title=self.headlines[article])
         self.edited.add(article)
