@@ -27,6 +27,7 @@ T = TypeVar("T")
 LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 _FORMATS: dict[str, FeedFormat] = {"urlset": "sitemap", "sitemapindex": "index"}
+_MAILBOX = re.compile(r"^[^\s@]+@\S+ \((.+)\)$")  # RSS gives an author as "address (name)"
 _TEXT_LINK = re.compile(r"^[ \t]*(https?://\S+)[ \t\r]*$", re.MULTILINE)
 
 
@@ -91,7 +92,8 @@ def _entry(
     link = web_url(raw.link, url) if raw.link else None
     item = None
     if document.root not in _FORMATS or raw.title:  # of sitemaps, only those for news say more than a date
-        authors = (tidy(raw.author),) if raw.author and "@" not in raw.author else ()
+        author = _MAILBOX.sub(r"\1", tidy(raw.author))
+        authors = (author,) if author and "@" not in author else ()
         said = (tidy(raw.title) or None, raw.date or None, authors, document.language or None)
         item = FeedItem(*said, raw.content or None, raw.summary or None)
     if item and (raw.content or raw.summary):
@@ -141,7 +143,7 @@ def _json_entry(item: dict[str, Any]) -> RawEntry:
     return RawEntry(
         link=_first(item, "url") or web_url(_first(item, "id")) or _first(item, "external_url"),
         date=_first(item, "date_published", "date_modified"),
-        id=_first(item, "id"),
+        id=str(item.get("id", "")),
         title=_first(item, "title"),
         author=_first(author, "name") if isinstance(author, dict) else "",
         content=_first(item, "content_html") or "".join(f"<p>{escape(line)}</p>" for line in lines if line),

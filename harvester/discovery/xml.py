@@ -37,8 +37,10 @@ _AUTHORS = ("creator", "name", "author")
 _CONTENTS = ("encoded", "content", "full-text", "fulltext", "body")
 _SUMMARIES = ("description", "summary")
 _WANTED = {*_LINKS, *_DATES, *_AUTHORS, "title", "language"}
-_SKIPPED = {*_CONTENTS, *_SUMMARIES, "image", "video", "source", "textInput", "contributor", "publication"}
+_OF_OTHER_THINGS = ("image", "video", "source", "textInput", "contributor", "publication", "category")
+_SKIPPED = {*_CONTENTS, *_SUMMARIES, *_OF_OTHER_THINGS}
 _OF_AN_ATTACHMENT = ("media:", "itunes:")
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
 
@@ -129,8 +131,10 @@ class _TagReader:
         if not raw_attributes.endswith("/"):
             self._open.append(tag)
             self._bases.append(base)
-            self._skipped_from = ends if name in _SKIPPED else 0
-            self.text = [] if name in _WANTED else None
+            is_markup = name in _SKIPPED or (name == "title" and "html" in given.get("type", ""))
+            self._skipped_from = ends if is_markup else 0
+            is_wanted = name in _WANTED and not is_markup and not tag.startswith("media:")
+            self.text = [] if is_wanted else None
             if given.get("isPermaLink") == "false":
                 self._fields["opaque"] = "guid"
 
@@ -143,8 +147,12 @@ class _TagReader:
         name, base = tag.rpartition(":")[2], self._bases.pop()
         if self.text:
             self._keep(name, "".join(self.text), base)
-        elif self._skipped_from and name in _SKIPPED and not tag.startswith(_OF_AN_ATTACHMENT):
-            self._fields.setdefault(name, self._document[self._skipped_from : begins])
+        elif self._skipped_from and not tag.startswith(_OF_AN_ATTACHMENT):
+            inside = self._document[self._skipped_from : begins]
+            if name in _SKIPPED:
+                self._fields.setdefault(name, inside)
+            elif name == "title":
+                self._keep(name, _TAG.sub("", _html(inside)), base)
         if name in self._record_names:
             self.end_record(ends)
         self.text, self._skipped_from = None, 0

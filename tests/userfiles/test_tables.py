@@ -3,12 +3,14 @@ import gzip
 import io
 import json
 import zipfile
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+from tests.support.damage import damaged
 from userfiles import MissingColumn, delimited, read_rows, read_table
 from userfiles import text as decoding
 from userfiles.errors import UserFileError
@@ -250,3 +252,10 @@ def test_a_small_workbook_that_would_fill_the_memory_is_refused(part, end, fille
             copy.writestr(name, content.replace(end, filler * count + end) if part in name else content)
     with pytest.raises(UserFileError, match=message):
         streamed(saved.getvalue())
+
+
+@given(damaged(b'text,label\n"a, b",1\nc,2\n', b'{"text": "a"}\n{"text": "b"}\n', "text\na".encode("utf-16")))
+def test_a_damaged_table_gives_text_or_a_message(content):
+    with suppress(UserFileError):
+        for row in read_rows("table", io.BufferedReader(io.BytesIO(content)), [["text"]], passed_over=print):
+            assert row.problem or row.values["text"].encode().decode() == row.values["text"]

@@ -65,7 +65,7 @@ def _plain(text: str) -> str:
         return "" if category == "Cf" else character
 
     text = _FOREIGN_CHARACTER.sub(plain, text[:_LONGEST_TEXT].strip())
-    return text.replace("元年", "1年")  # the first year of a Japanese era
+    return text.replace("−", "-").replace("元年", "1年")  # the first year of a Japanese era
 
 
 def _machine_day(text: str) -> FoundDay | None:

@@ -238,6 +238,7 @@ def test_sitemaps_of_tags_and_authors_hold_no_articles():
         "Fri, 01 Mar 2024 13:00:00 GMT+0100",
         "Fri Mar 01 2024 13:00:00 GMT+0100 (Central European Standard Time)",
         "Fri, 01 Mar 2024 13:00:00 CET",
+        "Fri, 01 Mar 2024 09:00:00 −0300",
         "Fri, 01 Mar 24 12:00:00 GMT",
         "Fr, 01 Mär 2024 13:00:00 +0100",
     ],
@@ -281,3 +282,23 @@ def test_an_entry_keeps_what_its_feed_says(document):
     ((entry),) = read_feed(document.encode(), URL).entries
     assert (entry.url, entry.item.title, entry.item.content) == (A, "A & B", "<p>x &lt; y</p>")
     assert entry.item.authors == ("Ann Lee",)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "<media:title>Photo</media:title><title>A bold move</title><author>a@b.example (Ann Lee)</author>",
+        '<title type="html">A &lt;b&gt;bold&lt;/b&gt; move</title><author><name>Ann Lee</name></author>',
+        '<title type="xhtml"><div>A <b>bold</b> move</div></title>'
+        "<category><name>Sport</name></category><author>Ann Lee</author>",
+    ],
+    ids=range(3),
+)
+def test_the_title_and_the_author_are_the_entrys_own_and_plain(said):
+    (entry,) = read_feed(rss(f"{said}<link>{A}</link>").encode(), URL).entries
+    assert (entry.url, entry.item.title, entry.item.authors) == (A, "A bold move", ("Ann Lee",))
+
+
+def test_numbers_as_ids_tell_items_apart():
+    items = [{"id": number, "title": "Update", "content_text": "No change."} for number in (1, 2)]
+    assert len(set(links(json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": items})))) == 2

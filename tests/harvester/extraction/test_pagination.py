@@ -1,8 +1,11 @@
 from urllib.parse import urljoin
 
 import pytest
+from hypothesis import given
 
 from harvester.extraction import extract, join_pages
+from harvester.urls import host_of
+from tests.support.damage import damaged
 from tests.support.pages import BODY, PARAGRAPHS, TITLE, URL, article_page, page, paragraphs
 
 SITE = "https://news.example.com"
@@ -99,3 +102,9 @@ def test_a_missing_page_leaves_the_article_partial(html):
 
 def test_a_paywall_on_a_later_page_leaves_the_article_partial():
     assert join_pages(FIRST, part(PARAGRAPHS[2:4], "<p>Subscribe to continue reading.</p>")).kind == "partial"
+
+
+@given(damaged(b"/news/ferry/2/", b"?page=2", b"https://news.example.com/news/ferry?seite=2"))
+def test_no_pager_leads_to_another_host(href):
+    article = part(PARAGRAPHS[:2], f"<a href='{href.decode(errors='replace')}'>2</a>", f"{SITE}/news/ferry")
+    assert host_of(article.next_page or SITE) == host_of(SITE)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from harvester.results import ServedResponse
 from newswinnow.articles.warc import as_record, is_warc, read_warc
 from tests.support.archives import HTML, warc_record, warc_responses
+from tests.support.damage import damaged
 
 MOMENT = datetime(2024, 5, 6, 7, 8, 9, tzinfo=UTC)
 BODIES = [Random(number).randbytes(2000).hex().encode() for number in range(4)]
@@ -90,3 +91,11 @@ def test_a_damaged_record_is_reported_and_loses_no_other(tmp_path, packed, damag
     parts[damaged] = damage(parts[damaged])
     bodies, problems = read(tmp_path, b"".join(parts))
     assert (bodies, len(problems)) == ([body for n, body in enumerate(BODIES) if n != damaged], 1)
+
+
+@given(damaged(warc_record("https://gazette.example/", "<p>text</p>", gzip=False)))
+def test_whatever_is_read_from_a_damaged_record_can_be_written_again(tmp_path_factory, record):
+    (path := tmp_path_factory.getbasetemp() / "damaged.warc").write_bytes(records(gzip=False)[0] + record)
+    first, *others = read_warc(path)
+    assert first.response.body == BODIES[0]
+    assert all(each.problem or as_record(each.response) for each in others)
