@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 
 from harvester.extraction import extract, join_pages
-from harvester.urls import host_of
+from harvester.urls import same_site
 from tests.support.damage import damaged
 from tests.support.pages import BODY, PARAGRAPHS, TITLE, URL, article_page, page, paragraphs
 
@@ -105,6 +105,6 @@ def test_a_paywall_on_a_later_page_leaves_the_article_partial():
 
 
 @given(damaged(b"/news/ferry/2/", b"?page=2", b"https://news.example.com/news/ferry?seite=2"))
-def test_no_pager_leads_to_another_host(href):
+def test_no_pager_leads_to_another_site(href):
     article = part(PARAGRAPHS[:2], f"<a href='{href.decode(errors='replace')}'>2</a>", f"{SITE}/news/ferry")
-    assert host_of(article.next_page or SITE) == host_of(SITE)
+    assert same_site(article.next_page or SITE, SITE)
