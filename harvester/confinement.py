@@ -18,6 +18,8 @@ from multiprocessing.connection import Connection, Pipe
 from queue import Empty, LifoQueue
 from typing import Any, ParamSpec, TypeVar
 
+import psutil
+
 from harvester import limits
 from harvester.errors import PageTooLarge
 
@@ -25,6 +27,7 @@ _COMMAND = (sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"
 _OUT_OF_MEMORY = 3  # as an exit status
 # A library in C may crash where Python would raise a MemoryError.
 _AT_A_BOUND = (-signal.SIGPROF, _OUT_OF_MEMORY, -signal.SIGSEGV, -signal.SIGABRT)
+_MOST_KEPT_BYTES = 250 << 20  # between calls; a process does not give back all that a vast page took
 _PATIENCE = 3  # seconds for which a call waits for the first process, before it turns to the spare one
 
 Arguments = ParamSpec("Arguments")
@@ -71,10 +74,11 @@ class _ParsingProcess:
     def ask(self, call: tuple[Any, ...]) -> Any:
         if self._child is None or self._child.poll() is not None:
             self._child = self._start()
+            self._usage = psutil.Process(self._child.pid)
         child = self._child
         try:
             self._connection.send(call)
-            return self._connection.recv()
+            result = self._connection.recv()
         except (EOFError, ConnectionError):
             if (status := child.wait()) in _AT_A_BOUND:
                 raise PageTooLarge("The page needs more time or memory than one may take.") from None
@@ -82,6 +86,9 @@ class _ParsingProcess:
         except BaseException:  # such as Ctrl-C, after which its answer would go to the next call
             self.stop()
             raise
+        if self._usage.memory_info().rss > _MOST_KEPT_BYTES:
+            self.stop()
+        return result
 
     def stop(self) -> None:
         if self._child:

@@ -40,6 +40,11 @@ def test_a_call_that_needs_too_much_memory_is_refused():
         confined_work.allocate(800 << 20)
 
 
+def test_a_process_that_stays_large_is_replaced(monkeypatch):
+    monkeypatch.setattr(confinement, "_MOST_KEPT_BYTES", 0)
+    assert confined_work.process_id() != confined_work.process_id()
+
+
 def test_a_fault_reaches_the_caller_with_its_place():
     with pytest.raises(ValueError, match="negative") as raised:
         confined_work.allocate(-1)
