@@ -61,18 +61,6 @@ def decide(
         return finish(batch, subjects, recheck=())
 
 
-def record(
-    database: Database, article_id: int, user_id: int, label: str, note: str = "", version: int | None = None
-) -> Action:
-    """Review one story, whatever has been done to it meanwhile."""
-    return decide(database, [article_id], Author(user_id), Decision(label, note=note, version=version))[0]
-
-
-def assign(database: Database, article_id: int, user_id: int, assignee_id: int | None) -> Action:
-    """Assign one story, which then waits in the queue even if it is reviewed or not flagged."""
-    return decide(database, [article_id], Author(user_id), Decision(assignee_id=assignee_id))[0]
-
-
 def separate(database: Database, article_id: int, author: Author) -> Action:
     """Make the article a story of its own. Each review and assignment goes with its article."""
     with acting(database, [article_id], author) as (batch, story_ids):

@@ -14,12 +14,12 @@ from newswinnow.jobs.store import workers
 from newswinnow.moments import now
 from newswinnow.pipeline.events import JobKind
 from newswinnow.reports.status import ROLES
-from newswinnow.reviews import actions
 from newswinnow.sources import previews
 from newswinnow.sources.spec import validate
 from newswinnow.sources.store import runs
 from newswinnow.storage import tables
 from tests.support.browser import PASSWORD
+from tests.support.deciding import assign_story, record_review
 from tests.support.desk import backdate, edit, settle, write
 from tests.support.installation import add_article, add_source, load_article
 from tests.support.sites import story
@@ -85,9 +85,9 @@ def fill(installation, ordinary=30):
         backdate(installation, article, age)
     edit(installation, 2, body=load_article(installation, 2).body.replace("proves", "may suggest"))
     settle(installation)
-    actions.record(database, leads[3], people[Role.ANALYST].id, "satire", "It says so on its About page.")
-    actions.record(database, leads[4], people[Role.ANALYST].id, "misleading")
-    actions.assign(database, leads[1], people[Role.ADMINISTRATOR].id, people[Role.ANALYST].id)
+    record_review(database, leads[3], people[Role.ANALYST].id, "satire", "It says so on its About page.")
+    record_review(database, leads[4], people[Role.ANALYST].id, "misleading")
+    assign_story(database, leads[1], people[Role.ADMINISTRATOR].id, people[Role.ANALYST].id)
     chat = destinations.add(database, "Desk chat", "json://chat.example/hook", watches_sources=True)
     searches.save(installation, people[Role.ANALYST].id, "Water", "reservoir flagged:true", chat.id, "daily")
     previews.request(database, validate(url="https://lens.example/"))

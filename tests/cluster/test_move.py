@@ -10,6 +10,7 @@ from newswinnow.reviews import actions
 from newswinnow.search.query import And
 from newswinnow.storage.tables import metadata
 from tests.support.commands import run
+from tests.support.deciding import record_review
 from tests.support.installation import add_article, add_source, environment, work_off
 
 pytestmark = pytest.mark.cluster
@@ -30,7 +31,7 @@ def test_one_command_moves_a_whole_installation(one_machine, on_servers):
     ]
     work_off(one_machine, JobKind.STORY)
     analyst = users.add(one_machine.database, "Test Analyst", "a long test password", users.Role.ANALYST)
-    actions.record(one_machine.database, ids[-1], analyst.id, actions.Label.MISLEADING, "A note.")
+    record_review(one_machine.database, ids[-1], analyst.id, actions.Label.MISLEADING, "A note.")
     work_off(one_machine, JobKind.STORY, JobKind.INDEX)
 
     moved = run("move", env=environment(on_servers))

@@ -17,8 +17,8 @@ from newswinnow.accounts import users
 from newswinnow.jobs.drain import drain
 from newswinnow.jobs.roles import Queue
 from newswinnow.pipeline.queues import new_worker
-from newswinnow.reviews import actions
 from tests.support.browser import PASSWORD, serving
+from tests.support.deciding import record_review
 from tests.support.desk import settle
 from tests.support.encoders import tiny_encoder
 from tests.support.factchecks import CHECKED_AT, CLAIM, claim_review
@@ -94,7 +94,7 @@ def _fill_desk(installation):
     ids = [add_article(installation, body=text, score=0.9) for text in texts]
     settle(installation)
     for seed, article_id in enumerate(ids):
-        actions.record(installation.database, article_id, user.id, TONES[seed % 2])
+        record_review(installation.database, article_id, user.id, TONES[seed % 2])
 
 
 def _write_files(source):

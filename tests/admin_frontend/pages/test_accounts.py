@@ -4,10 +4,10 @@ import pytest
 
 from newswinnow.accounts import tokens, users
 from newswinnow.alerts import searches
-from newswinnow.reviews import actions
 from newswinnow.storage import tables
 from tests.admin_frontend.visitors import Program, Visitor, html, texts, user_in
 from tests.support.browser import PASSWORD
+from tests.support.deciding import assign_story
 from tests.support.desk import add_story, write
 
 FORM = "main form.card"
@@ -108,7 +108,7 @@ def test_a_new_password_lifts_the_lock(app, visitor):
 def test_disabling_a_user_first_says_what_depends_on_them(app, one_machine, visitor):
     analyst = user_in(app, "analyst")
     searches.save(one_machine, analyst.id, "Water", "reservoir", member_ids=[analyst.id])
-    actions.assign(one_machine.database, add_story(one_machine, 1), analyst.id, analyst.id)
+    assign_story(one_machine.database, add_story(one_machine, 1), analyst.id, analyst.id)
     warned = visitor.submit(visitor.get(f"/users/{analyst.id}"), FORM, disabled="true")
     for loss in (
         "assigned to them (1) return",

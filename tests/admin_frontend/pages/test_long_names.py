@@ -1,7 +1,7 @@
 from newswinnow.accounts import users
 from newswinnow.alerts import searches
-from newswinnow.reviews import actions
 from tests.support.browser import PASSWORD, accessibility_faults, serving, sign_in
+from tests.support.deciding import record_review
 from tests.support.desk import prose, settle
 from tests.support.installation import add_article, add_source
 from tests.support.spread import add_claim, add_match
@@ -20,7 +20,7 @@ def test_on_a_phone_filters_are_in_sight_and_no_long_name_widens_a_page(app, one
         article = add_article(one_machine, source, score=0.9, body=prose(number // 2), **fields)
         add_match(one_machine, article, claim)
     settle(one_machine)
-    actions.record(one_machine.database, article, user.id, "misleading", NAME)
+    record_review(one_machine.database, article, user.id, "misleading", NAME)
     searches.save(one_machine, user.id, NAME, NAME)
     checked = [
         "/spreading",

@@ -11,9 +11,9 @@ from admin_frontend.access import role_for
 from detector import Status
 from harvester import Outcome
 from newswinnow.alerts import destinations, searches
-from newswinnow.reviews import actions
 from newswinnow.storage import tables
 from tests.admin_frontend.visitors import Visitor, html, texts, user_in
+from tests.support.deciding import record_review
 from tests.support.desk import edit, settle, write
 from tests.support.installation import add_article, add_source
 
@@ -52,7 +52,7 @@ def test_every_link_works_and_text_from_outside_stays_text(app, one_machine, vis
     add_article(one_machine, source, score=0.9, url="javascript:alert(1)", **fields)
     edit(one_machine, add_article(one_machine, source, score=0.9), title=MARKUP, body=MARKUP)
     settle(one_machine)
-    actions.record(database, 2, me.id, "unsure", MARKUP)
+    record_review(database, 2, me.id, "unsure", MARKUP)
     searches.save(
         one_machine, me.id, MARKUP, "bridge", destinations.add(database, MARKUP, "json://a.example").id
     )

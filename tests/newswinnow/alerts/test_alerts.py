@@ -15,6 +15,7 @@ from newswinnow.pipeline.schedule import forget_finished_work, queue_due_alerts
 from newswinnow.reviews import actions
 from newswinnow.storage import tables
 from tests.support.alerting import alert, headlines, let_time_pass, run
+from tests.support.deciding import assign_story, record_review
 from tests.support.desk import Webhook, add_reprint, add_story, add_user, edit, rescore, settle, write
 from tests.support.installation import add_source, work_off
 from tests.support.matching import CLAIM, DEBUNK, SPANISH_HOAX, add_factcheck, add_hoax, found, match_all
@@ -96,7 +97,7 @@ def test_a_search_for_reviews_hears_of_an_older_article(installation, hook):
     article = add_story(installation, 1)
     user = alert(installation, hook.id, "review:misleading").owner.id
     run(installation)
-    actions.record(installation.database, article, user, "misleading")
+    record_review(installation.database, article, user, "misleading")
     run(installation)
 
     assert ["reviewed as misleading" in each["message"] for each in hook.received] == [True]
@@ -105,9 +106,9 @@ def test_a_search_for_reviews_hears_of_an_older_article(installation, hook):
 def test_a_search_for_an_assignee_hears_of_an_older_article(installation, hook):
     earlier, later = (add_story(installation, title, title=title) for title in ("Earlier", "Later"))
     user = add_user(installation)
-    actions.assign(installation.database, earlier, user, user)
+    assign_story(installation.database, earlier, user, user)
     searches.save(installation, user, "Mine", 'assignee:"Test Analyst"', hook.id)
-    actions.assign(installation.database, later, user, user)
+    assign_story(installation.database, later, user, user)
     run(installation)
     assert headlines(hook) == ["Later"]
 
@@ -133,14 +134,14 @@ def test_a_digest_leaves_out_a_story_that_was_corrected_meanwhile(installation, 
     corrected, standing = (add_story(installation, title, title=title) for title in ("Corrected", "Standing"))
     settle(installation)
     for article in (corrected, standing):
-        actions.record(installation.database, article, user, "misleading")
+        record_review(installation.database, article, user, "misleading")
     run(installation)
-    actions.record(installation.database, corrected, user, "credible")
+    record_review(installation.database, corrected, user, "credible")
     let_time_pass(installation)
     run(installation)
     assert headlines(hook) == ["Standing"]
 
-    actions.record(installation.database, corrected, user, "misleading")
+    record_review(installation.database, corrected, user, "misleading")
     run(installation)
     let_time_pass(installation)
     run(installation)
@@ -185,7 +186,7 @@ def test_an_imported_article_alerts_only_when_someone_reviews_it(installation, h
     take_down(installation, alone)
     assert hook.received == []
 
-    actions.record(installation.database, alone, user, "misleading")
+    record_review(installation.database, alone, user, "misleading")
     run(installation)
     assert headlines(hook) == ["Imported"]
 

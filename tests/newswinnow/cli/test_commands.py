@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from newswinnow.reviews import actions
 from tests.support.commands import free_port, json_lines, run
+from tests.support.deciding import record_review
 from tests.support.desk import add_user
 from tests.support.installation import add_article, environment, load_article, work_off
 from tests.support.sites import Site, story
@@ -147,7 +147,7 @@ def test_score_prints_a_verdict_for_each_row_in_order(env, small_model, tmp_path
 
 def test_rescore_takes_what_another_model_scored_and_leaves_reviews(one_machine, env, small_model):
     whole, partial = add_article(one_machine, score=0.9), add_article(one_machine, kind="partial")
-    actions.record(one_machine.database, whole, add_user(one_machine), "satire")
+    record_review(one_machine.database, whole, add_user(one_machine), "satire")
     env |= {"NEWSWINNOW_MODEL": str(small_model)}
     assert run("rescore", env=env).stdout.endswith(": 2.\n")
     rescored = load_article(one_machine, whole)

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from newswinnow.cli import app
 from newswinnow.errors import InvalidInput
 from newswinnow.pipeline.engines import Engines
-from newswinnow.reviews import actions
+from tests.support.deciding import record_review
 from tests.support.desk import add_user
 from tests.support.installation import add_article, environment, load_article, work_off
 from tests.support.trusted import add_trusted_articles
@@ -27,7 +27,7 @@ def test_trusted_articles_switch_a_language_on_until_it_is_reset(
     installation, run, multilingual_folder, cascade_folder, tmp_path
 ):
     ids = add_trusted_articles(installation, "it", 52)
-    actions.record(installation.database, ids[0], add_user(installation), "misleading")
+    record_review(installation.database, ids[0], add_user(installation), "misleading")
     installation.settings = installation.settings.model_copy(update={"model": multilingual_folder})
     worker = Engines(installation)
     assert "it" not in worker.detector.languages

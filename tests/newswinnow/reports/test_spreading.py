@@ -6,8 +6,8 @@ from sqlalchemy import update
 from newswinnow.moments import now
 from newswinnow.reports import profile, spreading
 from newswinnow.reports.spreading import SpreadingScope, crossed_from
-from newswinnow.reviews import actions
 from newswinnow.storage.tables import matches
+from tests.support.deciding import record_review
 from tests.support.desk import add_user, settle, write
 from tests.support.spread import add_claim, add_match, add_spread
 
@@ -96,7 +96,7 @@ def test_a_story_has_crossed_if_no_ordinary_source_had_it_first(roles, crossed):
 def test_a_profile_shows_who_copies_whom_and_each_figure_opens_its_articles(installation):
     sources, articles = add_spread(installation)
     add_match(installation, articles["budget", "Post"], add_claim(installation, "A"))
-    actions.record(installation.database, articles["hoax", "Post"], add_user(installation), "misleading")
+    record_review(installation.database, articles["hoax", "Post"], add_user(installation), "misleading")
     settle(installation)
     finder = installation.finder
 

@@ -4,8 +4,8 @@ from sqlalchemy import update
 
 from newswinnow.moments import now
 from newswinnow.reports import workload
-from newswinnow.reviews import actions
 from newswinnow.storage.tables import stories
+from tests.support.deciding import record_review
 from tests.support.desk import add_story, add_user, settle, write
 
 
@@ -22,7 +22,7 @@ def test_reviews_are_counted_for_each_person_with_their_waits_and_the_backlog(in
         (ids[2], second, "misleading"),
         (unflagged, first, "credible"),
     ]:
-        actions.record(database, article, user, label)
+        record_review(database, article, user, label)
     for story, hours in zip(ids, (1, 2, 9, 3, 30, 200), strict=True):
         queued = update(stories).where(stories.c.id == story)
         write(installation, queued.values(queued_at=now() - timedelta(hours=hours)))

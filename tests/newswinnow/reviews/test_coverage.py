@@ -13,6 +13,7 @@ from newswinnow.reviews import actions, corpus, dossier, undo
 from newswinnow.reviews.actions import Decision
 from newswinnow.reviews.queues import queue
 from newswinnow.storage import tables
+from tests.support.deciding import assign_story, record_review
 from tests.support.desk import add_reprint, add_story, add_user, edit, prose, rescore, settle
 from tests.support.installation import add_article, load_article
 
@@ -56,14 +57,14 @@ def test_the_review_of_a_short_copy_splits_the_story_on_record_and_its_undo_rest
         for number, body in enumerate(bodies)
     ]
     settle(installation)
-    actions.record(database, ids[-1], user, "misleading")
+    record_review(database, ids[-1], user, "misleading")
     assert labels(installation, *ids) == [None] * 4 + ["misleading"] * 2
     assert [each.kind for each in dossier.get(database, ids[0]).history] == ["split"]
     undo.take_back_review(database, ids[-1], Author(user))
-    actions.record(database, ids[0], user, "misleading")
+    record_review(database, ids[0], user, "misleading")
     before = dossier.get(database, ids[0]).story
 
-    unsure = actions.record(database, ids[-1], user, "unsure")
+    unsure = record_review(database, ids[-1], user, "unsure")
     assert labels(installation, *ids) == ["misleading"] * 4 + ["unsure"] * 2
     undo.take_back(database, unsure.id, Author(user))
 
@@ -81,7 +82,7 @@ def test_a_cleared_article_that_is_rewritten_and_flagged_returns_with_its_diff(
     database, article = installation.database, add_story(installation, 1, 0.1)
     others = [add_reprint(installation, 1, "herald", 0.1) for _ in range(reprints)]
     settle(installation)
-    actions.record(database, article, add_user(installation), "credible")
+    record_review(database, article, add_user(installation), "credible")
     for body in (f"{prose(1)} Updated.", rewritten):
         edit(installation, article, body=body)
         settle(installation)
@@ -98,8 +99,8 @@ def test_a_cleared_article_that_is_rewritten_and_flagged_returns_with_its_diff(
 def test_a_new_headline_ends_a_review_that_cleared_the_article(installation):
     database, author = installation.database, Author(add_user(installation))
     cleared, hoax = (add_story(installation, seed, 0.1, title="The water is not toxic") for seed in (1, 2))
-    actions.record(database, cleared, author.user_id, "credible")
-    actions.record(database, hoax, author.user_id, "misleading")
+    record_review(database, cleared, author.user_id, "credible")
+    record_review(database, hoax, author.user_id, "misleading")
     steady, late = (add_reprint(installation, 1, outlet, 0.1) for outlet in ("herald", "courier"))
     edit(installation, cleared, title="The Water Is Not Toxic!")
     settle(installation)
@@ -121,7 +122,7 @@ def test_a_new_headline_ends_a_review_that_cleared_the_article(installation):
 def test_a_join_does_not_revive_a_review_that_an_edit_has_ended(installation):
     database, author = installation.database, Author(add_user(installation))
     edited, other = (add_story(installation, seed) for seed in (1, 2))
-    actions.record(database, edited, author.user_id, "credible")
+    record_review(database, edited, author.user_id, "credible")
     edit(installation, edited, title="A cure")
     settle(installation)
 
@@ -156,7 +157,7 @@ def test_a_text_that_is_extracted_again_keeps_its_review_until_its_publisher_edi
     database, article = installation.database, add_story(installation, 1)
     reprint = add_reprint(installation, 1, "herald")
     settle(installation)
-    actions.record(database, article, add_user(installation), "credible")
+    record_review(database, article, add_user(installation), "credible")
     for each in (reprint, article):
         edit(installation, each, Route.REEXTRACTED, body=f"{prose(1)}\n\n{prose(f'missed {each}', 400)}")
         rescore(installation, each, 0.9)
@@ -207,7 +208,7 @@ def test_stories_joined_by_hand_share_a_review_until_the_join_is_taken_back(inst
     first, translation, third = (add_story(installation, seed) for seed in (1, 2, 3))
     settle(installation)
     for article, label in ((first, "misleading"), (third, "credible")):
-        actions.record(database, article, author.user_id, label)
+        record_review(database, article, author.user_id, label)
 
     joined = actions.join(database, translation, first, author)
     late = add_reprint(installation, 2, "herald")
@@ -255,8 +256,8 @@ def test_a_review_from_a_list_does_not_cover_what_was_rewritten_since_the_list_w
 def test_what_is_reviewed_or_assigned_is_kept_as_evidence_with_its_reprints(installation):
     database, user = installation.database, add_user(installation)
     reviewed, assigned, dismissed = (add_story(installation, seed, 0.1) for seed in range(3))
-    actions.record(database, reviewed, user, "credible")
-    actions.assign(database, assigned, user, user)
+    record_review(database, reviewed, user, "credible")
+    assign_story(database, assigned, user, user)
     actions.decide(database, [dismissed], Author(user), Decision(dismiss=True))
     reprint = add_reprint(installation, 0, "herald", 0.1)
     settle(installation)

@@ -10,8 +10,9 @@ from detector.training import train_committee
 from newswinnow.accounts.edits import Author
 from newswinnow.cli import app
 from newswinnow.errors import InvalidInput
-from newswinnow.reviews import actions, learning, undo
+from newswinnow.reviews import learning, undo
 from tests.support import models
+from tests.support.deciding import record_review
 from tests.support.desk import add_reprint, add_story, add_user, edit, prose, settle
 from tests.support.encoders import tiny_encoder
 from tests.support.installation import add_article, environment, load_article
@@ -25,7 +26,7 @@ def test_the_export_is_a_corpus_of_the_versions_that_were_read(installation, tmp
     settle(installation)
     edit(installation, ids[0], body=prose("edited before the reviewer's click"))
     for article, label in zip(ids, labels, strict=True):
-        actions.record(database, article, user, label, version=1)
+        record_review(database, article, user, label, version=1)
     undo.take_back_review(database, ids[-1], Author(user))
 
     exported = CliRunner().invoke(app, ["reviews", "export"], env=environment(installation))
@@ -52,7 +53,7 @@ def test_one_command_learns_a_domain_compares_and_switches_nothing(one_machine, 
     ids = [add_article(installation, body=text, score=0.9) for text in texts]
     settle(installation)
     for seed, article in enumerate(ids):
-        actions.record(installation.database, article, user, ("misleading", "credible")[seed % 2])
+        record_review(installation.database, article, user, ("misleading", "credible")[seed % 2])
     aside = sum(map(learning.is_kept_aside, ids))
 
     env = environment(installation) | {"NEWSWINNOW_MODEL": str(base)}

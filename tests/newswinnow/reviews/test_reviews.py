@@ -10,6 +10,7 @@ from newswinnow.reviews import actions, dossier, undo, upkeep
 from newswinnow.reviews.queues import queue
 from newswinnow.search.rebuilding import reindex
 from newswinnow.sources import manage
+from tests.support.deciding import assign_story, record_review
 from tests.support.desk import add_reprint, add_story, add_user, edit, prose, rescore, settle
 from tests.support.installation import add_article, add_source, load_article, work_off
 from tests.support.sites import Site
@@ -26,7 +27,7 @@ def test_a_review_marks_the_whole_story_and_the_reprints_to_come(installation):
     other = add_story(installation, 2)
     settle(installation)
 
-    action = actions.record(database, reprint, user, "misleading", " The study\x00 says otherwise. ")
+    action = record_review(database, reprint, user, "misleading", " The study\x00 says otherwise. ")
     late = add_reprint(installation, 1, "courier", 0.99)
 
     assert (action.user.name, action.note) == ("Test Analyst", "The study says otherwise.")
@@ -55,7 +56,7 @@ def test_a_review_does_not_clear_a_reprint_flagged_for_what_it_adds(installation
             doctored = {add_doctored(installation, outlet) for outlet in ("herald", "courier")}
             harmless = add_doctored(installation, "post", flagged_for_the_claim=False)
         else:
-            actions.record(database, original, user, label)
+            record_review(database, original, user, label)
         settle(installation)
 
     assert found(installation, f"review:{label}") == {original, harmless} | (set() if returns else doctored)
@@ -67,7 +68,7 @@ def test_a_review_does_not_clear_a_reprint_flagged_for_what_it_adds(installation
 def test_a_review_that_stands_again_does_not_clear_such_a_reprint(installation):
     database, user, original = installation.database, add_user(installation), add_story(installation, 1)
     for label in ("credible", "misleading"):
-        actions.record(database, original, user, label)
+        record_review(database, original, user, label)
     doctored = add_doctored(installation, "herald")
     settle(installation)
     undo.take_back_review(database, original, Author(user))
@@ -81,7 +82,7 @@ def test_a_reprint_that_arrives_during_the_review_takes_it(installation):
     reprints = [add_reprint(installation, 1, f"outlet{number}") for number in range(5)]
     with ThreadPoolExecutor(6) as pool:
         placing = pool.map(lambda each: upkeep.update_for(database, [each]), reprints)
-        actions.record(database, first, user, "misleading")
+        record_review(database, first, user, "misleading")
         list(placing)
 
     assert found(installation, "review:misleading") == {first, *reprints}
@@ -93,7 +94,7 @@ def test_a_review_can_come_before_the_worker(installation):
     reprint = add_reprint(installation, 1, "herald")
     assert dossier.get(installation.database, reprint).story is None
 
-    actions.record(installation.database, reprint, add_user(installation), "satire")
+    record_review(installation.database, reprint, add_user(installation), "satire")
 
     assert found(installation, "review:satire") == {first, reprint}
 
@@ -101,8 +102,8 @@ def test_a_review_can_come_before_the_worker(installation):
 def test_undo_goes_back_one_review_and_the_history_keeps_them_all(installation):
     database, article = installation.database, add_story(installation, 1)
     one, two = add_user(installation, "Analyst One"), add_user(installation, "Analyst Two")
-    actions.record(database, article, one, "unsure")
-    actions.record(database, article, two, "credible")
+    record_review(database, article, one, "unsure")
+    record_review(database, article, two, "credible")
 
     undo.take_back_review(database, article, Author(two))
     assert found(installation, "review:unsure") == {article}
@@ -133,7 +134,7 @@ def test_a_review_survives_a_recrawl_a_correction_a_rescore_and_a_reindex(instal
 
         crawl()
         [article] = found(installation, "")
-        action = actions.record(database, article, add_user(installation), "misleading", "Checked.")
+        action = record_review(database, article, add_user(installation), "misleading", "Checked.")
         manage.edit(database, source, body_selector="main")  # which forgets the feed's validators
         crawl()
     edit(installation, article, body=f"{load_article(installation, article).body} Corrected at noon.")
@@ -152,8 +153,8 @@ def test_an_article_taken_out_of_a_reviewed_story_is_back_in_the_queue(installat
     rest = [add_reprint(installation, 1, outlet) for outlet in ("gazette", "herald", "courier")]
     article = rest.pop(taken_out)
     settle(installation)
-    review = actions.record(database, rest[0], user, "credible")
-    actions.assign(database, article, user, user)
+    review = record_review(database, rest[0], user, "credible")
+    assign_story(database, article, user, user)
 
     actions.separate(database, article, Author(user))
     rescore(installation, article, 0.95)
@@ -172,8 +173,8 @@ def test_an_article_takes_its_own_review_out_of_the_story(installation):
     database, user = installation.database, add_user(installation)
     first, reprint = add_story(installation, 1), add_reprint(installation, 1, "herald")
     settle(installation)
-    actions.record(database, first, user, "credible")
-    actions.record(database, reprint, user, "misleading")
+    record_review(database, first, user, "credible")
+    record_review(database, reprint, user, "misleading")
 
     actions.separate(database, reprint, Author(user))
     copy = add_reprint(installation, 1, "herald")
@@ -186,13 +187,13 @@ def test_bad_reviews_are_refused_and_leave_nothing(installation):
     database, article, user = installation.database, add_story(installation, 1), add_user(installation)
     for values in ({"label": "false"}, {"note": "x" * 2001}, {"version": 2}, {"version": 0}):
         with pytest.raises(InvalidInput):
-            actions.record(database, article, user, **{"label": "credible"} | values)
+            record_review(database, article, user, **{"label": "credible"} | values)
     for missing in (0, article + 1, 2**70):
         with pytest.raises(NotFound):
-            actions.record(database, missing, user, "credible")
+            record_review(database, missing, user, "credible")
         with pytest.raises(NotFound):
-            actions.assign(database, article, user, missing if missing != article + 1 else 99)
+            assign_story(database, article, user, missing if missing != article + 1 else 99)
     with pytest.raises(InvalidInput, match="cannot review"):
-        actions.assign(database, article, user, add_user(installation, "Test Viewer", "viewer"))
+        assign_story(database, article, user, add_user(installation, "Test Viewer", "viewer"))
 
     assert dossier.get(database, article).history == []

@@ -4,9 +4,9 @@ import pytest
 
 from newswinnow.errors import InvalidInput
 from newswinnow.reports import quality
-from newswinnow.reviews import actions
 from newswinnow.reviews.queues import queue
 from newswinnow.reviews.queues.scope import QueueScope
+from tests.support.deciding import assign_story, record_review
 from tests.support.desk import add_reprint, add_story, add_user, backdate, edit, rescore, settle
 
 
@@ -50,16 +50,16 @@ def test_filters_by_age_assignee_and_state(installation):
     backdate(installation, old, timedelta(days=3))
     settle(installation)
     for article in (new, unflagged):
-        actions.assign(database, article, user, user)
+        assign_story(database, article, user, user)
 
     assert listed(installation, age=timedelta(days=1)) == [new, unflagged]
     assert listed(installation, assignee_id=user) == [new, unflagged]
     assert listed(installation, assignee_id=0) == [old]
     assert queue.page(installation, QueueScope(assignee_id=user)).rows[0].assignee.name == "Test Analyst"
 
-    actions.assign(database, unflagged, user, None)
-    actions.record(database, new, user, "credible")
-    actions.record(database, old, user, "satire")
+    assign_story(database, unflagged, user, None)
+    record_review(database, new, user, "credible")
+    record_review(database, old, user, "satire")
     assert listed(installation) == []
     assert [row.review for row in walk(installation, state="reviewed", limit=1)] == ["satire", "credible"]
 
@@ -88,11 +88,11 @@ def test_precision_and_an_estimate_of_misses_from_the_sample_alone(installation)
     unflagged = [add_story(installation, 100 + number, 0.1) for number in range(25)]
     settle(installation)
     for article, label in zip(flagged, ["misleading"] * 3 + ["satire", "unsure"], strict=True):
-        actions.record(database, article, user, label)
-    actions.record(database, unflagged[0], user, "misleading")  # sought out, not drawn
+        record_review(database, article, user, label)
+    record_review(database, unflagged[0], user, "misleading")  # sought out, not drawn
     drawn = listed(installation, sample=True, limit=4)
     for article, label in zip(drawn, ["misleading"] + ["credible"] * 3, strict=True):
-        actions.record(database, article, user, label)
+        record_review(database, article, user, label)
     rescore(installation, flagged[0], 0.1)
     settle(installation)
 

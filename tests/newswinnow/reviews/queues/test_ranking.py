@@ -16,6 +16,7 @@ from newswinnow.reviews.queues.scope import QueueScope
 from newswinnow.reviews.triggers import Trigger, TriggerKind
 from newswinnow.storage import tables
 from tests.newswinnow.reviews.queues.test_queue import listed, walk
+from tests.support.deciding import assign_story, record_review
 from tests.support.desk import add_reprint, add_story, add_user, prose, rescore, settle, write
 from tests.support.installation import add_article, add_source, load_article
 from tests.support.searching import found
@@ -57,11 +58,11 @@ def test_stories_rank_by_their_triggers_their_spread_and_their_age(installation)
 @pytest.mark.parametrize(("label", "returns"), [("credible", True), ("misleading", False)])
 def test_a_new_debunk_brings_a_cleared_story_back_once(installation, label, returns):
     database, user, article = installation.database, add_user(installation), add_story(installation, 1)
-    actions.record(database, article, user, label)
+    record_review(database, article, user, label)
     debunk(installation, article, "A claim")
     assert listed(installation) == [article] * returns
 
-    actions.record(database, article, user, label)
+    record_review(database, article, user, label)
     debunk(installation, add_reprint(installation, 1, "herald"), "A claim")
     assert listed(installation) == []
 
@@ -200,7 +201,7 @@ def test_a_search_with_very_many_hits_begins_with_its_best_and_is_filtered_whole
         add_at(installation, "b", 0.9),
     )
     plain = [add_story(installation, seed, 0.1) for seed in range(4)]
-    actions.assign(installation.database, assigned, user, user)
+    assign_story(installation.database, assigned, user, user)
     settle(installation)
 
     rows = walk(installation, limit=2, q="seen:1d")

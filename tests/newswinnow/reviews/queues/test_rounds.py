@@ -5,10 +5,11 @@ import time_machine
 
 from newswinnow.moments import now
 from newswinnow.reports import quality
-from newswinnow.reviews import actions, dossier
+from newswinnow.reviews import dossier
 from newswinnow.reviews.queues import queue
 from newswinnow.reviews.queues.rounds import hand_out, note_opening
 from newswinnow.reviews.queues.scope import QueueScope
+from tests.support.deciding import assign_story, record_review
 from tests.support.desk import add_story, add_user, prose, settle
 from tests.support.installation import add_article
 
@@ -24,7 +25,7 @@ def test_analysts_who_start_at_once_get_different_stories_and_none_assigned_to_a
     *analysts, away = (add_user(installation, f"Analyst {number}") for number in range(4))
     theirs, *free = (add_story(installation, number, 0.9 - number / 100) for number in range(4))
     settle(installation)
-    actions.assign(installation.database, theirs, away, away)
+    assign_story(installation.database, theirs, away, away)
 
     with ThreadPoolExecutor(3) as pool:
         given = list(pool.map(lambda user: next(round_of(installation, user)), analysts))
@@ -62,7 +63,7 @@ def test_a_round_meets_every_story_and_the_sample_whether_it_reviews_or_skips_th
 
     for article in round_of(installation, user, sample=True):
         met.append(article)
-        actions.record(database, article, user, "credible")
+        record_review(database, article, user, "credible")
 
     assert met == skipped
     assert [each for each in met if each in flagged] == flagged
