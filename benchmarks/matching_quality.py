@@ -2,11 +2,12 @@
 
     python -m benchmarks.matching_quality FACTCHECKS CORPORA [--device cuda]
 
-docs/matching.md describes the folders. Embeddings are cached, so a second run takes about a minute.
+docs/matching.md describes the folders. The networks' results are cached, so a second run takes a minute.
 """
 
 import argparse
 import random
+import tomllib
 from bisect import bisect
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -14,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from detector.claims import ALIKE, NEAR_CLAIM, Claim, Matcher, Stance, VectorIndex, pairs
+from detector.claims import ALIKE, NEAR_CLAIM, Claim, Matcher, NewsText, Stance, VectorIndex, pairs
 from detector.claims.matcher import THRESHOLD
 from detector.claims.recipe import data
 from detector.claims.recipe.data import CachedModels, LinkedText, index_of, text_of
@@ -168,6 +169,19 @@ def report_stances(method, labels, shipped):
         print(f"FNC-1 {method}, {name}: {shares}")
 
 
+def invented(matcher):
+    """Print how many invented texts of each kind are called repeats, each with only its own claim."""
+    called = defaultdict(list)
+    for name, case in tomllib.loads(
+        Path(__file__).with_name("invented_stances.toml").read_text("utf-8")
+    ).items():
+        index = index_of([Claim(name, case.pop("claim"))], matcher)
+        for kind, written in case.items():
+            texts = [NewsText(body, title) for title, _, body in (each.rpartition(" | ") for each in written)]
+            called[kind] += [queued([result], {name}) for result in matcher.match(texts, index)]
+    print("invented, called repeats:", {kind: f"{sum(own):.0f}/{len(own)}" for kind, own in called.items()})
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("factchecks", type=Path)
@@ -187,6 +201,7 @@ def measure(models, folder, corpora):
     translations(matcher, index, folder, threshold)
     checkthat(matcher, folder, factchecks)
     fnc1(matcher, folder)
+    invented(matcher)
 
 
 if __name__ == "__main__":
