@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
+from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -20,6 +21,8 @@ _DECODER = json.JSONDecoder(strict=False)
 _VALUE_START = re.compile(r'(?:^|=)\s*+(?=\{\s*+"|\[\s*+[{["])|JSON\.parse\((?=")')
 _OBJECT_START = re.compile(r'(?=\{\s*+")')
 _LITERAL_TITLE = re.compile(r"[{,]\s*+(?:title|headline)\s*+:")
+_IN_SINGLE_QUOTES = re.compile(r"JSON\.parse\(('(?:[^'\\]++|\\.)*+')")
+_PERCENT_ENCODED = re.compile(r'"(%7B%22[^"]*+)"')
 _DATA_ATTRIBUTES = ("data-page", "data-props", "data-react-props")
 _HOLDERS = 'script:not([src], [type*="ld+json" i])' + "".join(
     f', [{name}^="{{"]' for name in _DATA_ATTRIBUTES
@@ -44,10 +47,18 @@ def script_values(tree: LexborHTMLParser) -> Iterator[Any]:
             for value in _values(_UNDEFINED.sub("null", script), _VALUE_START):
                 is_table = isinstance(value, list) and "data-nuxt-data" in node.attrs
                 yield _from_table(value) if is_table or node.id == "__NUXT_DATA__" else value
-            if _LITERAL_TITLE.search(script):
-                yield from _values(as_json(script), _OBJECT_START)
+            yield from _spelled_otherwise(script)
     if flight:
         yield _flight_rows("".join(flight).encode(errors="ignore"))
+
+
+def _spelled_otherwise(script: str) -> Iterator[Any]:
+    """Yield the data that is written as JavaScript, or as JSON in single quotes or in percent-encoding."""
+    if _LITERAL_TITLE.search(script):
+        yield from _values(as_json(script), _OBJECT_START)
+    for quoted in _IN_SINGLE_QUOTES.findall(script):
+        yield _decoded(as_json(quoted), 0)[0]
+    yield from map(unquote, _PERCENT_ENCODED.findall(script))
 
 
 def _values(script: str, starts: re.Pattern[str]) -> Iterator[Any]:

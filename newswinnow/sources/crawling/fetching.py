@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from harvester.errors import Closed, Withdrawn
-from harvester.options import RunControl
+from harvester.options import Render, RunControl, Source
 from harvester.results import FetchedPage, Outcome, Problem
 from newswinnow.articles.document import Route
 from newswinnow.errors import Unavailable
@@ -67,14 +67,18 @@ class Fetching:
             asking = self._harvester.submit_fetch(link.for_harvester(), self._source.for_harvester(), control)
             page = await asyncio.wrap_future(asking)
             if link.article_id and removal.status_of(page) == HTTPStatus.UNAVAILABLE_FOR_LEGAL_REASONS:
-                # A site that bars a whole country answers so for its front page too.
-                asking = self._harvester.submit_fetch(urljoin(page.url, "/"), control=control)
-                front = await asyncio.wrap_future(asking)
-                return replace(page, says_removed=removal.status_of(front) == HTTPStatus.OK)
+                return replace(page, says_removed=await self._is_site_open(page, control))
             return page
         except (Closed, Unavailable, Withdrawn):
             await asyncio.to_thread(self._put_back, link)
             raise
+
+    async def _is_site_open(self, page: FetchedPage, control: RunControl) -> bool:
+        """Return whether the page's site shows its front page, which one that bars a country does not."""
+        source = Source(self._source.url, render=Render.NEVER)  # for its proxy, without its patterns
+        asking = self._harvester.submit_fetch(urljoin(page.url, "/"), source, control)
+        front = await asyncio.wrap_future(asking)
+        return removal.status_of(front) == HTTPStatus.OK and front.outcome is not Outcome.BLOCKED
 
     def _take_first(self) -> DueLink | None:
         with self._database.write() as connection:

@@ -1,5 +1,6 @@
 import json
 from html import escape
+from urllib.parse import quote
 
 import pytest
 from hypothesis import given
@@ -40,6 +41,8 @@ SCRIPTS = {
     "assigned": f"<script>window.a=window.a||{{}};window.__STATE__ = {dumps(RECORD)};start()</script>",
     "with undefined": f'<script>state={{"user":undefined,"post":{dumps(RECORD)}}}</script>',
     "parsed": f"<script>window.data = JSON.parse({dumps(json.dumps(RECORD))})</script>",
+    "parsed from single quotes": f"<script>a = JSON.parse('{json.dumps(RECORD)}')</script>",
+    "percent-encoded": f'<script>a = JSON.parse(decodeURIComponent("{quote(json.dumps(RECORD))}"))</script>',
     "nuxt": "<script id='__NUXT_DATA__' type='application/json'>"
     + dumps([["Reactive", 1], {"data": 2, "self": 1}, {"title": 3, "content": 4}, TITLE, paragraphs()])
     + "</script>",
