@@ -68,16 +68,16 @@ def claim_of(factcheck: StoredFactCheck) -> Claim:
 def load_engine(database: Database, settings: Settings) -> MatchingEngine:
     if not settings.matching:
         raise Unavailable("Matching is switched off by the setting NEWSWINNOW_MATCHING.")
-    with _needing_models():
+    with _needing_models(fatal=()):  # A device with no room for these networks can still score.
         return MatchingEngine(database, Matcher.load(device=settings.device, encoders=settings.encoders))
 
 
 @contextmanager
-def _needing_models() -> Iterator[None]:
-    """Make jobs wait, rather than fail, while a model cannot be had."""
+def _needing_models(fatal: tuple[type[DetectorError], ...] = (DeviceFailure,)) -> Iterator[None]:
+    """Make jobs wait, rather than fail, while a model cannot be had. A `fatal` error ends the worker."""
     try:
         yield
-    except DeviceFailure:
-        raise  # Waiting would not mend it, so it ends the worker.
+    except fatal:
+        raise
     except DetectorError as error:
         raise Unavailable(f"Matching waits for its encoder. {error}") from error

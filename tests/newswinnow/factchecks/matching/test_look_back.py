@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from detector.claims import Matcher
-from detector.errors import DetectorError
+from detector.errors import DetectorError, DeviceFailure
 from newswinnow.articles.store import retention
 from newswinnow.errors import Unavailable
 from newswinnow.factchecks.factcheck import FactCheck, Provenance
@@ -162,6 +162,19 @@ def test_a_workers_index_follows_what_others_add_and_delete(matching):
         retention.delete_articles(connection, [gone])
     first.catch_up()
     assert [each.id for each in first.neighbours.nearest(vector, 5, 0.9)] == [kept]
+
+
+def test_a_device_that_fails_while_matching_is_not_waited_for(matching_here, monkeypatch):
+    def fail(*_, **__):
+        raise DeviceFailure("The device cuda:0 has too little free memory.")
+
+    engine = load_engine(matching_here.database, matching_here.settings)
+    monkeypatch.setattr(Matcher, "match", fail)
+    with pytest.raises(DeviceFailure):
+        engine.compare([])
+    monkeypatch.setattr(Matcher, "load", fail)
+    with pytest.raises(Unavailable):
+        load_engine(matching_here.database, matching_here.settings)
 
 
 def test_jobs_wait_while_the_encoder_cannot_be_had(matching_here, monkeypatch):
