@@ -17,7 +17,7 @@ from aiohttp import web
 from sqlalchemy import func, select
 
 from benchmarks.outlets import feed, html, outlets
-from benchmarks.processes import children, cpu_seconds, megabytes
+from benchmarks.processes import cpu_seconds, megabytes
 from newswinnow.articles.store import articles
 from newswinnow.installation import Installation
 from newswinnow.moments import now
@@ -67,12 +67,11 @@ def main(hosts: int = 10_000, rounds: int = 2) -> None:
                         )
                         failing = connection.scalar(select(func.count()).where(tables.sources.c.failures > 0))
                         stored = articles.count(connection)
-                family = [worker.pid, *children(worker.pid)]
-                peak = sum(megabytes(pid, "VmHWM") for pid in family)
+                peak = megabytes(worker.pid, "VmHWM")
                 print(
                     f"round {number}: {(now() - started).seconds} s, {failing} failing, {stored} articles, "
                     f"{cpu_seconds(worker.pid) - spent:.0f} CPU-seconds, "
-                    f"{sum(map(megabytes, family))} MB (peak {peak})",
+                    f"{megabytes(worker.pid)} MB (peak {peak})",
                     flush=True,
                 )
         finally:

@@ -7,10 +7,11 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from select import select
 from typing import NamedTuple
 
 from benchmarks.analyst import Analyst
-from benchmarks.processes import children, forget_peak, megabytes
+from benchmarks.processes import forget_peak, megabytes
 from newswinnow.installation import Installation
 from tests.support.commands import free_port, start
 from tests.support.installation import environment
@@ -30,10 +31,11 @@ def python(*arguments: object, env: dict[str, str]) -> Reading:
         started, peak = time.perf_counter(), 0
         command = [sys.executable, *map(str, arguments)]
         process = subprocess.Popen(command, env=os.environ | env, stdout=subprocess.DEVNULL, stderr=said)
-        while process.poll() is None:
+        ended = os.pidfd_open(process.pid)
+        while not select([ended], [], [], 0.1)[0]:
             peak = max(peak, megabytes(process.pid, "VmHWM"))
-            time.sleep(0.01)
-        if process.returncode:
+        os.close(ended)
+        if process.wait():
             said.seek(0)
             sys.exit(f"{' '.join(command[:6])} failed: {said.read()}")
         return Reading(time.perf_counter() - started, peak)
@@ -49,12 +51,10 @@ class Server(NamedTuple):
 
     def time(self, action: Callable[[Analyst], object]) -> Reading:
         """The memory is that of all the server's processes."""
-        family = [self.pid, *children(self.pid)]
-        for pid in family:
-            forget_peak(pid)
+        forget_peak(self.pid)
         started = time.perf_counter()
         action(self.analyst)
-        return Reading(time.perf_counter() - started, sum(megabytes(pid, "VmHWM") for pid in family))
+        return Reading(time.perf_counter() - started, megabytes(self.pid, "VmHWM"))
 
     def read(self, path: str) -> Reading:
         return self.time(lambda analyst: analyst.lines(path))

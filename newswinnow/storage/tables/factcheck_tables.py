@@ -24,7 +24,7 @@ factchecks = Table(
     required("provenance", Text, index=True),
     required("withdrawn", Boolean),
     required("added_at", Moment),
-    required("changed_at", Moment, index=True),
+    required("changed_at", Moment),
     Index(None, "wording_key"),
     Index("ix_factchecks_newest", "withdrawn", "date", "id", "rating_class"),
     sqlite_autoincrement=True,

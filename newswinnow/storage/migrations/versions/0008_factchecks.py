@@ -24,7 +24,7 @@ def upgrade() -> None:
         sa.Column("provenance", sa.Text(), nullable=False),
         sa.Column("withdrawn", sa.Boolean(), nullable=False),
         sa.Column("added_at", sa.Double(), nullable=False),
-        sa.Column("changed_at", sa.Double(), nullable=False, index=True),
+        sa.Column("changed_at", sa.Double(), nullable=False),
         sa.UniqueConstraint("key", name="uq_factchecks_key"),
         sqlite_autoincrement=True,
     )
