@@ -13,6 +13,8 @@ from newswinnow.accounts import users
 from newswinnow.alerts import searches
 from newswinnow.installation import Installation
 from newswinnow.moments import now
+from newswinnow.search.fields import FIELDS
+from newswinnow.search.store import record_fields_indexed
 from newswinnow.sources.store import runs
 from newswinnow.stories.likeness import BANDS
 
@@ -58,6 +60,8 @@ _BANDS = f"""
         1 + abs(random() % (SELECT max(id) FROM articles))
     FROM counted
 """
+# That fills every page, so that each later key would split one. A tree that has grown has room in its pages.
+_MAKE_ROOM = "DELETE FROM bands WHERE key % 10 = 0"
 _ARTICLE_VECTORS = """
     INSERT INTO article_vectors (article_id, version, seen, serial, compared, encoder, vector)
     SELECT id, 1, seen, 1 + id, 1, :encoder, randomblob(384) FROM articles
@@ -98,6 +102,7 @@ _STATEMENTS = (
     _SNAPSHOTS,
     "DROP INDEX ix_bands_article_id",
     _BANDS,
+    _MAKE_ROOM,
     "CREATE INDEX ix_bands_article_id ON bands (article_id)",
     _ARTICLE_VECTORS,
     _CLAIM_VECTORS,
@@ -109,6 +114,8 @@ _STATEMENTS = (
 
 
 def add_traces(installation: Installation) -> None:
+    with installation.database.write() as connection:  # or the scheduler would index them all again
+        record_fields_indexed(connection, FIELDS)
     owner = users.every(installation.database)[0].id
     flagged, debunked, word = (searches.save(installation, owner, each, each).id for each in SEARCHES)
     values = {
