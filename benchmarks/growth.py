@@ -1,7 +1,7 @@
 """The CPU time of all that runs for each article, poll, alert and scrape, in archives of different sizes.
 
-    NEWSWINNOW_HOME=small python -m benchmarks.synthetic --articles 100000
-    NEWSWINNOW_HOME=large python -m benchmarks.synthetic --articles 1000000
+    python -m benchmarks.synthetic --home small --articles 100000
+    python -m benchmarks.synthetic --home large --articles 1000000
     python -m benchmarks.growth small large
 
 In each round the ten largest sources publish five articles each. The platform's own workers poll, store,

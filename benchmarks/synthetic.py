@@ -16,6 +16,7 @@ import random
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
@@ -32,6 +33,7 @@ from newswinnow.reports.store import counts
 from newswinnow.reviews import upkeep
 from newswinnow.reviews.triggers import Trigger, TriggerKind
 from newswinnow.search.rebuilding import copy_articles
+from newswinnow.settings import Settings
 from newswinnow.sources import manage
 from newswinnow.sources.spec import validate
 from newswinnow.storage import tables
@@ -171,8 +173,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--articles", type=int, default=500_000)
     parser.add_argument("--sources", type=int, default=2000)
+    parser.add_argument("--home", type=Path, help="a new data folder, in place of the configured one")
     arguments = parser.parse_args()
-    with Installation() as opened:
+    with Installation(arguments.home and Settings(home=arguments.home)) as opened:
         with opened.database.write() as writer:
             writer.exec_driver_sql("PRAGMA cache_size = -1000000")  # a gigabyte, for the indexes of digests
             writer.exec_driver_sql("PRAGMA wal_autocheckpoint = 200000")
