@@ -97,8 +97,9 @@ class _ParsingProcess:
 
     def _start(self) -> subprocess.Popen[bytes]:
         self._connection, theirs = Pipe()
+        folders = (each for each in sys.path if isinstance(each, str))  # imports pass over the others too
         # NumPy would start a thread for each core, whose buffers count against the bound.
-        variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
+        variables = os.environ | {"PYTHONPATH": os.pathsep.join(folders), "OPENBLAS_NUM_THREADS": "1"}
         with theirs:  # a group of its own keeps the terminal's Ctrl-C from it
             return subprocess.Popen(
                 _COMMAND, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, env=variables, process_group=0

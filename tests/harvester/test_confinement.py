@@ -57,6 +57,11 @@ def test_a_process_that_someone_kills_is_no_fault_of_the_page():
     assert confined_work.send_signal(signal.SIGTERM) is None
 
 
+def test_a_path_object_among_the_import_folders_does_no_harm(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "path", [*sys.path, tmp_path])
+    assert confined_work.allocate(1) == 1
+
+
 def test_a_slow_call_does_not_hold_up_the_others(monkeypatch):
     monkeypatch.setattr(confinement, "_PATIENCE", 0)
     busy = confined_work.process_id()
