@@ -28,6 +28,8 @@ class Settling:
 
     def settle(self, connection: Connection, link: DueLink, page: FetchedPage | None, route: Route) -> str:
         """Record a fetch, and return its outcome. Without a page, every attempt has crashed."""
+        if link.article_id and page and removal.always_said_so(connection, link.article_id, page):
+            page = replace(page, says_removed=False)
         if link.article_id and page and removal.is_gone(link.url, page):
             removal.settle_gone(connection, link, link.article_id)
             return REREAD

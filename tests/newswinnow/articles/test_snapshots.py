@@ -141,6 +141,17 @@ def test_a_page_that_is_taken_down_is_marked_after_a_second_look_until_it_return
     assert [each.removed for each in later(one_machine, clock, hours=2)] == [None]
 
 
+def test_a_brief_that_tells_of_a_deleted_post_is_not_removed_and_may_be_edited(one_machine, site, clock):
+    [made] = site.publish([1], published=LONG_AGO)
+    told = ["The minister wrote on Monday that the dam had burst. This post has been deleted since then."]
+    site.add(made.path, replace(made, paragraphs=told).html())
+    judge(one_machine, crawl(one_machine, site, [made])[0], True)
+    site.add(made.path, replace(made, paragraphs=[*told, "Her office has apologised for the alarm."]).html())
+    later(one_machine, clock, hours=2)
+    [brief] = later(one_machine, clock, minutes=1)
+    assert (brief.removed, brief.version) == (None, 2)
+
+
 def test_scan_reads_a_kept_article_again_also_one_that_came_first_from_an_archive(
     one_machine, site, clock, tmp_path, monkeypatch
 ):
