@@ -53,6 +53,10 @@ class PageLanguages:
     def calendars(self) -> list[Calendar]:
         return [c for c in CALENDARS if not c.languages or not set(c.languages).isdisjoint(self.codes)]
 
+    def has_own_year(self, year: int) -> bool:
+        """Return whether a year is one of these languages' own calendars, as 2080 is in Nepali."""
+        return any(year in calendar.years for calendar in self.calendars if calendar is not GREGORIAN)
+
     @cached_property
     def fillers(self) -> frozenset[str]:
         return _FILLERS.union(*(words.fillers for words in self.words), *(c.era for c in self.calendars))
@@ -160,6 +164,8 @@ class _DayReader:
         year = int(digits)
         if may_be_short and len(digits) == 2:
             year += _CENTURY if year < _RECENT_YEARS else _BUDDHIST_CENTURY
+        if self.calendar is GREGORIAN and self.languages.has_own_year(year):
+            return None
         return year if year in self.calendar.years else None
 
     def _name(self, gap: str) -> list[str]:

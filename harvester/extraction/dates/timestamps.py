@@ -42,7 +42,7 @@ def read_timestamp(text: str, *languages: str | None, by_machine: bool = False) 
         return datetime.fromtimestamp(int(epoch[1]), UTC)
     known = page_languages(tuple(filter(None, languages)))
     times = list(_TIME.finditer(text))
-    if (found := _machine_day(text)) is None:
+    if (found := _machine_day(text)) is None or known.has_own_year(found.day.year):
         line = _TIME.sub(lambda time: " " * len(time[0]), text)
         day_first = not by_machine and known.puts_day_first
         found = find_day(line, known, day_first=day_first, is_timed=bool(times))
