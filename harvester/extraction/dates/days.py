@@ -27,6 +27,8 @@ _FILLERS = frozenset(words_of("of de del 年 月 日 년 월 일 năm tháng"))
 # A number, with an ending such as that of "9th", "1er" or "9-го".
 _NUMBER = re.compile(r"(\d+)(?:(?:st|nd|rd|th|er|e|[ºª]|-?[а-яη]{1,2}|ই|শে|লা|রা|ঠা)(?!\w))?", re.I)
 _SECOND_NAME = re.compile(r"(?<=[\u0621-\u064a]) ?/ ?[\u0621-\u064a ]+")  # Arabic news gives a month two
+_ELISION = re.compile(r"[\s,]['’‘]$")  # in "9 Mar ’24", but not in "dell’11 marzo"
+_CLOSING_QUOTE = re.compile("['’]")
 _MOST_NAME_WORDS = 3
 _LONGEST_GAP = 40
 _MARKS = ("/", "-", ".")
@@ -122,12 +124,13 @@ class _DayReader:
         before, between, after = gaps[:3]
         if len(between) > _LONGEST_GAP:
             return
-        may_be_short = self.is_timed or "th" in self.languages.codes
+        is_elided = bool(_ELISION.search(between)) and not _CLOSING_QUOTE.search(after)
+        may_be_short = is_elided or self.is_timed or "th" in self.languages.codes
         if len(first) <= 2 and (year := self._year(second, may_be_short=may_be_short)):
             if name := self._name(between):  # 9 March 2024
                 month = self._month(["".join(name)])
             else:  # March 9, 2024
-                words = self._name(before)[-_MOST_NAME_WORDS:] if len(second) > 2 else []
+                words = self._name(before)[-_MOST_NAME_WORDS:] if len(second) > 2 or is_elided else []
                 month = self._month(["".join(words[start:]) for start in range(len(words))])
             if month:
                 yield year, month, int(first), 2

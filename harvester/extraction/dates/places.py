@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from harvester.extraction.dates.numerals import CHINESE_DATE
 from harvester.extraction.markup.blocks import Block
 from harvester.extraction.markup.text import tidy
 from harvester.extraction.metadata.credits import SMALL_BOX, Credits
@@ -95,12 +96,17 @@ def shown(lines: list[Block], *, updates: bool) -> Candidates:
         update = _UPDATED.search(line.text)
         cut = update.start() if update else len(line.text)
         text = line.text[cut:] if updates else line.text[:cut]
-        if not text or (not updates and update and not any(map(str.isdigit, text))):
+        if not text or (not updates and update and not any(map(str.isnumeric, text))):
             continue
         if times := _time_elements(line):
             yield _stamp(times[-1 if updates else 0]), "time element"
-        if _TWO_NUMBERS.search(text) and not _is_prose(text):
+        if (_TWO_NUMBERS.search(text) or _is_chinese_date(text)) and not _is_prose(text):
             yield text, "text"
+
+
+def _is_chinese_date(text: str) -> bool:
+    """Return whether a line has a date in Chinese numerals, and is no sentence about an event."""
+    return bool(CHINESE_DATE.search(text)) and not re.search("[，、。]", text)
 
 
 def _is_prose(text: str) -> bool:

@@ -5,6 +5,7 @@ import unicodedata
 from datetime import UTC, date, datetime, time, timedelta, timezone
 
 from harvester.extraction.dates.days import FoundDay, PageLanguages, find_day, page_languages
+from harvester.extraction.dates.numerals import in_digits
 from harvester.extraction.dates.words import words_of
 
 _LONGEST_TEXT = 200
@@ -37,10 +38,10 @@ def read_timestamp(text: str, *languages: str | None, by_machine: bool = False) 
     `languages` are tags such as `hr` or `en-GB`, the likeliest first. They give the months' names and the
     calendar. They also settle whether 03/04/2024 is in April, unless the date was written `by_machine`.
     """
-    text = _plain(text)
+    known = page_languages(tuple(filter(None, languages)))
+    text = _plain(in_digits(text[:_LONGEST_TEXT], known.codes))
     if epoch := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(int(epoch[1]), UTC)
-    known = page_languages(tuple(filter(None, languages)))
     times = list(_TIME.finditer(text))
     if (found := _machine_day(text)) is None or known.has_own_year(found.day.year):
         line = _TIME.sub(lambda time: " " * len(time[0]), text)
@@ -64,7 +65,7 @@ def _plain(text: str) -> str:
             return unicodedata.normalize("NFKC", character)[:1]
         return "" if category == "Cf" else character
 
-    text = _FOREIGN_CHARACTER.sub(plain, text[:_LONGEST_TEXT].strip())
+    text = _FOREIGN_CHARACTER.sub(plain, text.strip())
     return text.replace("−", "-").replace("元年", "1年")  # the first year of a Japanese era
 
 

@@ -51,6 +51,24 @@ def test_every_month_is_read_as_the_language_writes_it(language):
         ("bn", "৯ই মার্চ ২০২৪", "2024-03-09"),
         ("mr", "९ मार्च २०२४", "2024-03-09"),
         ("ja", "２０２４年３月９日　１５：３０", "2024-03-09T15:30:00"),
+        # Other numerals
+        ("pl", "12 III 2024, 14:30", "2024-03-12T14:30:00"),
+        ("ru", "9.XII.2023 г.", "2023-12-09"),
+        ("hu", "2024. IV. 9.", "2024-04-09"),
+        ("pl", "marzec 2024 I 5 min", None),
+        ("de", "Ausgabe 3 I 2024", None),
+        ("zh", "二〇二四年三月九日", "2024-03-09"),
+        ("zh", "二零二三年十二月三十一日 15:30", "2023-12-31T15:30:00"),
+        ("zh", "民國一百一十三年十月廿一日", "2024-10-21"),
+        ("ja", "令和元年五月十日", "2019-05-10"),
+        ("zh", "农历二〇二四年三月十九日", None),
+        # A year without its century
+        ("en", "Sat 9th Mar ’24", "2024-03-09"),
+        ("en", "Mar 9, '24 at 10:30", "2024-03-09T10:30:00"),
+        ("en", "Election ’24 March 9, 2023", "2023-03-09"),
+        ("en", "March 9 ‘24 hours in the port’", None),
+        ("en", "9 Mar ’98", None),
+        ("it", "dal 9 settembre all’11 ottobre 2024", "2024-10-11"),
         # Other calendars
         ("th", "9 มีนาคม พ.ศ. 2567", "2024-03-09"),
         ("th", "9 มี.ค. 67", "2024-03-09"),
@@ -113,6 +131,9 @@ def test_spellings(language, text, expected):
 CROATIAN = (
     "Trajekti će od podneva ponovno ploviti prema otocima, priopćila je u utorak lučka uprava u Splitu."
 )
+CHINESE = (
+    "渡轮罢工于星期二上午结束，工会与港务局就两年内加薪百分之四达成协议，前往外岛的船只将于中午恢复航行。"
+)
 THAI = "การนัดหยุดงานของเรือข้ามฟากสิ้นสุดลงเมื่อเช้าวันอังคาร หลังจากสหภาพแรงงานและการท่าเรือบรรลุข้อตกลงเรื่องค่าจ้าง"
 
 
@@ -120,6 +141,8 @@ THAI = "การนัดหยุดงานของเรือข้าม
     ("lang", "line", "text", "expected"),
     [
         ("en-US", "Objavljeno 14. listopada 2023.", CROATIAN, "2023-10-14"),
+        ("zh", "二〇二四年三月九日", CHINESE, "2024-03-09"),
+        ("zh", "二〇二四年三月九日，工会开始罢工。", CHINESE, None),
         ("th", "วันที่ 9 มี.ค. 2567 เวลา 10:30 น.", THAI, "2024-03-09T10:30:00"),
     ],
 )
