@@ -71,7 +71,8 @@ class PageLanguages:
     def puts_day_first(self) -> bool:
         """Return whether the first language does so, in the region that a tag names for it."""
         locales = [locale for tag in self.tags if (locale := locale_of(tag))]
-        return any(puts_day_first(locale) for locale in locales if locale.language == self.codes[0])
+        own = [locale for locale in locales if locale.language == self.codes[0]]
+        return any(map(puts_day_first, [locale for locale in own if locale.territory] or own))
 
 
 page_languages = lru_cache(maxsize=512)(PageLanguages)

@@ -79,8 +79,9 @@ def locale_of(tag: str) -> Locale | None:
 
 
 def puts_day_first(locale: Locale) -> bool:
-    fields = re.sub("'.*?'", "", locale.date_formats["long"].pattern)
-    return fields.find("d") < fields.find("M")
+    """Return whether the day comes before the month. In Panama it does in words, but not in numbers."""
+    long, short = (re.sub("'.*?'", "", locale.date_formats[length].pattern) for length in ("long", "short"))
+    return long.find("d") < long.find("M") and not short.startswith("M")
 
 
 @cache

@@ -159,6 +159,11 @@ def test_metadata_is_read_in_javas_spelling_but_never_by_the_languages_order():
     assert published("03/04/2024 10:00:00") is None
 
 
+@pytest.mark.parametrize(("region", "expected"), [("es-MX", date(2024, 4, 3)), ("es-PR", None)])
+def test_the_region_settles_the_order_before_the_language(region, expected):
+    assert read_timestamp("03/04/2024", "es", region) == expected
+
+
 def test_arabic_news_may_give_a_month_both_its_names():
     assert read_timestamp("السبت 9 آذار/مارس 2024", "ar") == date(2024, 3, 9)
 
