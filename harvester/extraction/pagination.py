@@ -23,11 +23,11 @@ _PAGE = (
     r"(?:page(?:[ds]|_?n[a-z]*)?|p[aá]g(?:ina)?|p[gn]?|cp|seite|str[ao]n(?:ic)?a|oldal|sid[ae]|sivu|sayfa"
     r"|halaman|trang|slide|(?:limit)?start)"
 )
-# Matched against `url_key`. A number with no word may also be another article's.
+# Matched against `url_key`. A number with no word, or that of a part, may also be another article's.
 _NAMED_NUMBER = re.compile(
     rf"(?<=[?&]){_PAGE}_?\d?=(\d\d?)(?:&|$)|[-/_,.;]{_PAGE}[-/_=]?(\d\d?)(?=(?:\.\w+)?(?:\?|$))", re.I
 )
-_BARE_NUMBER = re.compile(r"[-/_,.](\d\d?)(?=(?:\.\w+)?(?:\?|$))")
+_BARE_NUMBER = re.compile(r"(/part[-_]?|[-/_,.])(\d\d?)(?=(?:\.\w+)?(?:\?|$))")
 _NAME = re.compile(r"[\w-]+", re.ASCII)
 _NUMBER_LABEL = re.compile(rf"\W*(?:{_PAGE} |第)?\d\d?[页頁]?\W*$")
 
@@ -38,7 +38,7 @@ class _PageAddress:
 
     article: str
     number: int = 0
-    mark: str = ""  # "page" where a word names the number, or else the character before it
+    mark: str = ""  # "page" where a word names the number, or else what stands before it
 
 
 def find_next_page(tree: LexborHTMLParser, url: str, base: str) -> str | None:
@@ -91,7 +91,7 @@ def _numbered(key: str) -> _PageAddress | None:
     if found := _NAMED_NUMBER.search(key):
         number, mark = found[1] or found[2], "page"
     elif found := _BARE_NUMBER.search(key):
-        number, mark = found[1], found[0][0]
+        number, mark = found[2], found[1]
     else:
         return None
     article = (key[: found.start()] + key[found.end() :]).rstrip("?&")

@@ -28,6 +28,8 @@ def part(texts, pager="", url=URL, head=""):
         ("/news/ferry", "?page=2", "<a href='{}'>Next »</a>"),
         ("/news/ferry", "/news/ferry?page=1", "<a href='{}'>2</a>"),
         ("/news/ferry", "/news/ferry/seite-2", "<a href='{}'>Nächste Seite</a>"),
+        ("/news/ferry", "/news/ferry/part-2", "<a href='{}'>Next page</a>"),
+        ("/news/ferry/part-2", "/news/ferry/part-3", "<a href='{}'>3</a>"),
         ("/news/ferry", "?strana=2", "<a href='{}'>Další strana</a>"),
         ("/news/ferry", "?PAGEN_1=2", "<a href='{}'>2</a>"),
         ("/news/ferry.html", "ferry-2.html", "<a href='{}'>Page 2</a>"),
@@ -46,6 +48,7 @@ def test_a_page_names_its_next_one_and_is_partial(path, href, link):
     [
         ("/news/ferry", "<link rel='next' href='/news/library'>"),
         ("/news/ferry", "<a rel='next' href='/news/ferry-2'>Ferry strike, the sequel</a>"),
+        ("/news/ferry", "<a rel='next' href='/news/ferry/part-2'>Part 2: the talks</a>"),
         ("/news/41", "<a rel='next' href='/news/42'>Next</a>"),
         ("/?p=41", "<a rel='next' href='/?p=42'>Next</a>"),
         ("/view.php?id=71", "<a rel='next' href='?id=72'>Next</a>"),
