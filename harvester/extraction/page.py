@@ -18,6 +18,7 @@ from harvester.extraction.body.standfirst import with_standfirst
 from harvester.extraction.body.teasers import set_teasers_aside
 from harvester.extraction.dates.publication import DATELINE, find_dates
 from harvester.extraction.embedded.completion import completed
+from harvester.extraction.embedded.hydration import hydrated_dates
 from harvester.extraction.kinds.decision import kind_of
 from harvester.extraction.kinds.signs import ParsedPage
 from harvester.extraction.markup.blocks import Block, lay_out
@@ -67,7 +68,9 @@ def extract(
 
     credits = Credits(page.layout, page.headline.at, page.body)
     languages = (language, declared.language)
-    published, modified = find_dates(page.tree, declared, credits, url, languages, fetched)
+    published, modified = find_dates(
+        page.tree, declared, credits, url, hydrated_dates(page), languages, fetched
+    )
     authors = find_authors(declared, credits)
     page = replace(page, is_dated=bool(published.value), has_author=not all(map(declared.is_site, authors)))
 

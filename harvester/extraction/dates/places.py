@@ -1,7 +1,7 @@
 """The places where a page gives its dates, in order of preference. Each gives a text and its place."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -52,7 +52,9 @@ _LINE_WORDS, _SENTENCE_WORDS = 12, 4  # a date in a longer sentence is that of a
 Candidates = Iterator[tuple[str, str]]
 
 
-def published(tree: LexborHTMLParser, declared: Declared, credits: Credits, url: str) -> Candidates:
+def published(
+    tree: LexborHTMLParser, declared: Declared, credits: Credits, url: str, hydrated: Iterable[str]
+) -> Candidates:
     for article in declared.articles[:2]:
         yield tidy(article.get("datePublished")), "json-ld"
     for name in _PUBLISHED_META:
@@ -78,6 +80,8 @@ def published(tree: LexborHTMLParser, declared: Declared, credits: Credits, url:
     yield from shown(credits.only_line(_PUBLISHED_LABEL.match), updates=False)
     if len(stamps := set(map(_stamp, credits.own_elements(_STAMPED)))) == 1:
         yield stamps.pop(), "time element"
+    for text in hydrated:
+        yield text, "script"
     # Many outlets label the one date that they show "updated", even on a new article.
     for text, _ in shown(credits.above + credits.below, updates=True):
         yield text, "update line"

@@ -1,6 +1,7 @@
 """When an article was published and last changed, and where the page says so."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
@@ -32,15 +33,16 @@ def find_dates(
     declared: Declared,
     credits: Credits,
     url: str,
+    hydrated: Iterable[str],
     languages: tuple[str | None, ...],
     fetched: datetime | None,
 ) -> tuple[Dated, Dated]:
-    """Return the date of publication, and that of the last change."""
+    """Return the date of publication, and that of the last change. `hydrated` has the data's dates."""
 
     def first(candidates: places.Candidates) -> Dated:
         return first_believable(candidates, languages, fetched)
 
-    published = first(places.published(tree, declared, credits, url))
+    published = first(places.published(tree, declared, credits, url, hydrated))
     if (published.place or "").removeprefix("meta ") in places.VAGUE_META:
         # Such a tag may tell of the draft or of the last change. It only adds the time to the day shown.
         shown = first(places.shown(credits.above, updates=False))

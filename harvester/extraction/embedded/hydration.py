@@ -25,6 +25,8 @@ _BODY_KEY = re.compile(
 _TITLE_KEYS = ("headline", "headlines", "title", "name", "seoTitle")
 _ADDRESS_KEYS = ("slug", "url", "uri", "path", "link", "canonical_url", "canonicalUrl", "id")
 _PAID_KEYS = ("isPremium", "premium", "isPaid", "paid", "isPaywalled", "paywalled", "locked", "isLocked")
+_PUBLISHED = r"(?:pub(?:lish(?:ed)?|lication)?_?(?:date|at|time|on)|date_?published)"
+_PUBLISHED_KEYS = (re.compile(f"first_?{_PUBLISHED}", re.I), re.compile(_PUBLISHED, re.I))
 _MOST_RECORDS = 200_000
 _MOST_BODIES = 20
 _BODY_DEPTH = 3
@@ -40,26 +42,39 @@ class HydratedArticle:
 
 
 def find_hydrated(page: ParsedPage) -> HydratedArticle | None:
-    """Return the longest body among the records that have the page's headline or the end of its address."""
-    headline = letters(page.headline.text or "")
-    url = web_url(page.url or page.declared.canonical) or ""
-    slug = PurePosixPath(urlsplit(url).path).stem
-    records = list(islice(_records(list(script_values(page.tree))), _MOST_RECORDS))
-    _fill_in_references(records)
-    own = (
-        record
-        for record in records
-        if (headline and (letters(_title(record)) == headline or page.headline.text in record.values()))
-        or _has_slug(record, slug)
-    )
+    """Return the longest body among the page's own records."""
     bodies = (
         HydratedArticle(_title(record), as_html(value))
-        for record in own
+        for record in _own_records(page)
         if not any(record.get(key) is True for key in _PAID_KEYS)
         for value in chain(_bodies(record, _BODY_DEPTH), filter(_is_prose_markup, record.values()))
     )
     longest = max(islice(bodies, _MOST_BODIES), key=lambda body: len(body.html), default=None)
     return longest if longest and len(longest.html) >= BRIEF / 2 else None
+
+
+def hydrated_dates(page: ParsedPage) -> Iterator[str]:
+    """Yield the date of publication on which the page's own records agree. Nothing is read until asked."""
+    fields = [field for record in _own_records(page) for field in record.items()]
+    for name in _PUBLISHED_KEYS:
+        dates = {str(value) for key, value in fields if name.fullmatch(key) and type(value) in (str, int)}
+        if len(dates) == 1:
+            yield dates.pop()
+
+
+def _own_records(page: ParsedPage) -> Iterator[dict[str, Any]]:
+    """Return the records that have the page's headline or the end of its address."""
+    headline = letters(page.headline.text or "")
+    url = web_url(page.url or page.declared.canonical) or ""
+    slug = PurePosixPath(urlsplit(url).path).stem
+    records = list(islice(_records(list(script_values(page.tree))), _MOST_RECORDS))
+    _fill_in_references(records)
+    return (
+        record
+        for record in records
+        if (headline and (letters(_title(record)) == headline or page.headline.text in record.values()))
+        or _has_slug(record, slug)
+    )
 
 
 def _records(pending: list[Any]) -> Iterator[dict[str, Any]]:

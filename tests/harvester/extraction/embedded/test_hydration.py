@@ -124,6 +124,22 @@ def test_the_text_behind_a_paywall_is_left_alone(head, prompt):
     assert (article.kind, article.body) == ("partial", "\n\n".join(PARAGRAPHS[:2]))
 
 
+@pytest.mark.parametrize(
+    ("own", "expected"),
+    [
+        ([{"publishedAt": "2024-03-09"}], "2024-03-09"),
+        ([{"publishedAt": "2024-03-11", "first_publication_date": "2024-03-09"}], "2024-03-09"),
+        ([{"pubDate": 1709978400000}], "2024-03-09T10:00:00+00:00"),
+        ([{"publishedAt": "2024-03-09"}, {"publishedAt": "2024-03-11"}], None),
+        ([{"updatedAt": "2024-03-09"}], None),
+    ],
+)
+def test_the_date_is_that_of_the_articles_own_record(own, expected):
+    others = [OTHER | {"publishedAt": day} for day in ("2024-03-01", "2024-03-02")]
+    data = next_data({"more": others, "own": [{"title": TITLE} | dates for dates in own]})
+    assert extract(article_page(after=data), URL).published == expected
+
+
 KEYS = st.sampled_from(["type", "content", "text", "title", "children", "data", "url", "body"])
 LEAVES = (
     st.none() | st.integers(0, 3) | st.sampled_from(["paragraph", TITLE, "<p>", "\ud800", *PARAGRAPHS[:2]])
