@@ -19,6 +19,7 @@ from harvester.extraction.body.teasers import set_teasers_aside
 from harvester.extraction.dates.publication import DATELINE, find_dates
 from harvester.extraction.embedded.completion import completed
 from harvester.extraction.embedded.hydration import hydrated_dates
+from harvester.extraction.embedded.wrapped import is_story_of, may_wrap_its_story, unwrapped
 from harvester.extraction.kinds.decision import kind_of
 from harvester.extraction.kinds.signs import ParsedPage
 from harvester.extraction.markup.blocks import Block, lay_out
@@ -62,6 +63,9 @@ def extract(
     """
     url = storable(url)
     page = _read(parse(html, content_type), url, body_selector)
+    if may_wrap_its_story(page):
+        opened = _read(parse(unwrapped(page.tree.raw_html), None), url, body_selector)
+        page = opened if is_story_of(page, opened) else page
     declared, content = page.declared, page.content
     body, title = within_limit(content.text), storable(page.headline.text or "")
     language = language_of(body if page.size > _ENOUGH_FOR_LANGUAGE else f"{title} {body}", declared.language)
