@@ -83,14 +83,15 @@ def set_withdrawn(
     """
     if withdrawn and not force:
         _refuse_if_named(database, set(ids))
-    ordered, changed = sorted(filter(is_id, ids)), 0
-    for start in range(0, len(ordered), _CHUNK):
-        some = ordered[start : start + _CHUNK]
+    ordered = sorted(filter(is_id, ids))
+    with database.write() as connection:  # all that was seen is checked before anything is written
+        shown = factchecks.load(connection, [each for each in ordered if str(each) in author.seen])
+        records = ((each.id, f"Fact-check {each.id}", each.values()) for each in shown.values())
+        require_each_unchanged(connection, "factcheck", records, author)
+        changed = saving.set_withdrawn(connection, ordered[:_CHUNK], withdrawn)
+    for start in range(_CHUNK, len(ordered), _CHUNK):
         with database.write() as connection:
-            shown = factchecks.load(connection, [each for each in some if str(each) in author.seen])
-            records = ((each.id, f"Fact-check {each.id}", each.values()) for each in shown.values())
-            require_each_unchanged(connection, "factcheck", records, author)
-            changed += saving.set_withdrawn(connection, some, withdrawn)
+            changed += saving.set_withdrawn(connection, ordered[start : start + _CHUNK], withdrawn)
     return changed
 
 
