@@ -11,6 +11,7 @@ from newswinnow.errors import InvalidInput
 from newswinnow.factchecks.factcheck import FactCheck
 from newswinnow.factchecks.fields import read_factcheck
 from newswinnow.factchecks.intake import formats
+from newswinnow.inputs import one_line
 from newswinnow.spreadsheet import unguard
 from userfiles import TableRow, read_rows, workbook
 from userfiles.json_documents import is_json_lines, json_items
@@ -18,6 +19,7 @@ from userfiles.reading import text_rows
 from userfiles.text import decodable, open_text, opening_of, read_lines
 
 _REQUIRED = [formats.COLUMNS[name] for name in ("claim", "rating", "url")]
+_MOST_LANGUAGE_NOTES = 10
 
 
 class Arrival(NamedTuple):
@@ -34,9 +36,10 @@ class FactCheckFile:
     def __init__(
         self, name: str, file: io.BufferedReader, max_bytes: int, note: Callable[[str], object], url: str = ""
     ) -> None:
-        """`max_bytes` bounds the unpacked file, and `note` hears of the columns and sheets not read."""
+        """`max_bytes` bounds the unpacked file, and `note` hears of what is passed over."""
         self._name, self._file, self._max_bytes, self._note, self._url = name, file, max_bytes, note, url
         self.next_page_token: str | None = None  # of a reply of Google's API, once it has been read
+        self._unknown_languages: set[str] = set()
 
     def __iter__(self) -> Iterator[Arrival]:
         name = self._name
@@ -66,7 +69,7 @@ class FactCheckFile:
             yield (
                 Arrival(row.place, None, row.problem)
                 if row.problem
-                else _arrival(row.place, formats.of_row(cells))
+                else self._arrival(row.place, formats.of_row(cells))
             )
         read = set(formats.of_row({column: column for column in columns}).values())
         if ignored := ", ".join(f'"{column}"' for column in columns if column and column not in read):
@@ -87,7 +90,7 @@ class FactCheckFile:
     def _json(self, place: str, value: Any) -> Iterator[Arrival]:
         if isinstance(value, dict) and isinstance(token := value.get("nextPageToken"), str):
             self.next_page_token = token
-        return (_arrival(place, values) for values in formats.in_json(value))
+        return (self._arrival(place, values) for values in formats.in_json(value))
 
     def _page(self, html: bytes) -> Iterator[Arrival]:
         try:
@@ -97,12 +100,24 @@ class FactCheckFile:
         if not article.claim_reviews:
             raise InvalidInput(f"{self._name} is a web page without ClaimReview markup.")
         for number, review in enumerate(article.claim_reviews, 1):
-            yield _arrival(f"review {number}", formats.of_page(review, article))
+            yield self._arrival(f"review {number}", formats.of_page(review, article))
 
+    def _arrival(self, place: str, values: formats.Values) -> Arrival:
+        try:
+            factcheck = read_factcheck(values)
+        except InvalidInput as error:
+            return Arrival(place, None, str(error))
+        if not factcheck.url:
+            return Arrival(place, None, "It has no url.")
+        if not factcheck.lang and (typed := one_line(str(values.get("lang") or ""))):
+            self._note_language(place, typed[:40])
+        return Arrival(place, factcheck)
 
-def _arrival(place: str, values: formats.Values) -> Arrival:
-    try:
-        factcheck = read_factcheck(values)
-    except InvalidInput as error:
-        return Arrival(place, None, str(error))
-    return Arrival(place, factcheck) if factcheck.url else Arrival(place, None, "It has no url.")
+    def _note_language(self, place: str, typed: str) -> None:
+        """Tell once of each unknown language. The fact-check is kept, since matching needs none."""
+        if typed not in self._unknown_languages and len(self._unknown_languages) < _MOST_LANGUAGE_NOTES:
+            self._unknown_languages.add(typed)
+            self._note(
+                f"The language {typed!r}, first in {place}, is unknown and was left out. "
+                "Write a code such as en or pt-BR."
+            )

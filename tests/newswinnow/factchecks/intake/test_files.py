@@ -119,6 +119,17 @@ def test_an_export_imports_as_it_was(one_machine, tmp_path, file_format):
         assert [each.values() for each in stored_factchecks(other)] == [each.values() for each in before]
 
 
+def test_an_unknown_language_is_named_once_and_loses_no_fact_check():
+    lines = "".join(
+        json.dumps(ROW | {"lang": lang}) + "\n" for lang in ("pt-BR", "Engl.", "Engl.", " ", None)
+    )
+    notes = []
+    rows = FactCheckFile("file", io.BufferedReader(io.BytesIO(lines.encode())), 10**6, notes.append)
+    assert [row.factcheck.lang for row in rows] == ["pt", None, None, None, None]
+    [note] = notes
+    assert "'Engl.', first in line 2" in note
+
+
 def test_the_commands_import_list_and_export(one_machine, tmp_path):
     assert "no fact-checks yet" in invoke(one_machine, "factchecks", "list").output
     (tmp_path / "a.csv").write_text(
