@@ -1,8 +1,9 @@
 """JSON Lines: each object is a row, and its keys are the columns."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from typing import Any
 
 from userfiles.errors import UserFileError
@@ -18,9 +19,19 @@ from userfiles.rows import (
     valid_unicode,
 )
 
+_NO_DATA = re.compile(r"\s*(?:$|```|//)")  # a blank line, a code fence or a comment
+
+
+def holds_json_rows(name: str, head: Iterable[str]) -> bool:
+    """Return whether a file that starts with these lines is JSON Lines. One JSON array is refused."""
+    opening = "".join(filterfalse(_NO_DATA.match, head)).lstrip()
+    if re.match(r"\[\s*\{", opening):
+        raise UserFileError(f"{name} is one JSON array. Write it as JSON Lines, one object on each line.")
+    return opening.startswith("{")
+
 
 def json_rows(name: str, lines: Iterable[str], required: Required) -> Iterator[TableRow]:
-    rows = (_row(number, line) for number, line in enumerate(lines, 1) if line.strip())
+    rows = (_row(number, line) for number, line in enumerate(lines, 1) if not _NO_DATA.match(line))
     head = list(islice(rows, HEADER_SEARCH_ROWS))
     columns = list(dict.fromkeys(column for row in head for column in row.values))
     if not is_header(columns, required):

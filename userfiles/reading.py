@@ -1,7 +1,6 @@
 """Opening a table, whose format is told from its content and not from its name."""
 
 import io
-import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 from userfiles import workbook
 from userfiles.delimited import delimited_rows, headless_rows
 from userfiles.errors import UserFileError
-from userfiles.json_lines import json_rows
+from userfiles.json_lines import holds_json_rows, json_rows
 from userfiles.rows import HEADER_SEARCH_ROWS, Required, TableRow
 from userfiles.text import open_text, read_lines
 
@@ -55,9 +54,6 @@ def read_rows(
 def text_rows(name: str, lines: Iterator[str], required: Required) -> Iterator[TableRow]:
     """Stream the rows of JSON Lines or of delimited text."""
     head = list(islice(lines, HEADER_SEARCH_ROWS))
-    opening = "".join(head).lstrip()
-    if opening.startswith("{"):
+    if holds_json_rows(name, head):
         return json_rows(name, chain(head, lines), required)
-    if re.match(r"\[\s*\{", opening):
-        raise UserFileError(f"{name} is one JSON array. Write it as JSON Lines, one object on each line.")
     return delimited_rows(name, head, lines, required)

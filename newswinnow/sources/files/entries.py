@@ -16,7 +16,7 @@ from newswinnow.sources.spec import FIELDS
 from newswinnow.sources.values import addresses_in
 from newswinnow.spreadsheet import unguard
 from userfiles import TableRow, delimited, workbook
-from userfiles.json_lines import json_rows
+from userfiles.json_lines import holds_json_rows, json_rows
 from userfiles.rows import HEADER_SEARCH_ROWS, RawRow, column_name, named_rows
 from userfiles.text import GZIP_MAGIC, open_text, read_lines
 
@@ -82,7 +82,7 @@ def _read_workbook(found: SourceList, name: str, file: BufferedReader) -> None:
 
 def _read_text(found: SourceList, name: str, lines: list[str]) -> None:
     head = lines[:HEADER_SEARCH_ROWS]
-    if "".join(head).lstrip().startswith("{"):
+    if holds_json_rows(name, head):
         rows = _at_most(MAX_ROWS, json_rows(name, lines, ()))
         _read_rows(found, list(dict.fromkeys(key for row in rows for key in row.values)), rows)
         return
