@@ -14,6 +14,7 @@ from harvester.extraction.embedded.rich_text import as_html
 from harvester.extraction.embedded.scripts import script_values
 from harvester.extraction.kinds.signs import BRIEF, ParsedPage
 from harvester.extraction.markup.text import letters, tidy
+from harvester.extraction.metadata.address import is_home
 from harvester.urls import web_url
 
 _BODY_KEY = re.compile(
@@ -55,6 +56,8 @@ def find_hydrated(page: ParsedPage) -> HydratedArticle | None:
 
 def hydrated_dates(page: ParsedPage) -> Iterator[str]:
     """Yield the date of publication on which the page's own records agree. Nothing is read until asked."""
+    if is_home(page.url) or not page.headline.is_sentence:  # the record of a site or a section has a date too
+        return
     fields = [field for record in _own_records(page) for field in record.items()]
     for name in _PUBLISHED_KEYS:
         dates = {str(value) for key, value in fields if name.fullmatch(key) and type(value) in (str, int)}

@@ -140,6 +140,11 @@ def test_the_date_is_that_of_the_articles_own_record(own, expected):
     assert extract(article_page(after=data), URL).published == expected
 
 
+def test_a_sections_record_gives_no_date():
+    data = next_data([OTHER | {"publishedAt": "2024-03-01"}, {"name": "World", "publishedAt": "2020-01-05"}])
+    assert extract(page(f"<h1>World</h1>{paragraphs()}{data}", title="World"), URL).published is None
+
+
 KEYS = st.sampled_from(["type", "content", "text", "title", "children", "data", "url", "body"])
 LEAVES = (
     st.none() | st.integers(0, 3) | st.sampled_from(["paragraph", TITLE, "<p>", "\ud800", *PARAGRAPHS[:2]])
