@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import datetime, time
 from itertools import islice
 from typing import IO, Any
 
@@ -94,9 +95,14 @@ def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
     for line, row in enumerate(islice(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), _LAST_ROW), 1):
         if row != empty:
             last = max(at for at, cell in enumerate(row) if cell is not None)
-            cells = [unescape(as_text(cell)) for cell in row[: last + 1]]
+            cells = [unescape(_cell_text(cell)) for cell in row[: last + 1]]
             if any(map(str.strip, cells)):
                 yield line, cells
+
+
+def _cell_text(cell: object) -> str:
+    """Return a cell as text. A workbook stores a day as its midnight, which is no time that anyone typed."""
+    return as_text(cell.date() if isinstance(cell, datetime) and cell.time() == time.min else cell)
 
 
 def _merged_cells(archive: SurveyedArchive, part: str) -> dict[int, dict[int, int]]:

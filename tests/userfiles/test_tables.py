@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from contextlib import suppress
+from datetime import date, datetime
 
 import pytest
 from hypothesis import given
@@ -149,6 +150,11 @@ def test_an_endless_line_is_refused(read, monkeypatch):
 def test_a_file_that_is_not_there(tmp_path):
     with pytest.raises(UserFileError, match=r"gone\.csv cannot be read"):
         list(read_table(tmp_path / "gone.csv", REQUIRED))
+
+
+def test_a_day_in_a_workbook_gets_no_time(read):
+    rows = read(workbook([["text", "label"], [date(2024, 3, 9), datetime.fromisoformat("2024-03-09T10:30")]]))
+    assert pairs(rows) == [("2024-03-09", "2024-03-09 10:30:00")]
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused():
