@@ -2,6 +2,7 @@
 
 import io
 import json
+import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -103,6 +104,8 @@ class FactCheckFile:
             yield self._arrival(f"review {number}", formats.of_page(review, article))
 
     def _arrival(self, place: str, values: formats.Values) -> Arrival:
+        if isinstance(checker := values.get("checker"), str):  # or one name would be two in the filter
+            values = values | {"checker": unicodedata.normalize("NFC", checker)}
         try:
             factcheck = read_factcheck(values)
         except InvalidInput as error:

@@ -130,6 +130,11 @@ def test_an_unknown_language_is_named_once_and_loses_no_fact_check():
     assert "'Engl.', first in line 2" in note
 
 
+def test_a_checkers_name_is_the_same_however_its_accents_are_stored():
+    [row] = rows_of(json.dumps([ROW | {"checker": "Ve\u0301rite\u0301"}]).encode())
+    assert row.factcheck.checker == "V\u00e9rit\u00e9"
+
+
 def test_the_commands_import_list_and_export(one_machine, tmp_path):
     assert "no fact-checks yet" in invoke(one_machine, "factchecks", "list").output
     (tmp_path / "a.csv").write_text(
