@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
@@ -94,6 +95,14 @@ def as_text(value: object) -> str:
     if isinstance(value, bool | list):
         return json.dumps(value, ensure_ascii=False)
     return "" if value is None else str(value)
+
+
+def list_as_typed(cell: str) -> str:
+    """Return a cell that holds a JSON list as one would type it, with semicolons between its items."""
+    if cell.startswith("["):
+        with suppress(ValueError, RecursionError):
+            return "; ".join(as_text(item) for item in json.loads(cell) if not isinstance(item, dict))
+    return cell
 
 
 def valid_unicode(text: str) -> str:

@@ -1,8 +1,6 @@
 """The articles in a table: CSV, xlsx or JSON Lines."""
 
-import json
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -18,6 +16,7 @@ from newswinnow.inputs import MAX_NAME, one_line
 from newswinnow.sources.archives.records import ArchiveRecord
 from newswinnow.spreadsheet import unguard
 from userfiles import TableRow, read_rows
+from userfiles.rows import list_as_typed
 
 _URL, _TEXT = ("url", "link", "address"), ("text", "body")
 _TITLE, _PUBLISHED, _AUTHORS = ("title", "headline"), ("published", "date"), ("authors", "author")
@@ -74,8 +73,4 @@ def _published(cell: str, language: str | None) -> str | None:
 
 def _authors(cell: str) -> tuple[str, ...]:
     """Return the names in a JSON list, or between semicolons."""
-    names = cell.split(";")
-    if cell.startswith("["):
-        with suppress(ValueError, RecursionError):
-            names = [name for name in json.loads(cell) if isinstance(name, str)]
-    return tuple(filter(None, map(one_line, names)))
+    return tuple(filter(None, map(one_line, list_as_typed(cell).split(";"))))

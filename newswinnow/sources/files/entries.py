@@ -17,7 +17,7 @@ from newswinnow.sources.values import addresses_in
 from newswinnow.spreadsheet import unguard
 from userfiles import TableRow, delimited, workbook
 from userfiles.json_lines import holds_json_rows, json_rows
-from userfiles.rows import HEADER_SEARCH_ROWS, RawRow, column_name, named_rows
+from userfiles.rows import HEADER_SEARCH_ROWS, RawRow, column_name, list_as_typed, named_rows
 from userfiles.text import GZIP_MAGIC, open_text, read_lines
 
 MAX_ROWS = 50_000
@@ -143,6 +143,7 @@ def _entry(row: TableRow, by_field: dict[str, list[str]]) -> Entry:
     )
     problem = row.problem or next(failed, None if cells["url"] else "The row has no address.")
     values = {name: cell for name, cell in cells.items() if cell or name == "url"}
+    values |= {name: list_as_typed(cell) for name, cell in values.items() if FIELDS[name].type == list[str]}
     return Entry(row.line, values, problem, row.sheet)
 
 
