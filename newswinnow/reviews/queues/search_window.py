@@ -64,7 +64,11 @@ def _query_of(installation: Installation, scope: QueueScope) -> Query:
 def _between(
     installation: Installation, query: Query, size: int, after: Hit | None, until: Hit | None
 ) -> tuple[set[int], Hit | None]:
-    hits = installation.index.find(query, Order.SEEN, size + 1, after)
+    # A search costs what its period does, and one day holds a whole window of a common word.
+    last_day = And((query, _seen_since(now() - timedelta(days=1))))
+    hits = installation.index.find(last_day, Order.SEEN, size + 1, after)
+    if len(hits) <= size:
+        hits = installation.index.find(query, Order.SEEN, size + 1, after)
     end = max(filter(None, (until, hits[size - 1] if len(hits) > size else None)), default=None)
     return _stories_of(installation, [hit for hit in hits if not end or hit >= end]), end
 

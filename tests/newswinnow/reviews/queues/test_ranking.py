@@ -193,6 +193,19 @@ def test_a_search_with_very_many_hits_still_gives_each_story_once(installation, 
     )
 
 
+@pytest.mark.parametrize("older", [2, 5])
+def test_a_search_holds_its_older_hits_however_many_are_of_the_last_day(installation, monkeypatch, older):
+    monkeypatch.setattr(search_window, "WINDOW", 3)
+    ids = [add_story(installation, seed, 0.1) for seed in range(7)]
+    with installation.database.write() as connection:
+        aged = update(tables.articles).where(tables.articles.c.id.in_(ids[:older]))
+        connection.execute(aged.values(seen=now() - timedelta(days=3)))
+    settle(installation)
+
+    assert len(found(installation, "seen:1d")) == 7 - older
+    assert sorted(row.article.id for row in walk(installation, limit=2, q="status:scored")) == ids
+
+
 def test_a_search_with_very_many_hits_begins_with_its_best_and_is_filtered_whole(installation, monkeypatch):
     monkeypatch.setattr(search_window, "WINDOW", 3)
     user, assigned, flagged = (
