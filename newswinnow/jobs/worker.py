@@ -6,6 +6,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -46,6 +47,10 @@ class Worker(AbstractContextManager["Worker"]):
         self._changed = threading.Condition()
         self._claiming = threading.Lock()  # so that each claim knows of those before it
         self._loop = EventLoop()
+        # A new thread for each run would go through glibc's heaps, and each keeps what a model freed.
+        self._threads = {
+            kind: ThreadPoolExecutor(task.slots(settings), kind) for kind, task in self.tasks.items()
+        }
         self.heartbeat = Heartbeat(self.database, queue, self.stopping, self._renew)
 
     def prepare(self, task: Task) -> None:
@@ -70,18 +75,16 @@ class Worker(AbstractContextManager["Worker"]):
         return [batch for ids in batches if (batch := [claimed[each] for each in ids if each in claimed])]
 
     def start(self, task: Task, batch: Sequence[Job], then: Callable[[], None]) -> None:
-        """Begin a run, on the event loop or else in a thread of its own, and call `then` when it ends."""
+        """Begin a run, on the event loop or else in one of the task's threads, and call `then` at its end."""
         if isinstance(task, AsyncTask):
             self._loop.start(self._run_async(task, batch), then)
             return
 
-        def run() -> None:
-            try:
-                self.run(task, batch)
-            finally:
-                then()
+        def ended(run: Future[None]) -> None:
+            then()
+            run.result()  # which logs a fault of the worker's own
 
-        threading.Thread(target=run, daemon=True).start()
+        self._threads[task.kind].submit(self.run, task, batch).add_done_callback(ended)
 
     def run(self, task: Task, batch: Sequence[Job]) -> None:
         subjects = _subjects(batch)

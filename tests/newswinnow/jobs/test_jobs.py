@@ -1,3 +1,4 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -170,6 +171,17 @@ def test_a_job_that_kills_its_worker_takes_no_other_along(installation, table, k
             else:
                 worker.run(Succeeding(), held)
     assert [dead.id for dead in table(backlog.dead_jobs)] == [killer]
+
+
+def test_the_runs_of_a_task_share_one_thread(installation, table, monkeypatch):
+    threads, ended = [], threading.Semaphore(0)
+    monkeypatch.setattr(Scoring, "run", lambda *_: threads.append(threading.current_thread()) or {})
+    table(leases.enqueue, JobKind.SCORE, [1, 2, 3])
+    with new_worker(installation, Queue.DETECT) as worker:
+        for batch in worker.claim(table(leases.due, JobKind.SCORE, 1, 3)):
+            worker.start(worker.tasks[JobKind.SCORE], batch, then=ended.release)
+            ended.acquire()
+    assert threads == [threads[0]] * 3
 
 
 def test_a_worker_that_stops_hands_back_what_it_holds(installation, table, monkeypatch):
