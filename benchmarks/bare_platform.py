@@ -17,6 +17,9 @@ def _paragraphs(html: bytes, url: str, **_: object) -> Article:
 class _Detector:
     version = "none"
 
+    def use_calibrations(self, _calibrations: object) -> None:
+        """It has no threshold to move."""
+
     def score(self, texts: list[str]) -> list[Verdict]:
         return [Verdict(Status.SCORED, self.version, 0.1, False, "any", {"any": 1.0}) for _ in texts]
 
