@@ -38,7 +38,16 @@ from newswinnow.settings import Settings
 from newswinnow.sources import manage
 from newswinnow.sources.spec import validate
 from newswinnow.storage.database import Database
-from newswinnow.storage.tables import actions, article_vectors, articles, links, matches, snapshots, verdicts
+from newswinnow.storage.tables import (
+    actions,
+    article_vectors,
+    articles,
+    links,
+    matches,
+    snapshots,
+    verdicts,
+    versions,
+)
 from tests.support.commands import free_port, start
 from tests.support.desk import Webhook
 
@@ -144,7 +153,10 @@ def compare_desk(database: Database, readers: list[Reader], hook: Webhook) -> No
     with database.read() as connection:
         stored = set(connection.scalars(select(articles.c.id)))
         recorded = {
-            "snapshots": (stored, connection.scalars(select(snapshots.c.article_id)).all()),
+            "snapshots": (
+                set(connection.execute(select(*versions.c["article_id", "version"]))),
+                connection.execute(select(*snapshots.c["article_id", "version"])).all(),
+            ),
             "vectors": (stored, connection.scalars(select(article_vectors.c.article_id)).all()),
             "reviews": (
                 {note for reader in readers for note in reader.accepted_notes},

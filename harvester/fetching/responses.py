@@ -19,6 +19,8 @@ UTF8_HTML = "text/html; charset=utf-8"
 _DEFAULT_PAUSE = 60.0
 _MARKUP = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _BINARY = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"\x1f\x8b")
+_CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x1a]")
+_MOST_CONTROL_BYTES = 50  # in the first kB, where random bytes have about 84
 
 
 def header(response: Response, name: str) -> str:
@@ -29,7 +31,14 @@ def is_html(response: Response) -> bool:
     declared = header(response, "Content-Type").partition(";")[0].strip().lower()
     if declared in ("", "text/plain", "application/octet-stream"):
         return bool(_MARKUP.search(response.body, 0, 1024))
-    return declared in ("text/html", "application/xhtml+xml") and not response.body.startswith(_BINARY)
+    return declared in ("text/html", "application/xhtml+xml") and not _is_binary(response.body)
+
+
+def _is_binary(body: bytes) -> bool:
+    """Return whether a body is a known kind of file, or noise such as that of an undeclared compression."""
+    opens_with_a_tag = b"<" in body[:4]  # also in UTF-16, whose letters hold control bytes
+    is_noise = not opens_with_a_tag and len(_CONTROL_BYTE.findall(body, 0, 1024)) > _MOST_CONTROL_BYTES
+    return is_noise or body.startswith(_BINARY)
 
 
 def extract_response(response: Response, body_selector: str | None = None) -> Article:
