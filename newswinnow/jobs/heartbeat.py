@@ -5,6 +5,7 @@ import os
 import secrets
 import socket
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -16,6 +17,8 @@ from newswinnow.storage.database import Database
 logger = logging.getLogger(__name__)
 
 Part = tuple[str, str]  # a kind of job and a stage of it
+# Work that is held up is soon tried again. If another process gets it, this one never sees it succeed.
+PROBLEM_LAPSES_SECONDS = 90
 
 
 class Heartbeat:
@@ -33,6 +36,7 @@ class Heartbeat:
     ) -> None:
         self.model: str | None = None
         self._problems: dict[Part, str] = {}
+        self._met_at: dict[Part, float] = {}
         self._name = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
         self._database, self._role, self._also = database, role, also
         self._stopped = threading.Event()
@@ -43,17 +47,22 @@ class Heartbeat:
 
     @property
     def problems(self) -> dict[Part, str]:
-        return self._problems.copy()
+        """The problems that were met lately, and have not been cleared since."""
+        lately = time.monotonic() - PROBLEM_LAPSES_SECONDS
+        return {
+            part: problem for part, problem in self._problems.copy().items() if self._met_at[part] > lately
+        }
 
     def report(self, part: Part, problem: str | None) -> None:
         """Set or clear what keeps one part of the process from working, and log it when it changes."""
         if problem is None:
-            if self._problems.pop(part, None) and not self._problems:
+            if self._problems.pop(part, None) and not self.problems:
                 logger.info("The %s process works again.", self._role)
-        elif problem != self._problems.get(part):
-            if problem not in self.problems.values():
-                logger.warning("The %s process waits. %s", self._role, problem)
-            self._problems[part] = problem
+            return
+        if problem not in self._problems.copy().values():
+            logger.warning("The %s process waits. %s", self._role, problem)
+        self._met_at[part] = time.monotonic()
+        self._problems[part] = problem
 
     @contextmanager
     def watching(self, part: Part) -> Iterator[None]:

@@ -142,6 +142,15 @@ def test_an_outage_costs_no_attempt(installation, table):
     assert [(row.state, row.attempts) for row in table.rows()] == [(JobState.WAITING, 0)]
 
 
+def test_a_problem_that_is_not_met_again_lapses(installation, table, monkeypatch):
+    table(leases.enqueue, JobKind.SCORE, [1])
+    with new_worker(installation, Queue.DETECT) as worker:
+        worker.run(Failing(Unavailable("It is down.")), table.claim())
+        assert worker.held_up()
+        monkeypatch.setattr("newswinnow.jobs.heartbeat.PROBLEM_LAPSES_SECONDS", 0)
+        assert not worker.held_up()
+
+
 def test_jobs_that_were_lost_twice_run_alone(table):
     table(leases.enqueue, JobKind.SCORE, [1, 2, 3])
     for _ in range(SUSPECT_ATTEMPTS):
